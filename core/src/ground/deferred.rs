@@ -1,0 +1,98 @@
+//! Points that were asked for where no ray could be cast, and their answers once a tick has cast.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::lookup::Miss;
+use super::rays::Finding;
+use super::{Answer, Region, Surface};
+
+/// Points remembered at once, waiting or answered. The oldest answers make way.
+const MAX_POINTS: usize = 16_384;
+
+/// A point and the height its ray starts from, compared exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct PointKey([u64; 3]);
+
+impl PointKey {
+    pub fn x_z_top(self) -> [f64; 3] {
+        self.0.map(f64::from_bits)
+    }
+
+    pub fn lies_in(self, region: &Region) -> bool {
+        let [x, z, _] = self.x_z_top();
+        region.contains(x, z)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct DeferredPoints {
+    /// `None` until the point is answered.
+    findings: FxHashMap<PointKey, Option<Finding>>,
+    waiting: VecDeque<PointKey>,
+    answered: VecDeque<PointKey>,
+}
+
+impl DeferredPoints {
+    /// Returns the point's answer, or notes the point for the next tick.
+    pub fn ask(&mut self, miss: &Miss, caching: bool) -> Answer<Surface> {
+        let key = PointKey([miss.x, miss.z, miss.top].map(f64::to_bits));
+        match self.findings.get(&key).copied() {
+            Some(Some(finding)) => {
+                if !caching || finding == Finding::Blocked {
+                    self.wait_for(key);
+                }
+                return finding.answer();
+            }
+            Some(None) => {}
+            None => {
+                if self.make_room() {
+                    self.wait_for(key);
+                }
+            }
+        }
+        Answer::Unknown
+    }
+
+    pub fn next_waiting(&mut self) -> Option<PointKey> {
+        self.waiting.pop_front()
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.waiting.len()
+    }
+
+    /// Queues a point to be cast, first or again.
+    pub fn wait_for(&mut self, key: PointKey) {
+        self.findings.insert(key, None);
+        self.waiting.push_back(key);
+    }
+
+    pub fn answer(&mut self, key: PointKey, finding: Finding) {
+        self.findings.insert(key, Some(finding));
+        self.answered.push_back(key);
+        if self.answered.len() > MAX_POINTS {
+            self.forget_oldest_answer();
+        }
+    }
+
+    pub fn forget_answers_in(&mut self, region: &Region) {
+        self.findings.retain(|key, finding| finding.is_none() || !key.lies_in(region));
+    }
+
+    fn make_room(&mut self) -> bool {
+        while self.findings.len() >= MAX_POINTS && !self.answered.is_empty() {
+            self.forget_oldest_answer();
+        }
+        self.findings.len() < MAX_POINTS
+    }
+
+    fn forget_oldest_answer(&mut self) {
+        if let Some(key) = self.answered.pop_front()
+            && self.findings.get(&key).is_some_and(Option::is_some)
+        {
+            self.findings.remove(&key);
+        }
+    }
+}

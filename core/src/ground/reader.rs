@@ -1,0 +1,131 @@
+//! Queries from any thread.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crossbeam::utils::CachePadded;
+use glam::DVec3;
+use parking_lot::Mutex;
+
+use super::cache::{Store, TileKey};
+use super::deferred::DeferredPoints;
+use super::lookup::{self, Lookup};
+use super::stats::QueryCounts;
+use super::{Answer, Surface};
+
+/// Misses that readers can report between two ticks.
+const MAX_WANTED_TILES: usize = 16_384;
+
+/// What readers leave for the next tick. Its lock is never held while a host is called.
+pub(super) struct Inbox {
+    pub store: Arc<Store>,
+    pub wanted_tiles: Vec<TileKey>,
+    pub points: DeferredPoints,
+    pub counts: QueryCounts,
+}
+
+pub(super) struct Shared {
+    pub inbox: Mutex<Inbox>,
+    pub cached: CachePadded<AtomicU64>,
+}
+
+impl Shared {
+    pub fn new(store: Arc<Store>) -> Self {
+        let inbox = Inbox {
+            store,
+            wanted_tiles: Vec::new(),
+            points: <_>::default(),
+            counts: <_>::default(),
+        };
+        Self { inbox: Mutex::new(inbox), cached: <_>::default() }
+    }
+}
+
+/// Answers a [`Ground`](super::Ground)'s queries on any thread and inside any callback.
+///
+/// A cached answer takes no lock. A reader casts no rays: a point that needs one is
+/// [`Unknown`](Answer::Unknown) until a tick has cast it. A reader outlives
+/// [`configure`](super::Ground::configure), but is slower afterwards than a new one.
+#[derive(Clone)]
+pub struct Reader {
+    pub(super) store: Arc<Store>,
+    pub(super) shared: Arc<Shared>,
+}
+
+impl Reader {
+    /// The height of the ground at a point.
+    #[inline]
+    pub fn ground_y(&self, x: f64, z: f64) -> Answer {
+        self.cached_y(x, z).unwrap_or_else(|| self.uncached_y(x, z))
+    }
+
+    /// The height if the cache holds it. `None` is not counted as a query and asks for nothing.
+    #[inline]
+    pub fn cached_y(&self, x: f64, z: f64) -> Option<Answer> {
+        let answer = match self.store.quick_height(x, z) {
+            Some(y) => Answer::Ground(y),
+            None => self.store.read(x, z).height()?,
+        };
+        self.shared.cached.fetch_add(1, Relaxed);
+        Some(answer)
+    }
+
+    /// Calls `answer` once with each point's index and height.
+    #[inline]
+    pub fn ground_y_many(
+        &self,
+        points: impl IntoIterator<Item = [f64; 2]>,
+        mut answer: impl FnMut(usize, Answer),
+    ) {
+        let mut cached = 0;
+        for (index, [x, z]) in points.into_iter().enumerate() {
+            if let Some(y) = self.store.quick_height(x, z) {
+                cached += 1;
+                answer(index, Answer::Ground(y));
+            } else {
+                answer(index, self.uncached_y(x, z));
+            }
+        }
+        self.shared.cached.fetch_add(cached, Relaxed);
+    }
+
+    /// The floor under a position, beneath any roof or bridge.
+    pub fn ground_y_below(&self, position: DVec3) -> Answer {
+        self.query(|store| lookup::height_below(store, position), |surface| surface.y)
+    }
+
+    /// The height, normal and collider at a point.
+    pub fn ground_at(&self, x: f64, z: f64) -> Answer<Surface> {
+        self.query(|store| lookup::surface(store, x, z), |surface| surface)
+    }
+
+    /// Whether an entity id starts with one of the `ignore` prefixes.
+    pub fn ignores(&self, entity: &str) -> bool {
+        self.shared.inbox.lock().store.settings.ignores(entity)
+    }
+
+    #[inline(never)]
+    fn uncached_y(&self, x: f64, z: f64) -> Answer {
+        self.query(|store| lookup::height(store, x, z), |surface| surface.y)
+    }
+
+    fn query<T>(&self, look: impl Fn(&Store) -> Lookup<T>, convert: fn(Surface) -> T) -> Answer<T> {
+        let mut lookup = look(&self.store);
+        if let Lookup::Cached(answer) = lookup {
+            self.shared.cached.fetch_add(1, Relaxed);
+            return answer;
+        }
+        let inbox = &mut *self.shared.inbox.lock();
+        if !Arc::ptr_eq(&inbox.store, &self.store) {
+            lookup = look(&inbox.store);
+        }
+        inbox.counts.settle(lookup).unwrap_or_else(|miss| {
+            if inbox.wanted_tiles.len() < MAX_WANTED_TILES {
+                inbox.wanted_tiles.extend(miss.wants_tile);
+            }
+            let answer = inbox.points.ask(&miss, inbox.store.settings.cache);
+            inbox.counts.count_cast(answer).map(convert)
+        })
+    }
+}

@@ -1,0 +1,11 @@
+//! Groundwork's logic, with no engine attached.
+//!
+//! Space is right-handed with Y up, in metres and radians.
+
+#![forbid(unsafe_code)]
+
+mod error;
+pub mod ground;
+
+pub use error::InvalidValue;
+pub use glam::DVec3;

@@ -39,7 +39,8 @@ impl ShapeBox {
         Area::new(min.x, min.z, max.x, max.z)
     }
 
-    pub(super) fn top(&self) -> f64 {
+    /// The height of the box's highest corner.
+    pub fn top(&self) -> f64 {
         self.centre.y + self.reach().y
     }
 

@@ -40,7 +40,7 @@ impl Ground {
 
     /// Calls `answer` once with each point's index and height, in no set order. The points that
     /// need rays are cast together.
-    #[inline]
+    #[inline(always)]
     pub fn ground_y_many(
         &mut self,
         points: impl IntoIterator<Item = [f64; 2]>,
@@ -48,18 +48,14 @@ impl Ground {
         mut answer: impl FnMut(usize, Answer),
     ) {
         let store = &*self.tiles.cache.store;
-        let (mut cached, mut misses) = (0, Vec::new());
-        for (index, [x, z]) in points.into_iter().enumerate() {
-            if let Some(y) = store.quick_height(x, z) {
-                cached += 1;
-                answer(index, Answer::Ground(y));
-                continue;
-            }
-            match self.query_counts.settle(lookup::height(store, x, z)) {
+        let mut misses = Vec::new();
+        let cached = store.quick_heights(points, |index, quick| match quick {
+            Ok(y) => answer(index, Answer::Ground(y)),
+            Err([x, z]) => match self.query_counts.settle(lookup::height(store, x, z)) {
                 Ok(height) => answer(index, height),
                 Err(miss) => misses.push((index, miss)),
-            }
-        }
+            },
+        });
         self.query_counts.cached += cached;
         self.cast_misses(&misses, caster, |index, found| {
             answer(index, found.map(|surface| surface.y))

@@ -72,21 +72,15 @@ impl Reader {
     }
 
     /// Calls `answer` once with each point's index and height.
-    #[inline]
+    #[inline(always)]
     pub fn ground_y_many(
         &self,
         points: impl IntoIterator<Item = [f64; 2]>,
         mut answer: impl FnMut(usize, Answer),
     ) {
-        let mut cached = 0;
-        for (index, [x, z]) in points.into_iter().enumerate() {
-            if let Some(y) = self.store.quick_height(x, z) {
-                cached += 1;
-                answer(index, Answer::Ground(y));
-            } else {
-                answer(index, self.uncached_y(x, z));
-            }
-        }
+        let cached = self.store.quick_heights(points, |index, quick| {
+            answer(index, quick.map_or_else(|[x, z]| self.uncached_y(x, z), Answer::Ground));
+        });
         self.shared.cached.fetch_add(cached, Relaxed);
     }
 

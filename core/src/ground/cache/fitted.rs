@@ -78,11 +78,10 @@ impl FittedCells {
         }
     }
 
-    /// The height in a cell that is a single patch.
+    /// Each cell's own patch, which for a split cell is not its surface.
     #[inline(always)]
-    pub fn simple_height(&self, cell: usize, at: Offset) -> Option<f64> {
-        let patch = self.patches.get(cell)?.load();
-        patch.special().is_none().then(|| patch.height(at))
+    pub fn patches(&self) -> &[SharedPatch] {
+        &self.patches
     }
 
     /// Reads any cell. A torn read may lead anywhere, so every step is checked and bounded.

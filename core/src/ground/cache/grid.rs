@@ -8,7 +8,7 @@ const FIXED_POINT_BIAS: f64 = (3 << 19) as f64;
 const ORIGIN_TILE: i64 = (FIXED_POINT_BIAS.to_bits() >> 32) as i64;
 const MAX_TILE_INDEX: f64 = ((1 << 19) - 2) as f64;
 
-/// A tile's two indices in one word, which is never zero.
+/// A tile's two indices in one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TileKey(pub u64);
 
@@ -41,8 +41,8 @@ impl Offset {
 #[derive(Clone, Copy, Debug)]
 pub struct Location {
     pub tile: TileKey,
-    pub column: usize,
-    pub row: usize,
+    /// Counting row by row.
+    pub cell: usize,
     pub offset: Offset,
 }
 
@@ -67,11 +67,11 @@ impl Grid {
     #[inline(always)]
     pub fn locate(&self, x: f64, z: f64) -> Location {
         let [x, z] = [x, z].map(|axis| (axis * self.tiles_per_metre + FIXED_POINT_BIAS).to_bits());
-        let [across, down] = [x, z].map(|axis| (axis & 0xffff_ffff) * self.tile_cells as u64);
+        let [across, down] =
+            [x, z].map(|axis| (axis & 0xffff_ffff) * u64::from(self.tile_cells as u32));
         Location {
             tile: TileKey(x & !0xffff_ffff | z >> 32),
-            column: (across >> 32) as usize,
-            row: (down >> 32) as usize,
+            cell: ((down >> 32) * u64::from(self.tile_cells as u32) + (across >> 32)) as usize,
             offset: Offset { u: across as u32, v: down as u32 },
         }
     }

@@ -5,6 +5,7 @@ mod fitted;
 mod grid;
 mod patch;
 mod plain;
+mod quick;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -52,7 +53,7 @@ impl Reading {
             Self::NoTile | Self::Casts => None,
             Self::Empty => Some(Answer::NoGround),
             Self::Height(y) => Some(Answer::Ground(y)),
-            Self::Patch { patch, at, .. } => Some(Answer::Ground(patch.height(at))),
+            Self::Patch { patch, at, .. } => Some(Answer::Ground(patch.height(at).into())),
         }
     }
 
@@ -61,7 +62,7 @@ impl Reading {
             Self::Empty => Some(Answer::NoGround),
             Self::Patch { patch, at, size, collider: Some(collider) } => {
                 let normal = patch.normal(at, size);
-                Some(Answer::Ground(Surface { y: patch.height(at), normal, collider }))
+                Some(Answer::Ground(Surface { y: patch.height(at).into(), normal, collider }))
             }
             _ => None,
         }
@@ -79,30 +80,17 @@ pub struct Store {
 }
 
 impl Store {
-    /// The height in the commonest case, a cell that is one patch. `None` says nothing.
-    #[inline(always)]
-    pub fn quick_height(&self, x: f64, z: f64) -> Option<f64> {
-        let at = self.grid.locate(x, z);
-        self.directory.try_read(|| {
-            let start = self.directory.visit(at.tile)?.start();
-            self.fitted.simple_height(start + at.row * self.grid.tile_cells + at.column, at.offset)
-        })
-    }
-
     pub fn read(&self, x: f64, z: f64) -> Reading {
         let at = self.grid.locate(x, z);
         let reading =
-            self.directory.read(|| self.read_in(self.directory.visit(at.tile)?.start(), &at));
+            self.directory.read(|| self.read_in(self.directory.table().visit(at.tile)?, &at));
         reading.unwrap_or(Reading::NoTile)
     }
 
     fn read_in(&self, start: usize, at: &grid::Location) -> Option<Reading> {
         match &self.plain {
             Some(plain) => plain.read(start, at, self.grid.cell_size),
-            None => {
-                let cell = start + at.row * self.grid.tile_cells + at.column;
-                self.fitted.read(cell, at.offset, self.grid.cell_size)
-            }
+            None => self.fitted.read(start + at.cell, at.offset, self.grid.cell_size),
         }
     }
 }
@@ -177,7 +165,7 @@ impl Cache {
 
     /// Marks a tile as read, and says whether it is here.
     pub fn touch(&self, tile: TileKey) -> bool {
-        self.store.directory.visit(tile).is_some()
+        self.store.directory.table().visit(tile).is_some()
     }
 
     /// Reads a point without keeping its tile alive.

@@ -1,10 +1,10 @@
 //! One cell's surface in sixteen bytes.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicI16, AtomicU16, AtomicU32};
 
 use bytemuck::Zeroable;
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, IVec4, Vec4, Vec4Swizzles};
 
 use super::grid::Offset;
 
@@ -44,15 +44,13 @@ impl Fold {
     }
 }
 
-/// A [`Fold`] as `base + scale × max(a·u + b·v, c + d·u + e·v)`, with a negative scale for a ridge.
-/// A zero scale marks a cell with no surface of its own, and `base` then holds a [`Special`].
+/// A [`Fold`] as `base + scale × max(a·u + b·v, d·u + e·v + c)`, with a negative scale for a ridge.
+///
+/// The words are `base`; `c` and `scale`; `a` and `b`; `d` and `e`. `base` is an `f32`, `scale` the
+/// top half of one, and the rest are `i16`. A zero scale marks a cell with no surface of its own,
+/// and `base` then holds a [`Special`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Patch {
-    base: u32,
-    /// The top bits of an `f64`: a signed power of two.
-    scale: u16,
-    terms: [i16; 5],
-}
+pub struct Patch(pub [u32; 4]);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Special {
@@ -61,6 +59,10 @@ pub enum Special {
     /// Split into the quad with this index.
     Split(u32),
 }
+
+/// The side of the square as `height` measures it: an [`Offset`] halved to fit an `i32`.
+const SIDE: f32 = (1u32 << 31) as f32;
+const TOP_HALF: u32 = 0xffff_0000;
 
 impl Patch {
     /// Packs a fold, unless rounding could move it by more than `allowed`.
@@ -73,83 +75,94 @@ impl Patch {
         let step = f64::from_bits((exponent + 1) << 52);
         let base = first.at_origin as f32;
         let rounding = 1.5 * step + (f64::from(base) - first.at_origin).abs();
+
         let signed_step = if fold.valley { step } else { -step };
-        (rounding <= allowed).then(|| Self {
-            base: base.to_bits(),
-            scale: ((signed_step / Offset::ONE).to_bits() >> 48) as u16,
-            terms: terms.map(|term| (term / signed_step).round() as i16),
-        })
+        let [a, b, c, d, e] =
+            terms.map(|term| u32::from((term / signed_step).round() as i16 as u16));
+        let scale = (signed_step as f32 / SIDE).to_bits();
+        (rounding <= allowed).then_some(Self([base.to_bits(), c | scale, a | b << 16, d | e << 16]))
     }
 
     pub fn from_special(special: Special) -> Self {
-        let base = match special {
+        let code = match special {
             Special::Casts => 0,
             Special::Empty => 1,
             Special::Split(quad) => quad + 2,
         };
-        Self { base, scale: 0, terms: [0; 5] }
+        Self([code, 0, 0, 0])
     }
 
     #[inline(always)]
     pub fn special(&self) -> Option<Special> {
-        (self.scale == 0).then(|| match self.base {
+        (self.0[1] == 0).then(|| match self.0[0] {
             0 => Special::Casts,
             1 => Special::Empty,
             code => Special::Split(code - 2),
         })
     }
 
+    /// The height, with the four products taken side by side.
     #[inline(always)]
-    pub fn height(&self, at: Offset) -> f64 {
-        let [first, second] = self.sides(at);
-        f64::from(f32::from_bits(self.base)) + self.scale() * first.max(second) as f64
+    pub fn height(&self, at: Offset) -> f32 {
+        let slopes: [i16; 4] = bytemuck::cast([self.0[2], self.0[3]]);
+        let [u, v] = [at.u, at.v].map(|axis| (axis >> 1) as i32);
+        let products = Vec4::from_array(slopes.map(f32::from)) * IVec4::new(u, v, u, v).as_vec4();
+        let sums = products + products.yxwz();
+        self.higher([sums.x, sums.z + halves(self.0[1])[0] * SIDE])
+    }
+
+    /// The same height, in a form that lets a loop take several points side by side instead.
+    #[inline(always)]
+    pub fn height_in_loop(&self, at: Offset) -> f32 {
+        self.higher(self.sides(at))
+    }
+
+    #[inline(always)]
+    fn higher(&self, [first, second]: [f32; 2]) -> f32 {
+        // Not `max`, whose care for NaN costs four more instructions.
+        f32::from_bits(self.0[0]) + self.scale() * if first > second { first } else { second }
     }
 
     /// The normal, given the side of the square that the patch covers.
     pub fn normal(&self, at: Offset, size: f64) -> DVec3 {
         let [first, second] = self.sides(at);
-        let [a, b, _, d, e] = self.terms.map(|term| f64::from(term) * self.scale() * Offset::ONE);
-        let [along_x, along_z] = if first >= second { [a, b] } else { [d, e] };
+        let rise = halves(self.0[if first > second { 2 } else { 3 }]);
+        let [along_x, along_z] = rise.map(|term| f64::from(term * self.scale() * SIDE));
         DVec3::new(-along_x, size, -along_z).normalize()
     }
 
     #[inline(always)]
-    fn scale(&self) -> f64 {
-        f64::from_bits(u64::from(self.scale) << 48)
+    fn scale(&self) -> f32 {
+        f32::from_bits(self.0[1] & TOP_HALF)
     }
 
     #[inline(always)]
-    fn sides(&self, at: Offset) -> [i64; 2] {
-        let [a, b, c, d, e] = self.terms.map(i64::from);
-        let (u, v) = (i64::from(at.u), i64::from(at.v));
-        [a * u + b * v, (c << 32) + d * u + e * v]
+    fn sides(&self, at: Offset) -> [f32; 2] {
+        let [u, v] = [at.u, at.v].map(|axis| (axis >> 1) as i32 as f32);
+        let ([c, _], [a, b], [d, e]) = (halves(self.0[1]), halves(self.0[2]), halves(self.0[3]));
+        [a * u + b * v, d * u + e * v + c * SIDE]
     }
+}
+
+#[inline(always)]
+fn halves(word: u32) -> [f32; 2] {
+    [f32::from(word as i16), (word as i32 >> 16) as f32]
 }
 
 /// A [`Patch`] that can be read while it is overwritten. The directory detects a torn read.
 #[derive(Zeroable)]
 #[repr(align(16))]
-pub struct SharedPatch {
-    base: AtomicU32,
-    scale: AtomicU16,
-    terms: [AtomicI16; 5],
-}
+pub struct SharedPatch([AtomicU64; 2]);
 
 impl SharedPatch {
     #[inline(always)]
     pub fn load(&self) -> Patch {
-        Patch {
-            base: self.base.load(Relaxed),
-            scale: self.scale.load(Relaxed),
-            terms: self.terms.each_ref().map(|term| term.load(Relaxed)),
-        }
+        Patch(bytemuck::cast([self.0[0].load(Relaxed), self.0[1].load(Relaxed)]))
     }
 
     pub fn store(&self, patch: Patch) {
-        self.base.store(patch.base, Relaxed);
-        self.scale.store(patch.scale, Relaxed);
-        for (shared, term) in self.terms.iter().zip(patch.terms) {
-            shared.store(term, Relaxed);
+        for (shared, word) in self.0.iter().zip(bytemuck::cast::<_, [u64; 2]>(patch.0)) {
+            shared.store(word, Relaxed);
         }
     }
 }

@@ -31,11 +31,11 @@ impl PlainCells {
     pub fn read(&self, start: usize, at: &Location, size: f64) -> Option<Reading> {
         let side = self.tile_cells + 1;
         let words = self.words.get(start..start + Self::words_per_tile(self.tile_cells))?;
-        let cell = at.row * self.tile_cells + at.column;
+        let cell = at.cell;
         if words[side * side + cell / 32].load(Relaxed) >> (cell % 32) & 1 == 1 {
             return Some(Reading::Casts);
         }
-        let corner = at.row * side + at.column;
+        let corner = cell + cell / self.tile_cells;
         let [a, b, c, d] = [0, 1, side, side + 1]
             .map(|step| f64::from(f32::from_bits(words[corner + step].load(Relaxed))));
         let [u, v] = [at.offset.u, at.offset.v].map(|axis| f64::from(axis) / Offset::ONE);

@@ -1,0 +1,71 @@
+//! Between Godot's types and the core's. The axes and units are the same.
+
+use godot::prelude::*;
+use groundwork_core::DVec3;
+use groundwork_core::ground::{Area, Bounds};
+
+/// A core value that has a form in Godot.
+pub trait Mirror<G>: Sized {
+    fn mirrored(&self) -> G;
+    fn from_mirror(value: &G) -> Self;
+}
+
+macro_rules! mirror_as_is {
+    ($($type:ty),*) => {$(
+        impl Mirror<$type> for $type {
+            fn mirrored(&self) -> Self {
+                *self
+            }
+            fn from_mirror(value: &Self) -> Self {
+                *value
+            }
+        }
+    )*};
+}
+mirror_as_is!(bool, f64, u32);
+
+impl Mirror<Vector3> for DVec3 {
+    fn mirrored(&self) -> Vector3 {
+        Vector3::from_array(self.as_vec3().to_array())
+    }
+
+    fn from_mirror(value: &Vector3) -> Self {
+        Self::from_array(value.to_array().map(f64::from))
+    }
+}
+
+impl Mirror<Rect2> for Area {
+    fn mirrored(&self) -> Rect2 {
+        let size = Vector2::new((self.max_x - self.min_x) as f32, (self.max_z - self.min_z) as f32);
+        Rect2::new(Vector2::new(self.min_x as f32, self.min_z as f32), size)
+    }
+
+    /// A negative size reaches the other way, as in `Rect2.abs`.
+    fn from_mirror(value: &Rect2) -> Self {
+        let span = |start: f32, size: f32| {
+            let (start, end) = (f64::from(start), f64::from(start) + f64::from(size));
+            if end < start { (end, start) } else { (start, end) }
+        };
+        let (min_x, max_x) = span(value.position.x, value.size.x);
+        let (min_z, max_z) = span(value.position.y, value.size.y);
+        Self::new(min_x, min_z, max_x, max_z)
+    }
+}
+
+impl Mirror<PackedStringArray> for Vec<String> {
+    fn mirrored(&self) -> PackedStringArray {
+        self.iter().map(GString::from).collect()
+    }
+
+    fn from_mirror(value: &PackedStringArray) -> Self {
+        value.as_slice().iter().map(GString::to_string).collect()
+    }
+}
+
+pub fn aabb(bounds: Bounds) -> Aabb {
+    Aabb::new(bounds.min.mirrored(), (bounds.max - bounds.min).mirrored())
+}
+
+pub fn variant_or_nil(value: Option<impl ToGodot>) -> Variant {
+    value.map_or_else(Variant::nil, |value| value.to_variant())
+}

@@ -1,0 +1,196 @@
+//! `SceneGround`'s methods. Queries work on any thread; only the main thread casts.
+
+use godot::prelude::*;
+use groundwork_core::DVec3;
+use groundwork_core::ground::{Answer, Area, Ground, Reader, Spawn};
+
+use super::batch::{self, Asked};
+use super::node::SceneGround;
+use super::rays::Rays;
+use super::region::RegionArgument;
+use super::running::report;
+use super::{mount, readers};
+use crate::convert::{Mirror, aabb, variant_or_nil};
+
+#[godot_api(secondary)]
+impl SceneGround {
+    #[func(gd_self)]
+    fn ground_y_many(this: Gd<Self>, points: PackedVector2Array) -> PackedFloat32Array {
+        let mut result = PackedFloat32Array::new();
+        result.resize(points.len());
+        let (id, points, heights) = (this.instance_id(), points.as_slice(), result.as_mut_slice());
+        let answered = mount::with(id, |ground, mount| {
+            batch::heights(Asked::Casting(ground, &mut mount.rays), points, heights)
+        })
+        .or_else(|| {
+            readers::of(id).map(|reader| batch::heights(Asked::Reading(&reader), points, heights))
+        });
+        if answered.is_none() {
+            heights.fill(f32::NAN);
+        }
+        result
+    }
+
+    #[func(gd_self)]
+    fn ground_y_below(this: Gd<Self>, position: Vector3) -> Variant {
+        let position = DVec3::from_mirror(&position);
+        let cast = |ground: &mut Ground, rays: &mut Rays| ground.ground_y_below(position, rays);
+        variant_or_nil(
+            query(this.instance_id(), cast, |reader| reader.ground_y_below(position)).ground(),
+        )
+    }
+
+    #[func(gd_self)]
+    fn ground_at(this: Gd<Self>, x: f64, z: f64) -> VarDictionary {
+        match query(
+            this.instance_id(),
+            |ground, rays| ground.ground_at(x, z, rays),
+            |reader| reader.ground_at(x, z),
+        ) {
+            Answer::Ground(surface) => {
+                let owner = InstanceId::try_from_i64(surface.collider as i64);
+                vdict! {
+                    "status" => Self::GROUND,
+                    "position" => DVec3::new(x, surface.y, z).mirrored(),
+                    "normal" => surface.normal.mirrored(),
+                    "collider" => &variant_or_nil(owner.and_then(|id| Gd::<Object>::try_from_instance_id(id).ok())),
+                }
+            }
+            Answer::NoGround => vdict! { "status" => Self::NO_GROUND },
+            Answer::Unknown => vdict! { "status" => Self::UNKNOWN },
+        }
+    }
+
+    #[func(gd_self, rename = cast)]
+    fn cast_ray(this: Gd<Self>, x: f64, z: f64) -> Variant {
+        let answer =
+            query(this.instance_id(), |ground, rays| ground.cast(x, z, rays), |_| Answer::Unknown);
+        variant_or_nil(answer.ground().map(|surface| surface.y))
+    }
+
+    #[func(gd_self)]
+    fn nearest_road_point(this: Gd<Self>, point: Vector3) -> Vector3 {
+        let from = DVec3::from_mirror(&point);
+        let cast = |ground: &mut Ground, rays: &mut Rays| {
+            Answer::Ground(ground.nearest_road_point(from, rays))
+        };
+        let read = |reader: &Reader| reader.ground_y(from.x, from.z).map(|y| from.with_y(y));
+        query(this.instance_id(), cast, read).ground().map_or(point, |nearest| nearest.mirrored())
+    }
+
+    #[func(gd_self)]
+    fn default_spawn(this: Gd<Self>) -> VarDictionary {
+        let id = this.instance_id();
+        if let Some(Some(offered)) =
+            mount::with(id, |ground, mount| ground.offer_spawn(&mut mount.rays))
+        {
+            let edited = vdict! { "position" => offered.position.mirrored(), "yaw" => offered.yaw };
+            this.signals().choosing_spawn().emit(&edited);
+            if !this.is_instance_valid() {
+                return edited;
+            }
+            report(this.bind().ground.lock().choose_spawn(spawn_from(&edited, offered)));
+        }
+        let known =
+            mount::with(id, |ground, mount| ground.default_spawn(&mut mount.rays)).flatten();
+        let settings = this.bind().ground.lock().settings().clone();
+        let Spawn { position, yaw } =
+            known.unwrap_or(Spawn { position: settings.spawn, yaw: settings.spawn_yaw });
+        vdict! { "position" => position.mirrored(), "yaw" => yaw, "known" => known.is_some() }
+    }
+
+    #[func]
+    fn world_bounds(&self) -> Aabb {
+        aabb(self.ground.lock().bounds())
+    }
+
+    #[func]
+    fn extent(&self) -> f64 {
+        self.ground.lock().extent()
+    }
+
+    #[func]
+    fn inside(&self, point: Vector3) -> bool {
+        self.ground.lock().inside(DVec3::from_mirror(&point))
+    }
+
+    #[func]
+    fn prefetch(&self, area: Rect2) -> i64 {
+        report(self.ground.lock().prefetch(Area::from_mirror(&area))).unwrap_or(0) as i64
+    }
+
+    #[func(gd_self)]
+    fn invalidate(
+        this: Gd<Self>,
+        #[opt(default = RegionArgument::default())] area: RegionArgument,
+    ) -> i64 {
+        Self::drop_tiles(this, |ground| {
+            report(area.region().and_then(|region| ground.invalidate(region))).unwrap_or(0)
+        })
+    }
+
+    #[func(gd_self)]
+    fn publish(this: Gd<Self>, topic: GString) -> i64 {
+        Self::drop_tiles(this, |ground| ground.publish(&topic.to_string()))
+    }
+
+    #[func]
+    fn stats(&self) -> VarDictionary {
+        let stats = self.ground.lock().stats();
+        let counters = [
+            ("tiles", stats.tiles),
+            ("filled", stats.filled),
+            ("queued", stats.queued),
+            ("in_flight", stats.in_flight),
+            ("bytes", stats.bytes),
+            ("calls", stats.calls),
+            ("cached", stats.cached),
+            ("exact", stats.exact),
+            ("rays", stats.rays),
+            ("dropped", stats.dropped),
+            ("moving", stats.moving),
+            ("colliders", stats.colliders),
+        ];
+        let mut dictionary = VarDictionary::new();
+        counters.into_iter().for_each(|(name, count)| dictionary.set(name, count as i64));
+        dictionary
+    }
+}
+
+impl SceneGround {
+    /// `ground_y` for a point that the cache does not hold.
+    #[inline(never)]
+    pub fn uncached_y(node: InstanceId, x: f64, z: f64) -> Option<f64> {
+        query(node, |ground, rays| ground.ground_y(x, z, rays), |reader| reader.ground_y(x, z))
+            .ground()
+    }
+
+    fn drop_tiles(this: Gd<Self>, drop: impl FnOnce(&mut Ground) -> usize) -> i64 {
+        mount::with(this.instance_id(), |_, mount| mount.rays.forget_classes());
+        let tiles = drop(&mut this.bind().ground.lock());
+        Self::emit_events(this);
+        tiles as i64
+    }
+}
+
+/// Casts on the main thread and reads on any other. A node outside the tree knows nothing.
+fn query<T>(
+    node: InstanceId,
+    cast: impl FnOnce(&mut Ground, &mut Rays) -> Answer<T>,
+    read: impl FnOnce(&Reader) -> Answer<T>,
+) -> Answer<T> {
+    mount::with(node, |ground, mount| cast(ground, &mut mount.rays))
+        .or_else(|| readers::of(node).as_ref().map(read))
+        .unwrap_or(Answer::Unknown)
+}
+
+/// What the hook left in the Dictionary. An untouched position keeps its full precision.
+fn spawn_from(edited: &VarDictionary, offered: Spawn) -> Spawn {
+    let position =
+        edited.get("position").and_then(|position| position.try_to_relaxed::<Vector3>().ok());
+    let moved = position.filter(|&position| position != offered.position.mirrored());
+    Spawn {
+        position: moved.as_ref().map_or(offered.position, DVec3::from_mirror),
+        yaw: edited.get("yaw").and_then(|yaw| yaw.try_to_relaxed().ok()).unwrap_or(offered.yaw),
+    }
+}

@@ -1,0 +1,18 @@
+//! `SceneGround`: the ground service over a scene's own colliders.
+
+mod batch;
+mod fast_call;
+mod methods;
+mod mount;
+mod node;
+mod overlay;
+mod rays;
+mod readers;
+mod region;
+mod running;
+mod shapes;
+mod sources;
+mod warnings;
+mod watcher;
+
+pub use fast_call::register_ground_y;

@@ -1,0 +1,152 @@
+//! What a `SceneGround` does by itself: entering and leaving the tree, ticking and emitting.
+
+use godot::classes::node::InternalMode;
+use godot::classes::{Engine, RayCast3D};
+use godot::init::is_main_thread;
+use godot::prelude::*;
+use groundwork_core::InvalidValue;
+use groundwork_core::ground::{Event, Ground, Settings};
+
+use super::mount::{self, Mount};
+use super::node::SceneGround;
+use super::{fast_call, readers, warnings};
+use crate::convert::{Mirror, aabb, variant_or_nil};
+
+pub fn report<T>(result: Result<T, InvalidValue>) -> Option<T> {
+    result.inspect_err(|error| godot_error!("SceneGround: {error}")).ok()
+}
+
+impl SceneGround {
+    pub fn enter(&mut self) {
+        let (this, ray_node) = (self.to_gd(), self.hidden_ray_node());
+        let (mut tree, mut listeners) = (this.get_tree(), Vec::new());
+        if !Engine::singleton().is_editor_hint() {
+            listeners.push(("node_added", tree_listener(&this, Mount::node_added)));
+            listeners.push(("node_removed", tree_listener(&this, Mount::node_removed)));
+            let target = this.clone();
+            let tick = Callable::from_linked_fn("SceneGround.tick", &this, move |_| {
+                Self::tick(target.clone())
+            });
+            listeners.push(("physics_frame", tick));
+            if let Some(warning) = warnings::rival(&this) {
+                godot_warn!("SceneGround: {warning}");
+            }
+        }
+        for (signal, listener) in &listeners {
+            tree.connect(*signal, listener);
+        }
+        let ground = self.ground.lock();
+        mount::add(
+            this.instance_id(),
+            Mount::new(ray_node, tree, listeners, &ground),
+            self.ground.clone(),
+        );
+        readers::add(fast_call::binding_of(&this), this.instance_id(), ground.reader());
+    }
+
+    pub fn exit(&mut self) {
+        let (id, mut tree) = (self.base().instance_id(), self.base().get_tree());
+        readers::remove(id);
+        if let Some(mount) = mount::remove(id) {
+            mount
+                .listeners
+                .iter()
+                .for_each(|(signal, listener)| tree.disconnect(*signal, listener));
+            mount.clear(&mut self.ground.lock());
+        }
+    }
+
+    /// Emits the waiting events with the node unborrowed, so that handlers may call it. Events
+    /// that they cause wait for the next tick, or one that invalidates would never return.
+    pub fn emit_events(this: Gd<Self>) {
+        let id = this.instance_id();
+        let take = |ground: &mut Ground, mount: &mut Mount| {
+            let was_emitting = std::mem::replace(&mut mount.is_emitting, true);
+            (!was_emitting).then(|| Vec::from_iter(std::iter::from_fn(|| ground.poll_event())))
+        };
+        let Some(events) = mount::with(id, take).flatten() else { return };
+        for event in events.into_iter().take_while(|_| this.is_instance_valid()) {
+            match event {
+                Event::Ready(bounds) => this.signals().world_ready().emit(aabb(bounds)),
+                Event::Changed { reason, area, tiles } => {
+                    let area = variant_or_nil(area.map(|area| area.mirrored()));
+                    this.signals().ground_changed().emit(reason.as_str(), &area, tiles as i64);
+                }
+                Event::Warning(text) => godot_warn!("SceneGround: {text}"),
+                _ => {}
+            }
+        }
+        mount::with(id, |_, mount| mount.is_emitting = false);
+    }
+
+    pub fn change_settings(
+        &mut self,
+        change: impl FnOnce(&mut Settings) -> Result<(), InvalidValue>,
+    ) {
+        let id = self.base().instance_id();
+        if readers::of(id).is_some() && !is_main_thread() {
+            return godot_error!(
+                "SceneGround: in the tree, settings change on the main thread only"
+            );
+        }
+        let mut settings = self.ground.lock().settings().clone();
+        if report(change(&mut settings).and_then(|()| self.ground.lock().configure(settings)))
+            .is_some()
+        {
+            mount::with(id, |ground, mount| {
+                mount.configure(ground);
+                readers::refresh(id, ground.reader());
+            });
+            self.base_mut().update_configuration_warnings();
+        }
+    }
+
+    fn tick(this: Gd<Self>) {
+        let (points, draws) = {
+            let node = this.bind();
+            (node.focus_points(), node.debug_overlay)
+        };
+        mount::with(this.instance_id(), |ground, mount| {
+            // A focus that has fallen out of the world is no reason to stop.
+            _ = ground.set_focus(&Vec::from_iter(
+                points.iter().map(|point| [point.x.into(), point.z.into()]),
+            ));
+            mount.tick(ground);
+            let centre = points.first().copied().unwrap_or(ground.settings().spawn.mirrored());
+            mount.draw(draws.then_some(centre), ground);
+        });
+        Self::emit_events(this);
+    }
+
+    /// Where the `focus` nodes are, or without any, the camera.
+    fn focus_points(&self) -> Vec<Vector3> {
+        let base = self.base();
+        if self.focus.is_empty() {
+            let camera = base.get_viewport().and_then(|viewport| viewport.get_camera_3d());
+            return Vec::from_iter(camera.map(|camera| camera.get_global_position()));
+        }
+        let nodes =
+            self.focus.iter_shared().filter_map(|path| base.try_get_node_as::<Node3D>(&path));
+        nodes.map(|node| node.get_global_position()).collect()
+    }
+
+    fn hidden_ray_node(&mut self) -> Gd<RayCast3D> {
+        self.ray_node.clone().filter(Gd::is_instance_valid).unwrap_or_else(|| {
+            let node = RayCast3D::new_alloc();
+            self.base_mut().add_child_ex(&node).internal(InternalMode::FRONT).done();
+            self.ray_node.insert(node).clone()
+        })
+    }
+}
+
+fn tree_listener(
+    this: &Gd<SceneGround>,
+    handle: fn(&mut Mount, Gd<Node>, &mut Ground),
+) -> Callable {
+    let id = this.instance_id();
+    Callable::from_linked_fn("SceneGround.tree_changed", this, move |arguments| {
+        if let [changed] = arguments {
+            mount::with(id, |ground, mount| handle(mount, changed.to(), ground));
+        }
+    })
+}

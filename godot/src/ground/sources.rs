@@ -1,0 +1,161 @@
+//! The nodes that put static shapes into the physics, and where those shapes are.
+
+use std::hash::{Hash, Hasher};
+
+use godot::classes::{CsgShape3D, GridMap, MeshLibrary, PhysicsBody3D, PhysicsServer3D, Shape3D};
+use godot::prelude::*;
+use groundwork_core::ground::ShapeBox;
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::rays::is_static;
+use super::shapes::{Shapes, placed};
+
+pub enum Source {
+    Body(Gd<PhysicsBody3D>),
+    Csg(Gd<CsgShape3D>),
+    /// With a digest of its cells at the last look, since listing them is slow.
+    Grid(Gd<GridMap>, Option<u64>),
+}
+
+impl Source {
+    pub fn of(node: Gd<Node>) -> Option<Self> {
+        if node.is_class("CharacterBody3D") || node.is_class("AnimatableBody3D") {
+            return None;
+        }
+        match_class! { node,
+            body @ PhysicsBody3D => Some(Self::Body(body)),
+            csg @ CsgShape3D => Some(Self::Csg(csg)),
+            grid @ GridMap => Some(Self::Grid(grid, None)),
+            _ => None,
+        }
+    }
+
+    pub fn node(&self) -> Gd<Node3D> {
+        match self {
+            Self::Body(body) => body.clone().upcast(),
+            Self::Csg(csg) => csg.clone().upcast(),
+            Self::Grid(grid, _) => grid.clone().upcast(),
+        }
+    }
+
+    /// Whether rays with this mask can find it, and it stands still.
+    pub fn is_solid(&self, mask: u32) -> bool {
+        match self {
+            Self::Body(body) => {
+                body.get_collision_layer() & mask != 0
+                    && is_static(body.get_rid())
+                    && PhysicsServer3D::singleton().body_get_space(body.get_rid()).is_valid()
+            }
+            Self::Csg(csg) => {
+                csg.is_root_shape()
+                    && csg.is_using_collision()
+                    && csg.get_collision_layer() & mask != 0
+            }
+            Self::Grid(grid, _) => grid.get_collision_layer() & mask != 0,
+        }
+    }
+
+    /// Makes the next [`boxes`](Self::boxes) list everything.
+    pub fn forget_last_look(&mut self) {
+        if let Self::Grid(_, digest) = self {
+            *digest = None;
+        }
+    }
+
+    /// Its shapes in the world, or `None` if they are known to be as they were.
+    pub fn boxes(&mut self, shapes: &mut Shapes) -> Option<Vec<ShapeBox>> {
+        match self {
+            Self::Body(body) => Some(body_boxes(body, shapes)),
+            Self::Csg(csg) => Some(csg_boxes(csg)),
+            Self::Grid(grid, digest) => grid_boxes(grid, digest, shapes),
+        }
+    }
+}
+
+fn body_boxes(body: &Gd<PhysicsBody3D>, shapes: &mut Shapes) -> Vec<ShapeBox> {
+    let (to_world, mut boxes) = (body.get_global_transform(), Vec::new());
+    for owner in body.get_shape_owners().as_slice().iter().map(|&owner| owner as u32) {
+        if body.is_shape_owner_disabled(owner) {
+            continue;
+        }
+        let transform = to_world * body.shape_owner_get_transform(owner);
+        let owned = (0..body.shape_owner_get_shape_count(owner))
+            .filter_map(|at| body.shape_owner_get_shape(owner, at));
+        boxes.extend(owned.filter_map(|shape| shapes.place(&shape, transform)));
+    }
+    boxes
+}
+
+/// A box for each brush, so that a thin wall or a narrow cut in a large CSG tree is found.
+fn csg_boxes(root: &Gd<CsgShape3D>) -> Vec<ShapeBox> {
+    // Each rebuild makes a new mesh.
+    let mesh = root.get_meshes().get(1).and_then(|mesh| mesh.object_id());
+    let revision = mesh.map_or(0, |id| (id.to_i64() as u64) << 1);
+    let (mut boxes, mut pending) = (Vec::new(), vec![root.clone()]);
+    while let Some(brush) = pending.pop() {
+        if brush.get_aabb().has_surface() {
+            boxes.push(placed(brush.get_aabb(), brush.get_global_transform(), revision));
+        }
+        let children = brush.get_children();
+        let brushes =
+            children.iter_shared().filter_map(|child| child.try_cast::<CsgShape3D>().ok());
+        pending.extend(brushes.filter(|brush| brush.is_visible()));
+    }
+    boxes
+}
+
+fn grid_boxes(
+    grid: &Gd<GridMap>,
+    last: &mut Option<u64>,
+    shapes: &mut Shapes,
+) -> Option<Vec<ShapeBox>> {
+    let Some(library) = grid.get_mesh_library() else {
+        *last = None;
+        return Some(Vec::new());
+    };
+    let items = item_shapes(&library, shapes);
+    let cells = stored_cells(grid);
+    let (to_world, size, scale) =
+        (grid.get_global_transform(), grid.get_cell_size(), grid.get_cell_scale());
+    let first_centre = grid.map_to_local(Vector3i::ZERO);
+
+    let mut hasher = FxHasher::default();
+    (cells.as_slice(), format!("{to_world:?}{size}{scale}{first_centre}{items:?}"))
+        .hash(&mut hasher);
+    if last.replace(hasher.finish()) == *last {
+        return None;
+    }
+
+    let turns: Vec<_> = (0..24).map(|index| grid.get_basis_with_orthogonal_index(index)).collect();
+    let mut boxes = Vec::new();
+    for &[xy, z, content] in cells.as_slice().as_chunks().0 {
+        let cell = Vector3::new((xy as i16).into(), ((xy >> 16) as i16).into(), (z as i16).into());
+        let turn = turns.get((content >> 16 & 31) as usize).copied().unwrap_or_default();
+        let transform = to_world * Transform3D::new(turn * scale, first_centre + cell * size);
+        for &(bounds, within_item, revision) in items.get(&(content & 0xffff)).into_iter().flatten()
+        {
+            boxes.push(placed(bounds, transform * within_item, revision));
+        }
+    }
+    Some(boxes)
+}
+
+/// The cells as scene files store them, three words each: x and y, z, then item and turn.
+fn stored_cells(grid: &Gd<GridMap>) -> PackedInt32Array {
+    let data = grid.get("data").try_to::<VarDictionary>().ok();
+    data.and_then(|data| data.get("cells")?.try_to().ok()).unwrap_or_default()
+}
+
+type ItemShapes = FxHashMap<i32, Vec<(Aabb, Transform3D, u64)>>;
+
+fn item_shapes(library: &Gd<MeshLibrary>, shapes: &mut Shapes) -> ItemShapes {
+    let mut of_item = |item: i32| {
+        let pairs: Vec<_> = library.get_item_shapes(item).iter_shared().collect();
+        let measured = pairs.as_chunks().0.iter().filter_map(|[shape, transform]| {
+            let (bounds, revision) = shapes.measure(&shape.try_to::<Gd<Shape3D>>().ok()?);
+            Some((bounds?, transform.try_to().ok()?, revision))
+        });
+        (item, measured.collect())
+    };
+    library.get_item_list().as_slice().iter().map(|&item| of_item(item)).collect()
+}

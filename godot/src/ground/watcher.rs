@@ -1,0 +1,137 @@
+//! Reports the scene's static colliders to the core, a share of them each tick.
+
+use godot::classes::World3D;
+use godot::prelude::*;
+use groundwork_core::ground::Ground;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::rays::Rays;
+use super::shapes::Shapes;
+use super::sources::Source;
+
+pub struct Watcher {
+    world: Option<Gd<World3D>>,
+    sources: Vec<(InstanceId, Source)>,
+    positions: FxHashMap<InstanceId, usize>,
+    /// Sources to look at after the next tick's rays, by when they have reached the physics.
+    fresh: FxHashSet<InstanceId>,
+    /// Whether one of those could be ground.
+    awaits_ground: bool,
+    next: usize,
+    shapes: Shapes,
+}
+
+impl Watcher {
+    pub fn new(world: Option<Gd<World3D>>) -> Self {
+        Self {
+            world,
+            sources: Vec::new(),
+            positions: FxHashMap::default(),
+            fresh: FxHashSet::default(),
+            awaits_ground: false,
+            next: 0,
+            shapes: Shapes::default(),
+        }
+    }
+
+    pub fn awaits_ground(&self) -> bool {
+        self.awaits_ground
+    }
+
+    /// Adds every source at or under `root` that is in the tree.
+    pub fn add_tree(&mut self, root: Gd<Node>) {
+        let mut pending = vec![root];
+        while let Some(node) = pending.pop() {
+            if node.is_inside_tree() {
+                pending.extend(node.get_children_ex().include_internal(true).done().iter_shared());
+                self.add(node);
+            }
+        }
+    }
+
+    /// Notes a node that has entered the tree. A body drops the tiles under it at once.
+    pub fn entered(&mut self, node: Gd<Node>, ground: &mut Ground, rays: &Rays) {
+        if let Some(position) = self.add(node.clone()) {
+            if matches!(self.sources[position].1, Source::Body(_)) && rays.are_available() {
+                self.look(position, true, ground, rays);
+            }
+        } else {
+            self.shape_changed(&node);
+        }
+    }
+
+    pub fn exited(&mut self, node: &Gd<Node>, ground: &mut Ground) {
+        let id = node.instance_id();
+        let Some(position) = self.positions.remove(&id) else { return self.shape_changed(node) };
+        self.sources.swap_remove(position);
+        if let Some(&(moved, _)) = self.sources.get(position) {
+            self.positions.insert(moved, position);
+        }
+        ground.forget_collider(id.to_i64() as u64);
+    }
+
+    pub fn forget_all(self, ground: &mut Ground) {
+        self.sources.iter().for_each(|(id, _)| ground.forget_collider(id.to_i64() as u64));
+    }
+
+    /// Run it after a tick's rays: a change seen now reaches the physics before the next tick's.
+    pub fn tick(&mut self, ground: &mut Ground, rays: &Rays) {
+        self.awaits_ground = false;
+        for id in std::mem::take(&mut self.fresh) {
+            if let Some(&position) = self.positions.get(&id) {
+                self.look(position, false, ground, rays);
+            }
+        }
+        let period = ground.settings().watch_every as usize;
+        self.next = (self.next + 1) % period;
+        for position in (self.next..self.sources.len()).step_by(period) {
+            self.look(position, false, ground, rays);
+        }
+    }
+
+    /// The top of the highest shape that could be ground.
+    pub fn highest(&mut self, mask: u32, rays: &Rays) -> Option<f64> {
+        let sources = self.sources.iter_mut().map(|(_, source)| source);
+        (sources.filter(|source| source.is_solid(mask) && !rays.ignores(source.node().upcast())))
+            .flat_map(|source| source.boxes(&mut self.shapes).unwrap_or_default())
+            .map(|shape| shape.top())
+            .reduce(f64::max)
+    }
+
+    fn add(&mut self, node: Gd<Node>) -> Option<usize> {
+        let id = node.instance_id();
+        let source =
+            Source::of(node).filter(|source| source.node().get_world_3d() == self.world)?;
+        self.awaits_ground |= !source.node().is_class("RigidBody3D");
+        self.fresh.insert(id);
+        Some(*self.positions.entry(id).or_insert_with(|| {
+            self.sources.push((id, source));
+            self.sources.len() - 1
+        }))
+    }
+
+    fn shape_changed(&mut self, node: &Gd<Node>) {
+        if node.is_class("CollisionShape3D") || node.is_class("CollisionPolygon3D") {
+            self.fresh.extend(node.get_parent().map(|body| body.instance_id()));
+        }
+    }
+
+    /// An `early` look may come before the physics has the shapes, so it is marked to differ from
+    /// the next one, which then drops any tile filled in between.
+    fn look(&mut self, position: usize, early: bool, ground: &mut Ground, rays: &Rays) {
+        let (id, source) = &mut self.sources[position];
+        let collider = id.to_i64() as u64;
+        if !source.is_solid(ground.settings().collision_mask)
+            || rays.ignores(source.node().upcast())
+        {
+            source.forget_last_look();
+            return ground.forget_collider(collider);
+        }
+        let Some(mut boxes) = source.boxes(&mut self.shapes) else { return };
+        boxes.iter_mut().for_each(|shape| shape.revision ^= u64::from(early));
+        // A transform that is not finite has been reported by the engine, and is no ground.
+        if ground.watch_collider(collider, &boxes).is_err() {
+            ground.forget_collider(collider);
+        }
+    }
+}

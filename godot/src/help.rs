@@ -1,0 +1,23 @@
+//! The class reference in the editor's help.
+
+use godot::classes::Os;
+use godot::obj::Singleton;
+use godot::sys::interface_fn;
+
+const CLASSES: [&str; 1] = [include_str!("../doc/SceneGround.xml")];
+
+pub fn register() {
+    // An exported game has no help, and no function to load it with.
+    if !Os::singleton().has_feature("editor") {
+        return;
+    }
+    for xml in CLASSES {
+        // SAFETY: the interface is initialised, and the pointer and length are those of a string.
+        unsafe {
+            interface_fn!(editor_help_load_xml_from_utf8_chars_and_len)(
+                xml.as_ptr().cast(),
+                xml.len() as i64,
+            );
+        }
+    }
+}

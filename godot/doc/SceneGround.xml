@@ -128,7 +128,7 @@
 			The physics layers that can be ground.
 		</member>
 		<member name="debug_overlay" type="bool" setter="set_debug_overlay" getter="get_debug_overlay" default="false">
-			Draws the cache around the first focus while the game runs: green is cached, red casts, amber is queued.
+			Draws the cache around the first focus while the game runs: blue is cached, red casts, amber is queued.
 		</member>
 		<member name="edge_tolerance" type="float" setter="set_edge_tolerance" getter="get_edge_tolerance" default="0.5">
 			With an [member accuracy] of zero, a cell whose corners differ by more than this casts.

@@ -1,1 +1,37 @@
-fn main() {}
+//! Builds, tests and packages Groundwork. Run it as `cargo xtask`.
+
+mod bench;
+mod bindings;
+mod demo;
+mod lint;
+mod package;
+mod shell;
+mod suites;
+mod tools;
+
+use anyhow::{Result, bail};
+
+const USAGE: &str = "usage: cargo xtask COMMAND
+
+  demo [ARGUMENT...]  build and run the Godot demo; headless if there is no display
+  test [SUITE...]     run every test, or the named suites
+  lint                run the formatters' checks, the linters and the type checks
+  bench [NAME...]     run the benchmarks beside their peers
+  package             write dist/
+  bindings            write the files that are generated from the ffi crate";
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+    // Every path in this crate is relative to the workspace.
+    std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
+    match arguments[..] {
+        ["demo", ref rest @ ..] => demo::run(rest),
+        ["test", ref names @ ..] => suites::run(names),
+        ["lint"] => lint::run(),
+        ["bench", ref names @ ..] => bench::run(names),
+        ["package"] => package::all(),
+        ["bindings"] => bindings::write(),
+        _ => bail!("{USAGE}"),
+    }
+}

@@ -75,7 +75,7 @@ impl Ground {
     pub(super) fn drop_regions(&mut self, regions: &[Region]) -> Dropped {
         let mut dropped = Dropped::default();
         regions.iter().for_each(|region| self.tiles.drop_in(region, &mut dropped));
-        self.focus.is_stale |= !dropped.cached.is_empty();
+        self.focus.is_stale |= !(dropped.cached.is_empty() && dropped.filling.is_empty());
 
         // Points are cheap to cast again, so one pass over the enclosing box serves many regions.
         let enclosing = match regions {

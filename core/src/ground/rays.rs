@@ -138,7 +138,7 @@ impl Probe {
         let Some(index) = self.nudge.checked_sub(1) else { return self.start };
         let Ray { x, z, .. } = self.start;
         // Large enough to survive the engine's rounding to single precision.
-        let distance = (x.abs().max(z.abs()) * 4.0 * f64::from(f32::EPSILON)).max(0.0005);
+        let distance = (x.abs().max(z.abs()) * 4.0 * f64::from(f32::EPSILON)).max(0.0001);
         let [dx, dz] = NUDGES[usize::from(index)];
         Ray { x: x + dx * distance, z: z + dz * distance, ..self.start }
     }

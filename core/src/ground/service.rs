@@ -12,7 +12,7 @@ use super::rays::RayCounts;
 use super::reader::Shared;
 use super::stats::QueryCounts;
 use super::tiles::Tiles;
-use super::world::{Bounds, HookedSpawn};
+use super::world::HookedSpawn;
 use super::{ChangeReason, Event, Reader, Region, Settings, Stats};
 use crate::InvalidValue;
 
@@ -34,6 +34,7 @@ pub struct Ground {
     pub(super) spawn: Option<HookedSpawn>,
     pub(super) shared: Arc<Shared>,
     pub(super) events: Events,
+    is_announced: bool,
     pub(super) query_counts: QueryCounts,
     pub(super) ray_counts: RayCounts,
     pub(super) batch: Batch,
@@ -51,8 +52,6 @@ impl Ground {
     pub fn new(settings: Settings) -> Result<Self, InvalidValue> {
         settings.validate()?;
         let tiles = Tiles::new(&settings, 0);
-        let mut events = Events::default();
-        events.push(Event::Ready(Bounds::of(&settings)));
         Ok(Self {
             settings,
             now: 0,
@@ -65,7 +64,8 @@ impl Ground {
             focus: Focus::default(),
             overhead: Overhead::default(),
             spawn: None,
-            events,
+            events: Events::default(),
+            is_announced: false,
             query_counts: QueryCounts::default(),
             ray_counts: RayCounts::default(),
             batch: Batch::default(),
@@ -102,6 +102,9 @@ impl Ground {
 
     /// Takes the oldest event. The last 1,024 are kept.
     pub fn poll_event(&mut self) -> Option<Event> {
+        if !std::mem::replace(&mut self.is_announced, true) {
+            return Some(Event::Ready(self.bounds()));
+        }
         self.events.pop()
     }
 

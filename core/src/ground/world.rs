@@ -14,16 +14,6 @@ pub struct Bounds {
     pub max: DVec3,
 }
 
-impl Bounds {
-    pub(super) fn of(settings: &Settings) -> Self {
-        let area = settings.bounds;
-        Self {
-            min: DVec3::new(area.min_x, settings.ray_bottom(), area.min_z),
-            max: DVec3::new(area.max_x, settings.ray_top, area.max_z),
-        }
-    }
-}
-
 /// Where the player starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spawn {
@@ -43,7 +33,11 @@ pub(super) struct HookedSpawn {
 impl Ground {
     /// The limits of the world.
     pub fn bounds(&self) -> Bounds {
-        Bounds::of(&self.settings)
+        let area = self.settings.bounds;
+        Bounds {
+            min: DVec3::new(area.min_x, self.settings.ray_bottom(), area.min_z),
+            max: DVec3::new(area.max_x, self.settings.ray_top, area.max_z),
+        }
     }
 
     /// The longer side of `bounds`.

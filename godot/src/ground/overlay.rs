@@ -1,4 +1,4 @@
-//! Draws the cache over the level: green where it answers, red where it casts, amber where queued.
+//! Draws the cache over the level: blue where it answers, red where it casts, amber where queued.
 
 use godot::classes::base_material_3d::{CullMode, Flags, ShadingMode, Transparency};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
@@ -12,7 +12,7 @@ use groundwork_core::ground::{
 
 use super::rays::Rays;
 
-const CACHED: Color = Color::from_rgba(0.1, 0.9, 0.4, 0.3);
+const CACHED: Color = Color::from_rgba(0.0, 0.3, 1.0, 0.35);
 const CASTS: Color = Color::from_rgba(1.0, 0.15, 0.1, 0.75);
 const QUEUED: Color = Color::from_rgba(1.0, 0.7, 0.1, 0.4);
 
@@ -60,7 +60,7 @@ impl Overlay {
         let (mut vertices, mut colours) = (Vec::new(), Vec::new());
         for square in squares {
             let Area { min_x, min_z, max_x, max_z } = square.area;
-            let gap = 0.02 * (max_x - min_x);
+            let gap = 0.04 * (max_x - min_x);
             let [left, near, right, far] = [min_x + gap, min_z + gap, max_x - gap, max_z - gap];
             let corners = [[left, near], [right, near], [right, far], [left, far]];
             let (heights, colour) = match square.state {

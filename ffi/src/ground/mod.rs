@@ -1,0 +1,58 @@
+//! The ground service.
+
+mod changes;
+mod inspect;
+mod lifecycle;
+mod queries;
+mod rays;
+mod ticking;
+mod values;
+mod world;
+
+use std::ffi::CString;
+use std::sync::Arc;
+
+use groundwork_core::ground::{Ground, Reader};
+use parking_lot::Mutex;
+
+pub use self::changes::*;
+pub use self::inspect::*;
+pub use self::lifecycle::*;
+pub use self::queries::*;
+pub use self::rays::*;
+pub use self::ticking::*;
+pub use self::values::*;
+pub use self::world::*;
+use crate::handles::{self, Object};
+use crate::status::Outcome;
+
+/// A ground service. Zero is the null handle.
+pub type GwGround = u64;
+
+pub(crate) struct GroundState {
+    ground: Ground,
+    /// The text of the last event polled.
+    event_text: CString,
+}
+
+#[inline(always)]
+fn find<T>(
+    handle: GwGround,
+    look: impl FnOnce(&Arc<Mutex<GroundState>>, &Reader) -> T,
+) -> Outcome<T> {
+    handles::find(handle, "GwGround", |object| match object {
+        Object::Ground(state, reader) => Some(look(state, reader)),
+    })
+}
+
+fn with_state<T>(
+    handle: GwGround,
+    work: impl FnOnce(&mut GroundState) -> Outcome<T>,
+) -> Outcome<T> {
+    let state = find(handle, |state, _| state.clone())?;
+    work(&mut *handles::claim(&state)?)
+}
+
+fn with_ground<T>(handle: GwGround, work: impl FnOnce(&mut Ground) -> Outcome<T>) -> Outcome<T> {
+    with_state(handle, |state| work(&mut state.ground))
+}

@@ -1,0 +1,58 @@
+//! Points and rectangles.
+
+use groundwork_core::DVec3;
+use groundwork_core::ground::Area;
+
+/// A position or direction.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+#[expect(missing_docs)]
+pub struct GwVec3 {
+    pub x: f64,
+    pub y: f64,
+    pub z: f64,
+}
+
+/// A point on the XZ plane.
+#[repr(C)]
+#[derive(Clone, Copy)]
+#[expect(missing_docs)]
+pub struct GwPoint {
+    pub x: f64,
+    pub z: f64,
+}
+
+/// A rectangle on the XZ plane, edges included.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+#[expect(missing_docs)]
+pub struct GwArea {
+    pub min_x: f64,
+    pub min_z: f64,
+    pub max_x: f64,
+    pub max_z: f64,
+}
+
+impl From<GwVec3> for DVec3 {
+    fn from(GwVec3 { x, y, z }: GwVec3) -> Self {
+        Self::new(x, y, z)
+    }
+}
+
+impl From<DVec3> for GwVec3 {
+    fn from(DVec3 { x, y, z }: DVec3) -> Self {
+        Self { x, y, z }
+    }
+}
+
+impl From<GwArea> for Area {
+    fn from(area: GwArea) -> Self {
+        Self::new(area.min_x, area.min_z, area.max_x, area.max_z)
+    }
+}
+
+impl From<Area> for GwArea {
+    fn from(Area { min_x, min_z, max_x, max_z }: Area) -> Self {
+        Self { min_x, min_z, max_x, max_z }
+    }
+}

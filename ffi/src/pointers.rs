@@ -1,0 +1,127 @@
+//! From a caller's pointers to references, refusing what can be seen to be wrong.
+//!
+//! Each function requires that a non-null pointer is valid, for the count given, until the call
+//! that received it returns.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use groundwork_core::InvalidValue;
+
+use crate::status::Outcome;
+
+const MAX_ITEMS: usize = 1 << 26;
+const MAX_TEXT_BYTES: usize = 4096;
+
+/// A result that the caller may not want.
+pub(crate) type OptionalOut<'a, T> = Option<&'a mut MaybeUninit<T>>;
+
+pub(crate) fn required<T>(name: &'static str, pointer: Option<T>) -> Outcome<T> {
+    pointer.ok_or_else(|| null(name).into())
+}
+
+pub(crate) fn write_optional<T>(out: OptionalOut<T>, value: T) {
+    if let Some(out) = out {
+        out.write(value);
+    }
+}
+
+pub(crate) unsafe fn input<'a, T>(name: &'static str, pointer: *const T) -> Outcome<&'a T> {
+    // SAFETY: by the module's contract.
+    required(name, unsafe { pointer.as_ref() })
+}
+
+pub(crate) unsafe fn output<'a, T>(
+    name: &'static str,
+    pointer: *mut T,
+) -> Outcome<&'a mut MaybeUninit<T>> {
+    // SAFETY: by the module's contract.
+    required(name, unsafe { optional_output(pointer) })
+}
+
+pub(crate) unsafe fn optional_output<'a, T>(pointer: *mut T) -> OptionalOut<'a, T> {
+    // SAFETY: by the module's contract.
+    unsafe { pointer.cast::<MaybeUninit<T>>().as_mut() }
+}
+
+pub(crate) unsafe fn inputs<'a, T>(
+    name: &'static str,
+    pointer: *const T,
+    count: usize,
+) -> Outcome<&'a [T]> {
+    if !has_items(name, pointer.is_null(), count)? {
+        return Ok(&[]);
+    }
+    // SAFETY: by the module's contract.
+    Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
+}
+
+pub(crate) unsafe fn outputs<'a, T>(
+    name: &'static str,
+    pointer: *mut T,
+    count: usize,
+) -> Outcome<&'a mut [MaybeUninit<T>]> {
+    if !has_items(name, pointer.is_null(), count)? {
+        return Ok(&mut []);
+    }
+    // SAFETY: by the module's contract.
+    Ok(unsafe { std::slice::from_raw_parts_mut(pointer.cast(), count) })
+}
+
+pub(crate) unsafe fn text<'a>(name: &'static str, pointer: *const c_char) -> Outcome<&'a str> {
+    if pointer.is_null() {
+        return Err(null(name).into());
+    }
+    // SAFETY: by the module's contract, the bytes up to the first zero can be read.
+    let bytes = unsafe {
+        std::slice::from_raw_parts(pointer.cast::<u8>(), libc::strnlen(pointer, MAX_TEXT_BYTES + 1))
+    };
+    if bytes.len() > MAX_TEXT_BYTES {
+        return Err(
+            InvalidValue::new(name, "too long", format!("at most {MAX_TEXT_BYTES} bytes")).into()
+        );
+    }
+    Ok(str::from_utf8(bytes).map_err(|_| InvalidValue::new(name, bytes.escape_ascii(), "UTF-8"))?)
+}
+
+pub(crate) unsafe fn texts(
+    name: &'static str,
+    pointer: *const *const c_char,
+    count: usize,
+) -> Outcome<Vec<String>> {
+    // SAFETY: by the module's contract, for the array and for each text in it.
+    unsafe {
+        inputs(name, pointer, count)?.iter().map(|&each| Ok(text(name, each)?.to_owned())).collect()
+    }
+}
+
+/// Reads a struct that starts with its own size, which a later version may lengthen.
+pub(crate) unsafe fn sized<'a, T>(name: &'static str, pointer: *const T) -> Outcome<&'a T> {
+    // SAFETY: by the module's contract; the whole struct is read only if its first field says so.
+    unsafe {
+        check_size::<T>(*input(name, pointer.cast::<u32>())? as usize)?;
+        input(name, pointer)
+    }
+}
+
+pub(crate) fn check_size<T>(size: usize) -> Outcome {
+    if size == size_of::<T>() {
+        return Ok(());
+    }
+    Err(InvalidValue::new("struct_size", size, format!("{}, the struct's size", size_of::<T>()))
+        .into())
+}
+
+fn has_items(name: &'static str, is_null: bool, count: usize) -> Result<bool, InvalidValue> {
+    match count {
+        0 => Ok(false),
+        _ if is_null => Err(null(name)),
+        1..=MAX_ITEMS => Ok(true),
+        _ => Err(InvalidValue::new(name, format!("{count} long"), format!("at most {MAX_ITEMS}"))),
+    }
+}
+
+#[cold]
+fn null(name: &'static str) -> InvalidValue {
+    InvalidValue::new(name, "null", "a pointer")
+}

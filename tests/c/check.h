@@ -1,0 +1,20 @@
+// A small test runner.
+#ifndef CHECK_H
+#define CHECK_H
+
+#include <groundwork.h>
+#include <stdbool.h>
+
+#define CHECK(condition) check((condition), #condition, __FILE__, __LINE__)
+#define OK(call) CHECK((call) == GW_OK)
+#define FAILS(call, status, text) CHECK((call) == (status) && last_error_has(text))
+#define RUN(test) run(test, #test)
+
+void check(bool held, const char *what, const char *file, int line);
+bool last_error_has(const char *text);
+void run(void (*test)(void), const char *name);
+
+void ground_tests(void);
+void misuse_tests(void);
+
+#endif

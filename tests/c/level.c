@@ -1,0 +1,55 @@
+#include "level.h"
+#include "check.h"
+
+GwHit level_hit(const Level *level, const GwRay *ray) {
+    GwHit hit = {.kind = GW_HIT_MISS, .y = ray->bottom, .normal = {0, 1, 0}};
+    for (size_t i = 0; i < level->count; i++) {
+        const Slab *slab = &level->slabs[i];
+        const GwArea *area = &slab->area;
+        if (ray->x >= area->min_x && ray->x <= area->max_x && ray->z >= area->min_z &&
+            ray->z <= area->max_z && slab->y > hit.y && slab->y <= ray->top) {
+            uint32_t ignored = 0;
+            OK(gw_ground_ignores(level->ground, slab->name, &ignored));
+            hit.kind = slab->moves ? GW_HIT_MOVING : ignored ? GW_HIT_IGNORED : GW_HIT_GROUND;
+            hit.y = slab->y;
+            hit.collider = i + 1;
+        }
+    }
+    return hit;
+}
+
+static int32_t cast(void *level, const GwRay *rays, GwHit *hits, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        hits[i] = level_hit(level, &rays[i]);
+    }
+    return 0;
+}
+
+GwGroundSettings default_settings(void) {
+    GwGroundSettings settings;
+    OK(gw_ground_settings_default(&settings, sizeof settings));
+    return settings;
+}
+
+void level_open(Level *level, const GwGroundSettings *settings) {
+    const GwGroundSettings defaults = default_settings();
+    *level = (Level){.rays = {level, cast}};
+    OK(gw_ground_create(settings ? settings : &defaults, &level->ground));
+    level_add(level, (Slab){"floor", {-100, -100, 100, 100}, 1, false});
+}
+
+void level_add(Level *level, Slab slab) { level->slabs[level->count++] = slab; }
+
+GwGroundStats stats_of(const Level *level) {
+    GwGroundStats stats = {0};
+    OK(gw_ground_stats(level->ground, &stats));
+    return stats;
+}
+
+void level_fill(Level *level, GwArea area) {
+    OK(gw_ground_prefetch(level->ground, &area, NULL));
+    for (int tick = 0; tick < 1000 && stats_of(level).queued > 0; tick++) {
+        OK(gw_ground_tick(level->ground, &level->rays));
+    }
+    CHECK(stats_of(level).queued == 0);
+}

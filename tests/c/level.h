@@ -1,0 +1,30 @@
+// The test host's physics: flat rectangles at various heights.
+#ifndef LEVEL_H
+#define LEVEL_H
+
+#include <groundwork.h>
+#include <stdbool.h>
+
+typedef struct Slab {
+    const char *name;
+    GwArea area;
+    double y;
+    bool moves;
+} Slab;
+
+typedef struct Level {
+    GwGround ground;
+    GwRays rays;
+    Slab slabs[8];
+    size_t count;
+} Level;
+
+// Starts a ground service, with default settings if `settings` is null, over a floor at y = 1.
+void level_open(Level *level, const GwGroundSettings *settings);
+void level_add(Level *level, Slab slab);
+GwHit level_hit(const Level *level, const GwRay *ray);
+void level_fill(Level *level, GwArea area);
+GwGroundSettings default_settings(void);
+GwGroundStats stats_of(const Level *level);
+
+#endif

@@ -1,0 +1,23 @@
+//! Runs the benchmarks. Each prints its figures beside a peer's from the same run.
+
+use anyhow::Result;
+
+use crate::shell::{Run, cargo, run_tasks};
+use crate::tools::godot;
+
+pub fn run(names: &[&str]) -> Result<()> {
+    run_tasks(&[("core", core), ("godot", godot)], names)
+}
+
+fn core() -> Result<()> {
+    cargo("bench --quiet --package groundwork-core --bench ground").run()
+}
+
+fn godot() -> Result<()> {
+    let project = godot::stage("tests/godot")?;
+    for engine in godot::PHYSICS_ENGINES {
+        godot::choose_physics(&project, engine, false)?;
+        godot::run_clean(godot::headless(&project, "--script bench/ground.gd")?)?;
+    }
+    Ok(())
+}

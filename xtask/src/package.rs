@@ -1,0 +1,55 @@
+//! Builds the libraries and lays out `dist/`.
+
+use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::shell::{Run, cargo, copy_into, copy_tree, empty_folder, target_folder};
+
+pub fn all() -> Result<()> {
+    let dist = Path::new("dist");
+    empty_folder(dist)?;
+    godot_addon(&dist.join("godot"))?;
+    c_sdk(&dist.join("c"))?;
+    println!("Wrote {}", std::path::absolute(dist)?.display());
+    Ok(())
+}
+
+/// Writes `addons/groundwork` into a project.
+pub fn godot_addon(project: &Path) -> Result<()> {
+    let addon = project.join("addons/groundwork");
+    let library = build("groundwork-godot")?.join(shared_library("groundwork_godot"));
+    empty_folder(&addon)?;
+    copy_tree("godot/addon/groundwork", &addon)?;
+    copy_into("LICENSE", &addon)?;
+    copy_into(library, &addon.join("bin").join(platform()))
+}
+
+/// Writes `include` and `lib` into a folder.
+pub fn c_sdk(folder: &Path) -> Result<()> {
+    let (built, lib) = (build("groundwork-ffi")?, folder.join("lib"));
+    copy_tree("include", &folder.join("include"))?;
+    copy_into("LICENSE", folder)?;
+    copy_into(built.join(shared_library("groundwork")), &lib)?;
+    if cfg!(windows) {
+        copy_into(built.join("groundwork.dll.lib"), &lib)?;
+    }
+    copy_into(built.join(STATIC_LIBRARY), &lib)
+}
+
+pub const STATIC_LIBRARY: &str = if cfg!(windows) { "groundwork.lib" } else { "libgroundwork.a" };
+
+pub fn shared_library(name: &str) -> String {
+    format!("{DLL_PREFIX}{name}{DLL_SUFFIX}")
+}
+
+fn platform() -> String {
+    format!("{OS}-{ARCH}")
+}
+
+/// Builds a crate for release, and returns the folder that it lands in.
+fn build(package: &str) -> Result<PathBuf> {
+    cargo("build --release --locked --package").arg(package).run()?;
+    Ok(target_folder()?.join("release"))
+}

@@ -1,0 +1,39 @@
+//! The C test host and the C example.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::package::{self, STATIC_LIBRARY};
+use crate::shell::{Run, command, scratch, sources};
+use crate::tools;
+
+pub const C_FLAGS: &str = "-std=c11 -Wall -Wextra -Wpedantic -Werror";
+const SANITIZERS: &str = "-g -fsanitize=address,undefined -fno-sanitize-recover=all";
+
+pub fn run() -> Result<()> {
+    let sdk = scratch("c")?;
+    package::c_sdk(&sdk)?;
+
+    let mut tests = compiler(&sdk, "tests")?;
+    tests.args(SANITIZERS.split_whitespace()).args(sources(&["tests/c"], &["c"])?);
+    tests.arg(sdk.join("lib").join(STATIC_LIBRARY)).args(["-lpthread", "-ldl", "-lm"]).run()?;
+    Command::new(sdk.join("tests")).run()?;
+
+    let mut example = compiler(&sdk, "example")?;
+    example.arg("examples/c/ground.c").arg("-L").arg(sdk.join("lib")).arg("-lgroundwork");
+    example.arg(format!("-Wl,-rpath,{}", sdk.join("lib").display())).run()?;
+    let printed = Command::new(sdk.join("example")).read()?;
+    ensure!(
+        printed.trim() == "y = 1.00, then 1.00; 1 of 2 from the cache",
+        "the example printed {printed:?}"
+    );
+    Ok(())
+}
+
+fn compiler(sdk: &Path, program: &str) -> Result<Command> {
+    let mut compiler = command(tools::system("cc", "gcc libc6-dev")?, C_FLAGS);
+    compiler.arg("-I").arg(sdk.join("include")).arg("-o").arg(sdk.join(program));
+    Ok(compiler)
+}

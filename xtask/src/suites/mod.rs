@@ -1,0 +1,44 @@
+//! Every test, through every host. A suite whose host cannot be found fails.
+
+mod c;
+
+use anyhow::Result;
+
+pub use self::c::C_FLAGS;
+use crate::shell::{Run, cargo, run_tasks};
+use crate::tools::godot;
+use crate::{bindings, demo};
+
+pub fn run(names: &[&str]) -> Result<()> {
+    run_tasks(
+        &[
+            ("rust", rust),
+            ("bindings", bindings::check),
+            ("c", c::run),
+            ("godot", godot),
+            ("demo", demo),
+        ],
+        names,
+    )
+}
+
+fn rust() -> Result<()> {
+    // The Godot crate runs only inside Godot.
+    cargo("test --quiet --workspace --exclude groundwork-godot --locked").run()
+}
+
+fn godot() -> Result<()> {
+    let project = godot::stage("tests/godot")?;
+    crate::shell::copy_tree("godot/doc", &project.join("doc"))?;
+    for engine in godot::PHYSICS_ENGINES {
+        for threaded in [false, true] {
+            godot::choose_physics(&project, engine, threaded)?;
+            godot::run_clean(godot::headless(&project, "--script run.gd")?)?;
+        }
+    }
+    Ok(())
+}
+
+fn demo() -> Result<()> {
+    godot::run_clean(godot::headless(&godot::stage(demo::PROJECT)?, "")?)
+}

@@ -1,0 +1,47 @@
+//! Finds the programs that the tasks need, and installs what it can.
+
+mod debian_godot;
+pub mod godot;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::shell::{Run, command, on_path};
+
+/// Where downloaded tools are kept between checkouts.
+fn cache_folder() -> Result<PathBuf> {
+    let chosen = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
+    let base = chosen.or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    Ok(base.context("there is no home folder to keep tools in")?.join("groundwork"))
+}
+
+fn is_debian() -> bool {
+    Path::new("/etc/debian_version").exists() && on_path("apt-get").is_some()
+}
+
+/// A program from `PATH`. As root on Debian, its packages are installed if it is missing.
+pub fn system(program: &str, debian_packages: &str) -> Result<PathBuf> {
+    if on_path(program).is_none() && is_debian() && command("id", "-u").read()?.trim() == "0" {
+        command("apt-get", "-qq update").run()?;
+        command("apt-get", &format!("-qq install --yes --no-install-recommends {debian_packages}"))
+            .env("DEBIAN_FRONTEND", "noninteractive")
+            .read()?;
+    }
+    match on_path(program) {
+        Some(path) => Ok(path),
+        None => bail!("install {program} (on Debian: apt-get install {debian_packages})"),
+    }
+}
+
+/// `gdlint` or `gdformat`, from a private Python environment.
+pub fn gdtoolkit(program: &str) -> Result<PathBuf> {
+    let environment = cache_folder()?.join("gdtoolkit-4.5");
+    let programs = environment.join(if cfg!(windows) { "Scripts" } else { "bin" });
+    let path = programs.join(format!("{program}{}", std::env::consts::EXE_SUFFIX));
+    if !path.exists() {
+        command(system("python3", "python3 python3-venv")?, "-m venv").arg(&environment).run()?;
+        command(programs.join("python"), "-m pip install --quiet gdtoolkit==4.5.*").run()?;
+    }
+    Ok(path)
+}

@@ -24,8 +24,98 @@
 // The version of the ABI that this header describes. It rises when functions are added.
 #define GW_ABI_VERSION 1
 
+// Names are cut to this many bytes.
+#define GW_MAX_NAME_BYTES 1024
+
 // `GW_OK`, or one of the `GW_ERROR_` values.
 typedef int32_t GwStatus;
+
+// Owns the most recently used prototypes, and remembers the last 65,536 static scenes. Zero is the
+// null handle.
+typedef uint64_t GwPrototypeCache;
+
+// The host's id for one of its nodes. Zero is none.
+typedef uint64_t GwNode;
+
+// A sum of `GW_ROLE_` values.
+typedef uint32_t GwRoles;
+
+// The host's id for one of its materials. Zero is none.
+typedef uint64_t GwMaterial;
+
+// One of the `GW_CLIPS_` values.
+typedef uint32_t GwClips;
+
+// A host's scene tree. It is passed to each call and never kept.
+//
+// Each callback runs on the calling thread and returns 0, or anything else to fail the call. After
+// a failure only `free` is called, so nothing leaks. A callback may be null if no call needs it.
+typedef struct GwNodes {
+  // `sizeof(GwNodes)`.
+  uint32_t struct_size;
+  // Passed to each callback.
+  void *user;
+  // Makes a detached tree from a scene, or leaves `root` 0 if `scene` is not one.
+  int32_t (*instantiate)(void *user, uint64_t scene, GwNode *root);
+  // Destroys a detached node and everything under it.
+  int32_t (*free)(void *user, GwNode root);
+  // Writes the first `capacity` children in order, and sets `count` to how many there are in all.
+  int32_t (*children)(void *user, GwNode node, GwNode *children, size_t capacity, size_t *count);
+  // Says what kind of node this is.
+  int32_t (*roles)(void *user, GwNode node, GwRoles *roles);
+  // Counts the surfaces of a mesh node.
+  int32_t (*surface_count)(void *user, GwNode mesh, uint32_t *count);
+  // Gets the material that a surface is drawn with, an override before the mesh's own, or 0.
+  int32_t (*get_material)(void *user, GwNode mesh, uint32_t surface, GwMaterial *material);
+  // Overrides a surface's material on this node alone, leaving the shared mesh as it is.
+  int32_t (*set_material)(void *user, GwNode mesh, uint32_t surface, GwMaterial material);
+  // For matching by name: writes up to `capacity` bytes of a node's name into the zeroed `name`.
+  int32_t (*node_name)(void *user, GwNode node, char *name, size_t capacity);
+  // The same for a material.
+  int32_t (*material_name)(void *user, GwMaterial material, char *name, size_t capacity);
+  // For the strict check: says what a player has to play.
+  int32_t (*clips)(void *user, GwNode player, GwClips *clips);
+} GwNodes;
+
+// One of the `GW_REJECTION_` values.
+typedef uint32_t GwRejection;
+
+// What became of a candidate. A rejection is a result, not a failed call.
+typedef struct GwVerdict {
+  // The tree that the caller now owns, or 0.
+  GwNode root;
+  // How many players it has, if it was finalized.
+  uint32_t player_count;
+  // Why there is no root.
+  GwRejection rejection;
+} GwVerdict;
+
+// A sum of `GW_FINALIZE_` values.
+typedef uint32_t GwFinalizeOptions;
+
+// One of the `GW_MATCHED_` values.
+typedef uint32_t GwMatchedBy;
+
+// How one surface got its material.
+typedef struct GwSurfaceMatch {
+  // The target's mesh node.
+  GwNode mesh;
+  // The source's mesh node that the material came from, or 0.
+  GwNode source_mesh;
+  // The surface of `mesh`.
+  uint32_t surface;
+  // The surface of `source_mesh`.
+  uint32_t source_surface;
+  // How they were matched.
+  GwMatchedBy matched_by;
+} GwSurfaceMatch;
+
+// Receives one line of a report, which lasts until it returns. Returns 0, or anything else to fail
+// the call.
+typedef int32_t (*GwReportMatch)(void *user, const struct GwSurfaceMatch *line);
+
+// A queue of the host's own ids for loaded scenes. It owns nothing. Zero is the null handle.
+typedef uint64_t GwFinalizeQueue;
 
 // A ground service. Zero is the null handle.
 typedef uint64_t GwGround;
@@ -272,6 +362,81 @@ typedef struct GwSpawn {
 // else to fail the call.
 typedef int32_t (*GwSpawnHook)(void *user, struct GwSpawn *spawn);
 
+// Match materials by their name, then by their mesh's, and only then by position.
+#define GW_FINALIZE_MATCH_BY_NAME 1
+
+// Reject a candidate that has any player with nothing to play.
+#define GW_FINALIZE_STRICT 2
+
+// Accepted.
+#define GW_REJECTION_NONE 0
+
+// The node is 0.
+#define GW_REJECTION_NO_NODE 1
+
+// The scene could not be instantiated.
+#define GW_REJECTION_NOT_A_SCENE 2
+
+// The root is not a 3D node.
+#define GW_REJECTION_ROOT_NOT_SPATIAL 3
+
+// The candidate already has a parent. It alone is not freed.
+#define GW_REJECTION_ATTACHED 4
+
+// There is no animation player.
+#define GW_REJECTION_NO_PLAYER 5
+
+// A player has no clips.
+#define GW_REJECTION_NO_CLIPS 6
+
+// Every track of a player names a missing node.
+#define GW_REJECTION_NO_TARGETS 7
+
+// The host reported a node twice.
+#define GW_REJECTION_CYCLE 8
+
+// There are over 1,048,576 nodes or surfaces.
+#define GW_REJECTION_TOO_LARGE 9
+
+// The source has a material with the name of the surface's own.
+#define GW_MATCHED_MATERIAL_NAME 0
+
+// The same surface of the source mesh with the same name.
+#define GW_MATCHED_MESH_NAME 1
+
+// The same surface of the source mesh at the same place in the order.
+#define GW_MATCHED_POSITION 2
+
+// The paired mesh draws nothing on that surface, so its first material was taken.
+#define GW_MATCHED_FIRST_OF_MESH 3
+
+// The paired mesh has no material, so the first in the source tree was taken.
+#define GW_MATCHED_FIRST_OF_TREE 4
+
+// The source has no material, and the surface was left alone.
+#define GW_MATCHED_UNMATCHED 5
+
+// The node has a place in 3D space, as a candidate's root must.
+#define GW_ROLE_SPATIAL 1
+
+// The node draws a mesh.
+#define GW_ROLE_MESH 2
+
+// The node plays animation.
+#define GW_ROLE_PLAYER 4
+
+// The node has a parent, or is otherwise not the finalizer's to free.
+#define GW_ROLE_ATTACHED 8
+
+// The player has no clip.
+#define GW_CLIPS_NONE 0
+
+// The player has clips, but no track of any names a node that exists.
+#define GW_CLIPS_WITHOUT_TARGETS 1
+
+// The player has a clip that moves something.
+#define GW_CLIPS_PLAYABLE 2
+
 // No event is waiting.
 #define GW_EVENT_NONE 0
 
@@ -344,6 +509,110 @@ extern "C" {
 //
 // Any thread.
 uint32_t gw_abi_version(void);
+
+// Creates a cache of `capacity` prototypes, 1 to 65,536. The caller owns it until
+// `gw_prototype_cache_destroy`.
+//
+// Any thread.
+GwStatus gw_prototype_cache_create(uint32_t capacity, GwPrototypeCache *cache);
+
+// Takes ownership of a scene's prototype, or with 0 remembers that the scene is static. What this
+// replaces or evicts is freed through `nodes`. A prototype belongs to one scene.
+//
+// Any thread that the callback allows.
+GwStatus gw_prototype_cache_store(GwPrototypeCache cache,
+                                  const struct GwNodes *nodes,
+                                  uint64_t scene,
+                                  GwNode prototype);
+
+// Looks a scene up. `prototype` gets its prototype, which the cache owns and may free at the next
+// store, or 0. `is_static` gets 1 if the scene is known to be static, and otherwise 0.
+//
+// Any thread.
+GwStatus gw_prototype_cache_get(GwPrototypeCache cache,
+                                uint64_t scene,
+                                GwNode *prototype,
+                                uint32_t *is_static);
+
+// Destroys a cache, and frees its prototypes through `nodes`.
+//
+// Any thread that the callback allows.
+GwStatus gw_prototype_cache_destroy(GwPrototypeCache cache, const struct GwNodes *nodes);
+
+// Makes a detached candidate from `scene`, an id of the host's. A root that is not spatial is freed.
+//
+// Any thread that the callbacks allow.
+GwStatus gw_instantiate_candidate(const struct GwNodes *nodes,
+                                  uint64_t scene,
+                                  struct GwVerdict *verdict);
+
+// Takes ownership of a detached candidate, and hands it back if it is animated. Otherwise it is
+// freed at once, as it is when a callback fails, unless it is attached or `roles` could not say so.
+//
+// Any thread that the callbacks allow.
+GwStatus gw_finalize_candidate(const struct GwNodes *nodes,
+                               GwNode candidate,
+                               GwFinalizeOptions options,
+                               struct GwVerdict *verdict);
+
+// Instantiates, finalizes, and repairs materials unless `material_source` is 0. Nothing outlives a
+// rejection or a failure. `report`, which may be null, is called with the table's `user` for each
+// surface.
+//
+// Any thread that the callbacks allow.
+GwStatus gw_finalize_scene(const struct GwNodes *nodes,
+                           uint64_t scene,
+                           GwNode material_source,
+                           GwFinalizeOptions options,
+                           GwReportMatch report,
+                           struct GwVerdict *verdict);
+
+// Overrides each surface under `target` with the very material that `source` draws there. Target
+// mesh i is paired with source mesh min(i, last). If either is 0, nothing happens. `report`, which
+// may be null, is called with the table's `user` for each surface.
+//
+// Any thread that the callbacks allow.
+GwStatus gw_repair_materials(const struct GwNodes *nodes,
+                             GwNode target,
+                             GwNode source,
+                             GwFinalizeOptions options,
+                             GwReportMatch report);
+
+// Lists the nodes with one `role` at or under `root`, in depth-first preorder; none if `root` is 0.
+// It writes the first `capacity` and sets `count` to how many there are in all.
+//
+// Any thread that the callbacks allow.
+GwStatus gw_inventory(const struct GwNodes *nodes,
+                      GwNode root,
+                      GwRoles role,
+                      GwNode *found,
+                      size_t capacity,
+                      size_t *count);
+
+// Creates a queue that lets `per_tick` items through each tick, 1 to 65,536. The caller owns it
+// until `gw_finalize_queue_destroy`.
+//
+// Any thread.
+GwStatus gw_finalize_queue_create(uint32_t per_tick, GwFinalizeQueue *queue);
+
+// Adds an item whose scene has loaded.
+//
+// Any thread.
+GwStatus gw_finalize_queue_push(GwFinalizeQueue queue, uint64_t item);
+
+// Takes this tick's items, oldest first, and sets `count` to how many. `capacity` must be at least
+// the queue's `per_tick`.
+//
+// Any thread.
+GwStatus gw_finalize_queue_tick(GwFinalizeQueue queue,
+                                uint64_t *items,
+                                size_t capacity,
+                                size_t *count);
+
+// Destroys a queue.
+//
+// Any thread.
+GwStatus gw_finalize_queue_destroy(GwFinalizeQueue queue);
 
 // Drops the tiles that touch `area`, or all if it is null. `tiles`, which may be null, gets how
 // many.

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod error;
+pub mod finalize;
 pub mod ground;
 
 pub use error::InvalidValue;

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use groundwork_core::finalize::{PrototypeCache, Queue};
 use groundwork_core::ground::Reader;
 use parking_lot::{Mutex, MutexGuard, RwLock};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
@@ -11,6 +12,8 @@ use crate::status::{Failure, GW_ERROR_BUSY, GW_ERROR_INVALID_HANDLE, Outcome};
 
 pub(crate) enum Object {
     Ground(Arc<Mutex<GroundState>>, Reader),
+    FinalizeQueue(Arc<Mutex<Queue<u64>>>),
+    PrototypeCache(Arc<Mutex<PrototypeCache<u64, u64>>>),
 }
 
 static OBJECTS: LazyLock<RwLock<SlotMap<DefaultKey, Object>>> = LazyLock::new(RwLock::default);

@@ -5,11 +5,13 @@
 
 #![expect(clippy::missing_safety_doc, reason = "the header states one contract for all")]
 
+mod finalize;
 mod ground;
 mod handles;
 mod pointers;
 mod status;
 
+pub use finalize::*;
 pub use ground::*;
 pub use status::*;
 

@@ -26,6 +26,13 @@ pub(crate) fn write_optional<T>(out: OptionalOut<T>, value: T) {
     }
 }
 
+/// Writes the items that fit, and returns how many there were in all.
+pub(crate) fn fill<T, U: Into<T>>(out: &mut [MaybeUninit<T>], items: Vec<U>) -> usize {
+    let count = items.len();
+    out.iter_mut().zip(items).for_each(|(slot, item)| _ = slot.write(item.into()));
+    count
+}
+
 pub(crate) unsafe fn input<'a, T>(name: &'static str, pointer: *const T) -> Outcome<&'a T> {
     // SAFETY: by the module's contract.
     required(name, unsafe { pointer.as_ref() })

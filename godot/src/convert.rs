@@ -1,8 +1,11 @@
 //! Between Godot's types and the core's. The axes and units are the same.
 
+use godot::meta::GodotImmutable;
+use godot::meta::conv::ByValue;
+use godot::meta::shape::GodotShape;
 use godot::prelude::*;
-use groundwork_core::DVec3;
 use groundwork_core::ground::{Area, Bounds};
+use groundwork_core::{DVec3, InvalidValue};
 
 /// A core value that has a form in Godot.
 pub trait Mirror<G>: Sized {
@@ -69,3 +72,36 @@ pub fn aabb(bounds: Bounds) -> Aabb {
 pub fn variant_or_nil(value: Option<impl ToGodot>) -> Variant {
     value.map_or_else(Variant::nil, |value| value.to_variant())
 }
+
+pub fn count(field: &'static str, value: i64) -> Result<u32, InvalidValue> {
+    u32::try_from(value).map_err(|_| InvalidValue::new(field, value, "a count within its range"))
+}
+
+/// A parameter of any type that defaults to null, which a plain `Variant` cannot be made to do.
+#[derive(Clone, Debug, Default)]
+pub struct OrNull(pub Variant);
+
+impl GodotConvert for OrNull {
+    type Via = Variant;
+
+    fn godot_shape() -> GodotShape {
+        Variant::godot_shape()
+    }
+}
+
+impl ToGodot for OrNull {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> Variant {
+        self.0.clone()
+    }
+}
+
+impl FromGodot for OrNull {
+    fn try_from_godot(value: Variant) -> Result<Self, ConvertError> {
+        Ok(Self(value))
+    }
+}
+
+// SAFETY: the only default ever given is null, which nobody can change.
+unsafe impl GodotImmutable for OrNull {}

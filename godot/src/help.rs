@@ -4,7 +4,12 @@ use godot::classes::Os;
 use godot::obj::Singleton;
 use godot::sys::interface_fn;
 
-const CLASSES: [&str; 1] = [include_str!("../doc/SceneGround.xml")];
+const CLASSES: [&str; 4] = [
+    include_str!("../doc/AnimatedSceneCache.xml"),
+    include_str!("../doc/AnimatedSceneFinalizer.xml"),
+    include_str!("../doc/AnimatedSceneQueue.xml"),
+    include_str!("../doc/SceneGround.xml"),
+];
 
 pub fn register() {
     // An exported game has no help, and no function to load it with.

@@ -1,6 +1,7 @@
 //! Groundwork as a Godot 4 extension. The classes are documented in `doc/`.
 
 mod convert;
+mod finalize;
 mod ground;
 mod help;
 

@@ -29,6 +29,7 @@ void run(void (*test)(void), const char *name) {
 
 int main(void) {
     ground_tests();
+    finalize_tests();
     misuse_tests();
     printf("%d passed, %d failed\n", passed, failed);
     return failed != 0;

@@ -19,5 +19,5 @@ fn godot() -> Result<()> {
         godot::choose_physics(&project, engine, false)?;
         godot::run_clean(godot::headless(&project, "--script bench/ground.gd")?)?;
     }
-    Ok(())
+    godot::run_clean(godot::headless(&project, "--script bench/finalize.gd")?)
 }

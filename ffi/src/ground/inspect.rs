@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 use groundwork_core::ground::{Area, DebugSquare, Event, SquareState};
 
 use super::{GwArea, GwGround, with_ground, with_state};
-use crate::pointers::{output, outputs};
+use crate::pointers::{fill, output, outputs};
 use crate::status::{GwStatus, guard};
 
 /// One of the `GW_EVENT_` values. Pass over any other.
@@ -177,8 +177,7 @@ pub unsafe extern "C" fn gw_ground_debug_squares(
         let (squares, count) =
             unsafe { (outputs("squares", squares, capacity)?, output("count", count)?) };
         let found = with_ground(ground, |ground| Ok(ground.debug_squares(x, z, reach)))?;
-        count.write(found.len());
-        squares.iter_mut().zip(found).for_each(|(slot, square)| _ = slot.write(square.into()));
+        count.write(fill(squares, found));
         Ok(())
     })
 }

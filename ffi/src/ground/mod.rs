@@ -42,6 +42,7 @@ fn find<T>(
 ) -> Outcome<T> {
     handles::find(handle, "GwGround", |object| match object {
         Object::Ground(state, reader) => Some(look(state, reader)),
+        _ => None,
     })
 }
 

@@ -6,7 +6,7 @@ const Level := preload("level.gd")
 const COUNT := 5000
 const SPEED := 1.4
 const HIGHEST_STEP := 0.4
-const HEIGHT := 1.0
+const HEIGHT := 1.6
 const COLOURS: Array[Color] = [Color("e4572e"), Color("f3a712"), Color("f5efe0"), Color("3d6fb4")]
 
 var uses_rays := false
@@ -14,6 +14,8 @@ var cost_msec := 0.0
 ## Where each agent stands, and its velocity on the XZ plane.
 var places := PackedVector3Array()
 var headings := PackedVector2Array()
+## The agents that are not drawn as capsules.
+var drawn_elsewhere: Dictionary[int, Node3D] = {}
 
 var _ground: SceneGround
 var _query := PhysicsRayQueryParameters3D.new()
@@ -54,9 +56,9 @@ func _physics_process(delta: float) -> void:
 			places[agent] = Vector3(goals[agent].x, y, goals[agent].y)
 		else:
 			headings[agent] = headings[agent].rotated(_random.randf_range(1.5, 4.8))
-		multimesh.set_instance_transform(
-			agent, Transform3D(Basis(), places[agent] + Vector3.UP * HEIGHT / 2)
-		)
+		var size := Basis.from_scale(Vector3.ZERO) if agent in drawn_elsewhere else Basis()
+		var centre := places[agent] + Vector3.UP * HEIGHT / 2
+		multimesh.set_instance_transform(agent, Transform3D(size, centre))
 
 
 func count_astray() -> int:
@@ -82,7 +84,7 @@ func _make_multimesh() -> MultiMesh:
 	material.vertex_color_use_as_albedo = true
 	material.vertex_color_is_srgb = true
 	var mesh := CapsuleMesh.new()
-	mesh.radius = 0.17
+	mesh.radius = 0.22
 	mesh.height = HEIGHT
 	mesh.radial_segments = 6
 	mesh.rings = 2

@@ -2,12 +2,14 @@ extends Node3D
 ## Keeps a crowd on the ground from the cache or by rays, and shows what each costs.
 
 const Crowd := preload("crowd.gd")
+const Figures := preload("figures.gd")
 const Player := preload("player.gd")
 
 const KEYS := "WASD walk and turn    Space jump    Tab cache or rays    O overlay"
 
 @onready var _ground: SceneGround = $SceneGround
 @onready var _crowd: Crowd = $Crowd
+@onready var _figures: Figures = $Figures
 @onready var _player: Player = $Player
 @onready var _readout: Label = $Readout
 
@@ -55,5 +57,7 @@ func _report() -> void:
 		print(_cost_line())
 	var astray := _crowd.count_astray()
 	print("%d agents are over 1 cm from where a ray puts them" % astray)
+	print("%d agents are drawn as finalized figures" % _figures.shown_count())
 	print("the player is %s" % ("standing" if _player.is_standing else "falling"))
-	get_tree().quit(0 if astray <= Crowd.COUNT / 400.0 and _player.is_standing else 1)
+	var is_sound := astray <= Crowd.COUNT / 400.0 and _figures.shown_count() == Figures.COUNT
+	get_tree().quit(0 if is_sound and _player.is_standing else 1)

@@ -7,10 +7,9 @@ use groundwork_core::ground::{Answer, Area, Ground, Reader, Spawn};
 use super::batch::{self, Asked};
 use super::node::SceneGround;
 use super::rays::Rays;
-use super::region::RegionArgument;
 use super::running::report;
-use super::{mount, readers};
-use crate::convert::{Mirror, aabb, variant_or_nil};
+use super::{mount, readers, region};
+use crate::convert::{Mirror, OrNull, aabb, variant_or_nil};
 
 #[godot_api(secondary)]
 impl SceneGround {
@@ -120,12 +119,9 @@ impl SceneGround {
     }
 
     #[func(gd_self)]
-    fn invalidate(
-        this: Gd<Self>,
-        #[opt(default = RegionArgument::default())] area: RegionArgument,
-    ) -> i64 {
+    fn invalidate(this: Gd<Self>, #[opt(default = OrNull::default())] area: OrNull) -> i64 {
         Self::drop_tiles(this, |ground| {
-            report(area.region().and_then(|region| ground.invalidate(region))).unwrap_or(0)
+            report(region::read(&area.0).and_then(|region| ground.invalidate(region))).unwrap_or(0)
         })
     }
 

@@ -10,7 +10,7 @@ use groundwork_core::ground::{Ground, Settings};
 use parking_lot::Mutex;
 
 use super::warnings;
-use crate::convert::Mirror;
+use crate::convert::{Mirror, count};
 
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
@@ -207,7 +207,6 @@ impl Setting<i64> for u32 {
     }
 
     fn read(field: &'static str, value: &i64) -> Result<Self, InvalidValue> {
-        Self::try_from(*value)
-            .map_err(|_| InvalidValue::new(field, value, "a count in the inspector's range"))
+        count(field, *value)
     }
 }

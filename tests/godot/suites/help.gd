@@ -50,11 +50,8 @@ func test_every_member_is_documented_with_its_arguments_and_default():
 		same_set(docs.signal, signatures(ClassDB.class_get_signal_list(type, true)))
 		same_set(docs.member, members)
 		same_set(docs.constant, ClassDB.class_get_integer_constant_list(type, true))
-		for member in members:
-			check(
-				(
-					str_to_var(docs.defaults[member])
-					== ClassDB.class_get_property_default_value(type, member)
-				),
-				member
-			)
+		var made: Object = ClassDB.instantiate(type)
+		for member in members.filter(func(member): return docs.defaults[member] != ""):
+			check(str_to_var(docs.defaults[member]) == made.get(member), member)
+		if made is Node:
+			made.free()

@@ -1,0 +1,6 @@
+//! Finalization, through its public API.
+
+mod candidates;
+mod loader;
+mod materials;
+mod tree;

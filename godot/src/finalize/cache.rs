@@ -1,0 +1,83 @@
+//! The `AnimatedSceneCache` class.
+
+use godot::prelude::*;
+use groundwork_core::finalize::{PrototypeCache, Remembered, SceneHost};
+
+use super::nodes::{Nodes, live_node};
+use crate::convert::count;
+
+#[derive(GodotClass)]
+#[class(init, tool)]
+pub struct AnimatedSceneCache {
+    #[var(get, set)]
+    capacity: PhantomVar<i64>,
+    /// By id, since a user may free a prototype behind the cache's back.
+    prototypes: PrototypeCache<String, InstanceId>,
+}
+
+#[godot_api]
+impl AnimatedSceneCache {
+    #[func]
+    fn store(&mut self, key: GString, prototype: Variant) {
+        let root = live_node(&prototype)
+            .filter(|root| root.is_class("Node3D") && !Nodes.is_attached(root));
+        if root.is_none() && !prototype.is_nil() {
+            return godot_error!(
+                "AnimatedSceneCache: a prototype must be null or a live Node3D with no parent"
+            );
+        }
+        self.prototypes.store(key.to_string(), root.map(|root| root.instance_id()), free);
+    }
+
+    #[func]
+    fn prototype(&mut self, key: GString) -> Option<Gd<Node3D>> {
+        match self.prototypes.get(&key.to_string()) {
+            Remembered::Animated(&id) => Gd::try_from_instance_id(id).ok(),
+            Remembered::Static | Remembered::Unknown => None,
+        }
+    }
+
+    #[func]
+    fn is_static(&mut self, key: GString) -> bool {
+        self.prototypes.get(&key.to_string()) == Remembered::Static
+    }
+
+    #[func]
+    fn size(&self) -> i64 {
+        self.prototypes.prototype_count() as i64
+    }
+
+    #[func]
+    fn clear(&mut self) {
+        self.prototypes.clear(free);
+    }
+
+    #[func]
+    fn get_capacity(&self) -> i64 {
+        self.prototypes.capacity().into()
+    }
+
+    #[func]
+    fn set_capacity(&mut self, value: i64) {
+        if let Err(error) =
+            count("capacity", value).and_then(|value| self.prototypes.set_capacity(value, free))
+        {
+            godot_error!("AnimatedSceneCache: {error}");
+        }
+    }
+}
+
+impl Drop for AnimatedSceneCache {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+/// A prototype that has since been given a parent is that parent's to free.
+fn free(prototype: InstanceId) {
+    if let Some(root) =
+        Gd::try_from_instance_id(prototype).ok().filter(|root| !Nodes.is_attached(root))
+    {
+        Nodes.free(root);
+    }
+}

@@ -1,0 +1,132 @@
+//! The `AnimatedSceneQueue` class.
+
+use godot::classes::ResourceLoader;
+use godot::classes::resource_loader::ThreadLoadStatus;
+use godot::prelude::*;
+use groundwork_core::finalize::{self, Options, Queue, Rejection, SceneHost};
+
+use super::finalizer::{AnimatedSceneFinalizer, Verdict, explanation, with_report};
+use super::nodes::{Nodes, live_node};
+use crate::convert::{OrNull, count};
+
+enum Input {
+    /// `ResourceLoader` is loading the key.
+    Loading,
+    /// A resource, or a detached node that the queue owns.
+    Given(Variant),
+}
+
+struct Job {
+    key: GString,
+    input: Input,
+    material_source: Variant,
+}
+
+#[derive(GodotClass)]
+#[class(init, tool)]
+pub struct AnimatedSceneQueue {
+    #[var]
+    #[init(val = Some(AnimatedSceneFinalizer::new_gd()))]
+    finalizer: Option<Gd<AnimatedSceneFinalizer>>,
+    #[var(get, set)]
+    per_tick: PhantomVar<i64>,
+    jobs: Queue<Job>,
+}
+
+#[godot_api]
+impl AnimatedSceneQueue {
+    #[func]
+    fn request(
+        &mut self,
+        path: GString,
+        #[opt(default = OrNull::default())] material_source_root: OrNull,
+    ) {
+        let mut loader = ResourceLoader::singleton();
+        let is_loading =
+            loader.exists(&path) && loader.load_threaded_request(&path) == godot::global::Error::OK;
+        let input = if is_loading { Input::Loading } else { Input::Given(Variant::nil()) };
+        self.jobs.push(Job { key: path, input, material_source: material_source_root.0 });
+    }
+
+    #[func]
+    fn add(
+        &mut self,
+        key: GString,
+        scene: Variant,
+        #[opt(default = OrNull::default())] material_source_root: OrNull,
+    ) {
+        self.jobs.push(Job {
+            key,
+            input: Input::Given(scene),
+            material_source: material_source_root.0,
+        });
+    }
+
+    #[func(gd_self)]
+    fn tick(mut this: Gd<Self>) -> Array<VarDictionary> {
+        let jobs = this.bind_mut().jobs.tick(Job::is_ready);
+        let options = this.bind().finalizer.as_ref().map(|finalizer| finalizer.bind().options());
+        let finish = |job: Job| {
+            let mut result = match job.finalize(options.unwrap_or_default()) {
+                Ok(accepted) => with_report(&accepted),
+                Err(rejection) => explanation(rejection),
+            };
+            result.set("key", &job.key);
+            result
+        };
+        jobs.into_iter().map(finish).collect()
+    }
+
+    #[func]
+    fn size(&self) -> i64 {
+        self.jobs.len() as i64
+    }
+
+    #[func]
+    fn get_per_tick(&self) -> i64 {
+        self.jobs.per_tick().into()
+    }
+
+    #[func]
+    fn set_per_tick(&mut self, value: i64) {
+        if let Err(error) = count("per_tick", value).and_then(|value| self.jobs.set_per_tick(value))
+        {
+            godot_error!("AnimatedSceneQueue: {error}");
+        }
+    }
+}
+
+impl Drop for AnimatedSceneQueue {
+    fn drop(&mut self) {
+        // A threaded load is released only by taking its result.
+        for candidate in self.jobs.drain().filter_map(|job| live_node(&job.take_input())) {
+            if !Nodes.is_attached(&candidate) {
+                Nodes.free(candidate);
+            }
+        }
+    }
+}
+
+impl Job {
+    fn is_ready(&self) -> bool {
+        matches!(self.input, Input::Given(_))
+            || ResourceLoader::singleton().load_threaded_get_status(&self.key)
+                != ThreadLoadStatus::IN_PROGRESS
+    }
+
+    fn take_input(&self) -> Variant {
+        match &self.input {
+            Input::Loading => ResourceLoader::singleton().load_threaded_get(&self.key).to_variant(),
+            Input::Given(given) => given.clone(),
+        }
+    }
+
+    fn finalize(&self, options: Options) -> Verdict {
+        let (input, source) = (self.take_input(), live_node(&self.material_source));
+        if input.is_nil() || input.try_to::<Gd<Resource>>().is_ok() {
+            return finalize::finalize_scene(&mut Nodes, &input, source.as_ref(), options);
+        }
+        let candidate = live_node(&input).ok_or(Rejection::NoNode)?;
+        finalize::repair_and_finalize(&mut Nodes, candidate, source.as_ref(), options)
+    }
+}

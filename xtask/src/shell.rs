@@ -18,7 +18,7 @@ impl Run for Command {
     fn run(&mut self) -> Result<()> {
         let status =
             self.status().with_context(|| format!("cannot start {:?}", self.get_program()))?;
-        ensure!(status.success(), "{self:?} failed: {status}");
+        ensure!(status.success(), "{:?} failed: {status}", self.get_program());
         Ok(())
     }
 
@@ -26,7 +26,12 @@ impl Run for Command {
         let output = self.stderr(Stdio::inherit()).output();
         let output = output.with_context(|| format!("cannot start {:?}", self.get_program()))?;
         let text = String::from_utf8_lossy(&output.stdout).into_owned();
-        ensure!(output.status.success(), "{self:?} failed: {}\n{text}", output.status);
+        ensure!(
+            output.status.success(),
+            "{:?} failed: {}\n{text}",
+            self.get_program(),
+            output.status
+        );
         Ok(text)
     }
 }

@@ -1,6 +1,6 @@
 use groundwork_core::finalize::{
-    Clips, Options, Rejection, Role, finalize_candidate, finalize_scene, instantiate_candidate,
-    inventory,
+    Clips, Options, Rejection, Role, SceneHost, finalize_candidate, finalize_scene,
+    instantiate_candidate, inventory,
 };
 
 use crate::tree::{Node, Tree};
@@ -45,7 +45,7 @@ fn every_rejection_of_a_scene_frees_it() {
         tree.node(child).children.push(root);
         Some(root)
     };
-    let scenes: [(&dyn Fn(&mut Tree) -> Option<usize>, _); 6] = [
+    let scenes: [(&<Tree as SceneHost>::Scene, _); 6] = [
         (&|_| None, Rejection::NotAScene),
         (&with_player(Clips::Playable, true), Rejection::RootNotSpatial),
         (&|tree| Some(tree.mesh("rock", &[None])), Rejection::NoPlayer),

@@ -1,9 +1,9 @@
 //! The `AnimatedSceneCache` class.
 
 use godot::prelude::*;
-use groundwork_core::finalize::{PrototypeCache, Remembered, SceneHost};
+use groundwork_core::finalize::{PrototypeCache, Remembered};
 
-use super::nodes::{Nodes, live_node};
+use super::nodes::{is_detached, live_node, release};
 use crate::convert::count;
 
 #[derive(GodotClass)]
@@ -19,8 +19,8 @@ pub struct AnimatedSceneCache {
 impl AnimatedSceneCache {
     #[func]
     fn store(&mut self, key: GString, prototype: Variant) {
-        let root = live_node(&prototype)
-            .filter(|root| root.is_class("Node3D") && !Nodes.is_attached(root));
+        let root =
+            live_node(&prototype).filter(|root| root.is_class("Node3D") && is_detached(root));
         if root.is_none() && !prototype.is_nil() {
             return godot_error!(
                 "AnimatedSceneCache: a prototype must be null or a live Node3D with no parent"
@@ -73,11 +73,8 @@ impl Drop for AnimatedSceneCache {
     }
 }
 
-/// A prototype that has since been given a parent is that parent's to free.
 fn free(prototype: InstanceId) {
-    if let Some(root) =
-        Gd::try_from_instance_id(prototype).ok().filter(|root| !Nodes.is_attached(root))
-    {
-        Nodes.free(root);
+    if let Ok(root) = Gd::try_from_instance_id(prototype) {
+        release(root);
     }
 }

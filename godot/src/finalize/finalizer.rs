@@ -24,7 +24,8 @@ pub struct AnimatedSceneFinalizer {
 impl AnimatedSceneFinalizer {
     #[func(gd_self)]
     fn instantiate_candidate(this: Gd<Self>, resource: Variant) -> Option<Gd<Node3D>> {
-        Self::note(this, finalize::instantiate_candidate(&mut Nodes, &resource)).map(Gd::cast)
+        Self::note(this, finalize::instantiate_candidate(&mut Nodes::default(), &resource))
+            .map(Gd::cast)
     }
 
     #[func(gd_self)]
@@ -40,8 +41,11 @@ impl AnimatedSceneFinalizer {
         };
         let options = this.bind().options();
         report(
-            &Self::note(this, finalize::repair_materials(&mut Nodes, &target, &source, options))
-                .unwrap_or_default(),
+            &Self::note(
+                this,
+                finalize::repair_materials(&mut Nodes::default(), &target, &source, options),
+            )
+            .unwrap_or_default(),
         )
     }
 
@@ -49,8 +53,8 @@ impl AnimatedSceneFinalizer {
     fn finalize_candidate(this: Gd<Self>, candidate_root: Variant) -> VarDictionary {
         let options = this.bind().options();
         let candidate = live_node(&candidate_root).ok_or(Rejection::NoNode);
-        let verdict =
-            candidate.and_then(|root| finalize::finalize_candidate(&mut Nodes, root, options));
+        let verdict = candidate
+            .and_then(|root| finalize::finalize_candidate(&mut Nodes::default(), root, options));
         Self::note(this, verdict).as_ref().map(summary).unwrap_or_default()
     }
 
@@ -61,7 +65,8 @@ impl AnimatedSceneFinalizer {
         #[opt(default = OrNull::default())] material_source_root: OrNull,
     ) -> VarDictionary {
         let (source, options) = (live_node(&material_source_root.0), this.bind().options());
-        let verdict = finalize::finalize_scene(&mut Nodes, &resource, source.as_ref(), options);
+        let verdict =
+            finalize::finalize_scene(&mut Nodes::default(), &resource, source.as_ref(), options);
         Self::note(this, verdict).as_ref().map(with_report).unwrap_or_default()
     }
 
@@ -122,8 +127,9 @@ fn report(lines: &[SurfaceMatch<Gd<Node>>]) -> Array<VarDictionary> {
 }
 
 fn inventory<T: Inherits<Node>>(root: &Variant, role: Role) -> Array<Gd<T>> {
-    let found =
-        root.try_to().map_or(Ok(Vec::new()), |root| finalize::inventory(&mut Nodes, &root, role));
+    let found = root
+        .try_to()
+        .map_or(Ok(Vec::new()), |root| finalize::inventory(&mut Nodes::default(), &root, role));
     let found = found.inspect_err(|rejection| godot_error!("AnimatedSceneFinalizer: {rejection}"));
     found.unwrap_or_default().into_iter().map(Gd::cast).collect()
 }

@@ -7,7 +7,22 @@ use groundwork_core::finalize::{Clips, Role, SceneHost};
 /// Godot frees a tree by recursion, so a deeper one is freed in pieces this deep.
 const SAFE_DEPTH: usize = 256;
 
-pub struct Nodes;
+#[derive(Default)]
+pub struct Nodes {
+    /// The class name for each role.
+    classes: [Option<GString>; 3],
+}
+
+pub fn is_detached(node: &Gd<Node>) -> bool {
+    !node.is_inside_tree() && node.get_parent().is_none()
+}
+
+/// Frees a node that we own, unless it has since been given a parent, which then owns it.
+pub fn release(node: Gd<Node>) {
+    if is_detached(&node) {
+        Nodes::default().free(node);
+    }
+}
 
 /// The node in a Variant, unless it is null, freed or about to be.
 pub fn live_node(value: &Variant) -> Option<Gd<Node>> {
@@ -44,7 +59,7 @@ impl SceneHost for Nodes {
     }
 
     fn is_attached(&mut self, node: &Gd<Node>) -> bool {
-        node.is_inside_tree() || node.get_parent().is_some()
+        !is_detached(node)
     }
 
     fn children(&mut self, node: &Gd<Node>, children: &mut Vec<Gd<Node>>) {
@@ -52,11 +67,13 @@ impl SceneHost for Nodes {
     }
 
     fn has_role(&mut self, node: &Gd<Node>, role: Role) -> bool {
-        match role {
-            Role::Spatial => node.clone().try_cast::<Node3D>().is_ok(),
-            Role::Mesh => as_mesh(node).is_some(),
-            Role::Player => node.clone().try_cast::<AnimationPlayer>().is_ok(),
-        }
+        // Several times cheaper than a cast, which builds this name anew for every node.
+        let class = self.classes[role as usize].get_or_insert_with(|| match role {
+            Role::Spatial => "Node3D".into(),
+            Role::Mesh => "MeshInstance3D".into(),
+            Role::Player => "AnimationPlayer".into(),
+        });
+        node.is_class(&*class)
     }
 
     fn surface_count(&mut self, mesh: &Gd<Node>) -> usize {

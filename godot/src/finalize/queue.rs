@@ -3,10 +3,10 @@
 use godot::classes::ResourceLoader;
 use godot::classes::resource_loader::ThreadLoadStatus;
 use godot::prelude::*;
-use groundwork_core::finalize::{self, Options, Queue, Rejection, SceneHost};
+use groundwork_core::finalize::{self, Options, Queue, Rejection};
 
 use super::finalizer::{AnimatedSceneFinalizer, Verdict, explanation, with_report};
-use super::nodes::{Nodes, live_node};
+use super::nodes::{Nodes, live_node, release};
 use crate::convert::{OrNull, count};
 
 enum Input {
@@ -99,11 +99,7 @@ impl AnimatedSceneQueue {
 impl Drop for AnimatedSceneQueue {
     fn drop(&mut self) {
         // A threaded load is released only by taking its result.
-        for candidate in self.jobs.drain().filter_map(|job| live_node(&job.take_input())) {
-            if !Nodes.is_attached(&candidate) {
-                Nodes.free(candidate);
-            }
-        }
+        self.jobs.drain().filter_map(|job| live_node(&job.take_input())).for_each(release);
     }
 }
 
@@ -124,9 +120,14 @@ impl Job {
     fn finalize(&self, options: Options) -> Verdict {
         let (input, source) = (self.take_input(), live_node(&self.material_source));
         if input.is_nil() || input.try_to::<Gd<Resource>>().is_ok() {
-            return finalize::finalize_scene(&mut Nodes, &input, source.as_ref(), options);
+            return finalize::finalize_scene(
+                &mut Nodes::default(),
+                &input,
+                source.as_ref(),
+                options,
+            );
         }
         let candidate = live_node(&input).ok_or(Rejection::NoNode)?;
-        finalize::repair_and_finalize(&mut Nodes, candidate, source.as_ref(), options)
+        finalize::repair_and_finalize(&mut Nodes::default(), candidate, source.as_ref(), options)
     }
 }

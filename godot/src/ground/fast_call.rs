@@ -140,7 +140,7 @@ unsafe extern "C" fn untyped_call(
                     return refuse(
                         sys::GDEXTENSION_CALL_ERROR_INVALID_ARGUMENT,
                         index as i32,
-                        FLOAT as i32,
+                        FLOAT as _,
                     );
                 }
             }

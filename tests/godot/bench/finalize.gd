@@ -7,13 +7,23 @@ const RUNS := 10000
 
 func _initialize():
 	var model := Models.chain(8, AnimationPlayer.new())
-	var finalizer := AnimatedSceneFinalizer.new()
-	var native := best(finalizer.animation_players_in_subtree.bind(model))
-	var scripted := best(players_in.bind(model))
+	var native := best(walk_natively.bind(model))
+	var scripted := best(walk_in_script.bind(model))
 	var figures := [native, scripted, scripted / native]
 	print("10,000 player inventories: %.1f ms; in GDScript %.1f ms; %.1f times as fast" % figures)
 	model.free()
 	quit()
+
+
+func walk_natively(model: Node):
+	var finalizer := AnimatedSceneFinalizer.new()
+	for run in RUNS:
+		finalizer.animation_players_in_subtree(model)
+
+
+func walk_in_script(model: Node):
+	for run in RUNS:
+		players_in(model)
 
 
 func players_in(model: Node) -> Array[AnimationPlayer]:
@@ -28,11 +38,10 @@ func players_in(model: Node) -> Array[AnimationPlayer]:
 	return found
 
 
-func best(inventory: Callable) -> float:
+func best(inventories: Callable) -> float:
 	var least := INF
 	for attempt in 9:
 		var start := Time.get_ticks_usec()
-		for run in RUNS:
-			inventory.call()
+		inventories.call()
 		least = minf(least, Time.get_ticks_usec() - start)
 	return least / 1000

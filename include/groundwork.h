@@ -747,6 +747,12 @@ GwStatus gw_ground_cast(GwGround ground,
 // Any thread.
 GwStatus gw_ground_ignores(GwGround ground, const char *entity, uint32_t *ignored);
 
+// Turns everything that one ray crossed, in any order, into that ray's answer: the highest ground,
+// with the colliders above it counted as skipped.
+//
+// Any thread.
+GwStatus gw_hits_resolve(const struct GwHit *hits, size_t count, struct GwHit *answer);
+
 // Sets the points, 256 at most, around which tiles are filled first and never evicted.
 //
 // One at a time.

@@ -17,5 +17,6 @@ void run(void (*test)(void), const char *name);
 void finalize_tests(void);
 void ground_tests(void);
 void misuse_tests(void);
+void scenario_tests(void);
 
 #endif

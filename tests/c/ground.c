@@ -35,9 +35,9 @@ static void rays_skip_moving_and_ignored_colliders(void) {
     settings.ignore_count = 1;
     Level level;
     level_open(&level, &settings);
-    level_add(&level, (Slab){"deck", FOUR_TILES, 10, false});
-    level_add(&level, (Slab){"roof_tiles", FOUR_TILES, 20, false});
-    level_add(&level, (Slab){"cart", FOUR_TILES, 12, true});
+    level_add(&level, (Slab){"deck", FOUR_TILES, 10, false, {0, 0}});
+    level_add(&level, (Slab){"roof_tiles", FOUR_TILES, 20, false, {0, 0}});
+    level_add(&level, (Slab){"cart", FOUR_TILES, 12, true, {0, 0}});
 
     GwSurface surface;
     OK(gw_ground_cast(level.ground, &level.rays, 1, 1, &surface));

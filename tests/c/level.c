@@ -2,16 +2,19 @@
 #include "check.h"
 
 GwHit level_hit(const Level *level, const GwRay *ray) {
-    GwHit hit = {.kind = GW_HIT_MISS, .y = ray->bottom, .normal = {0, 1, 0}};
+    GwHit hit = {.kind = GW_HIT_MISS, .y = ray->bottom};
     for (size_t i = 0; i < level->count; i++) {
         const Slab *slab = &level->slabs[i];
         const GwArea *area = &slab->area;
+        const double y = slab->y + slab->slope.x * (ray->x - (area->min_x + area->max_x) / 2) +
+                         slab->slope.z * (ray->z - (area->min_z + area->max_z) / 2);
         if (ray->x >= area->min_x && ray->x <= area->max_x && ray->z >= area->min_z &&
-            ray->z <= area->max_z && slab->y > hit.y && slab->y <= ray->top) {
+            ray->z <= area->max_z && y > hit.y && y <= ray->top) {
             uint32_t ignored = 0;
             OK(gw_ground_ignores(level->ground, slab->name, &ignored));
             hit.kind = slab->moves ? GW_HIT_MOVING : ignored ? GW_HIT_IGNORED : GW_HIT_GROUND;
-            hit.y = slab->y;
+            hit.y = y;
+            hit.normal = (GwVec3){-slab->slope.x, 1, -slab->slope.z};
             hit.collider = i + 1;
         }
     }
@@ -35,7 +38,7 @@ void level_open(Level *level, const GwGroundSettings *settings) {
     const GwGroundSettings defaults = default_settings();
     *level = (Level){.rays = {level, cast}};
     OK(gw_ground_create(settings ? settings : &defaults, &level->ground));
-    level_add(level, (Slab){"floor", {-100, -100, 100, 100}, 1, false});
+    level_add(level, (Slab){"floor", {-100, -100, 100, 100}, 1, false, {0, 0}});
 }
 
 void level_add(Level *level, Slab slab) { level->slabs[level->count++] = slab; }

@@ -1,4 +1,4 @@
-// The test host's physics: flat rectangles at various heights.
+// The test host's physics: rectangles at various heights, tilted about their centres.
 #ifndef LEVEL_H
 #define LEVEL_H
 
@@ -10,6 +10,7 @@ typedef struct Slab {
     GwArea area;
     double y;
     bool moves;
+    GwPoint slope;
 } Slab;
 
 typedef struct Level {

@@ -1,5 +1,7 @@
 #include "check.h"
 
+#include "../layout.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -31,6 +33,7 @@ int main(void) {
     ground_tests();
     finalize_tests();
     misuse_tests();
+    scenario_tests();
     printf("%d passed, %d failed\n", passed, failed);
     return failed != 0;
 }

@@ -3,10 +3,19 @@
 use anyhow::Result;
 
 use crate::shell::{Run, cargo, run_tasks};
+use crate::suites::{cpp, unity};
 use crate::tools::godot;
 
 pub fn run(names: &[&str]) -> Result<()> {
-    run_tasks(&[("core", core), ("godot", godot)], names)
+    run_tasks(
+        &[
+            ("core", core),
+            ("godot", godot),
+            ("cpp", || cpp::with_wrapper("tests/cpp/bench.cpp", "-O2")),
+            ("csharp", || unity::run_with(&["bench"])),
+        ],
+        names,
+    )
 }
 
 fn core() -> Result<()> {

@@ -1,13 +1,14 @@
-//! Each language's formatter, linter and type checker.
+//! Each language's formatter, linter and type checker. C#'s analyzers run whenever it is compiled.
 
 use anyhow::Result;
 
-use crate::shell::{Run, cargo, command, run_tasks, sources};
+use crate::demo;
+use crate::shell::{Run, cargo, command, run_tasks, scratch, sources};
+use crate::suites::{c, cpp};
 use crate::tools::{self, godot};
-use crate::{demo, suites};
 
 pub fn run() -> Result<()> {
-    run_tasks(&[("rust", rust), ("gdscript", gdscript), ("c", c)], &[])
+    run_tasks(&[("rust", rust), ("gdscript", gdscript), ("c and c++", c_and_cpp)], &[])
 }
 
 fn rust() -> Result<()> {
@@ -29,13 +30,21 @@ fn gdscript() -> Result<()> {
     Ok(())
 }
 
-fn c() -> Result<()> {
-    let folders = ["examples/c", "tests/c"];
-    let format = tools::system("clang-format", "clang-format")?;
-    command(format, "--dry-run --Werror").args(sources(&folders, &["c", "h"])?).run()?;
-    let mut tidy = command(tools::system("clang-tidy", "clang-tidy")?, "--quiet");
-    tidy.args(sources(&folders, &["c"])?)
-        .args(["--", "-Iinclude"])
-        .args(suites::C_FLAGS.split_whitespace())
-        .run()
+fn c_and_cpp() -> Result<()> {
+    let folders = ["examples", "include", "tests", "unreal"];
+    let mut written_by_hand = sources(&folders, &["c", "h", "cpp", "hpp"])?;
+    written_by_hand.retain(|file| !file.ends_with("groundwork.h") && !file.ends_with("layout.h"));
+    command(tools::system("clang-format", "clang-format")?, "--dry-run --Werror")
+        .args(written_by_hand)
+        .run()?;
+
+    let engine = cpp::engine_headers(&scratch("lint")?)?;
+    for (extension, flags) in [("c", c::C_FLAGS), ("cpp", cpp::CPP_FLAGS)] {
+        let mut tidy = command(tools::system("clang-tidy", "clang-tidy")?, "--quiet");
+        tidy.args(sources(&folders, &[extension])?).arg("--").args(flags.split_whitespace());
+        tidy.args(["-Iinclude", "-Iunreal/Groundwork/Source/Groundwork/Public", "-I"])
+            .arg(&engine)
+            .run()?;
+    }
+    Ok(())
 }

@@ -47,6 +47,25 @@ pub struct RayResult {
     pub ignored_skipped: u32,
 }
 
+impl RayResult {
+    /// The result of a ray from everything that it crossed, in any order.
+    pub fn from_all(hits: &[Hit]) -> Self {
+        let surfaces = hits
+            .iter()
+            .filter_map(|hit| if let Hit::Ground(surface) = hit { Some(*surface) } else { None });
+        let ground =
+            surfaces.filter(|surface| surface.y.is_finite()).max_by(|a, b| a.y.total_cmp(&b.y));
+        let is_above = |y: &f64| ground.is_none_or(|ground| *y > ground.y);
+        let count =
+            |skipped: &dyn Fn(&Hit) -> bool| hits.iter().filter(|hit| skipped(hit)).count() as u32;
+        Self {
+            hit: ground.map_or(Hit::Miss, Hit::Ground),
+            moving_skipped: count(&|hit| matches!(hit, Hit::Moving(y) if is_above(y))),
+            ignored_skipped: count(&|hit| matches!(hit, Hit::Ignored(y) if is_above(y))),
+        }
+    }
+}
+
 impl From<Hit> for RayResult {
     fn from(hit: Hit) -> Self {
         Self { hit, ..Self::default() }

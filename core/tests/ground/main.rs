@@ -5,6 +5,7 @@ mod changes;
 mod level;
 mod property;
 mod queries;
+mod scenarios;
 mod scheduling;
 mod terrain;
 mod threads;

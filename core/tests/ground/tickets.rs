@@ -1,4 +1,5 @@
-use groundwork_core::ground::{Answer, Area, Ground, Hit, Ray, Region, Ticket};
+use groundwork_core::DVec3;
+use groundwork_core::ground::{Answer, Area, Ground, Hit, Ray, RayResult, Region, Surface, Ticket};
 
 use crate::level::{Level, Slab, ground_with, is_cached, settle};
 
@@ -84,4 +85,20 @@ fn a_reader_gets_a_later_answer_in_a_cell_that_casts() {
     assert_eq!((ground.stats().calls, ground.stats().exact), (2, 1));
     ground.forget_collider(2);
     assert_eq!(reader.ground_y(3.45, 3.45), Answer::Unknown);
+}
+
+#[test]
+fn unordered_hits_give_the_highest_ground_and_what_lies_above_it() {
+    let ground = |y| Hit::Ground(Surface { y, normal: DVec3::Y, collider: 1 });
+    let hits = [
+        ground(1.0),
+        Hit::Moving(2.0),
+        Hit::Ignored(9.0),
+        ground(4.0),
+        Hit::Moving(5.0),
+        ground(f64::NAN),
+    ];
+    let expected = RayResult { hit: ground(4.0), moving_skipped: 1, ignored_skipped: 1 };
+    assert_eq!(RayResult::from_all(&hits), expected);
+    assert_eq!(RayResult::from_all(&[]), Hit::Miss.into());
 }

@@ -6,7 +6,8 @@ use groundwork_core::InvalidValue;
 use groundwork_core::ground::{Hit, Ray, RayCaster, RayResult, Surface};
 
 use super::GwVec3;
-use crate::status::{Failure, GW_ERROR_CALLBACK, Outcome};
+use crate::pointers::{inputs, output};
+use crate::status::{Failure, GW_ERROR_CALLBACK, GwStatus, Outcome, guard};
 
 /// A ray straight down from (`x`, `top`, `z`) to (`x`, `bottom`, `z`).
 #[repr(C)]
@@ -103,6 +104,35 @@ impl TryFrom<&GwHit> for RayResult {
         };
         Ok(Self { hit, moving_skipped, ignored_skipped })
     }
+}
+
+/// Turns everything that one ray crossed, in any order, into that ray's answer: the highest ground,
+/// with the colliders above it counted as skipped.
+///
+/// Any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_hits_resolve(
+    hits: *const GwHit,
+    count: usize,
+    answer: *mut GwHit,
+) -> GwStatus {
+    guard(|| {
+        // SAFETY: by the header's contract.
+        let (hits, answer) = unsafe { (inputs("hits", hits, count)?, output("answer", answer)?) };
+        let hits = hits
+            .iter()
+            .map(|hit| Ok(RayResult::try_from(hit)?.hit))
+            .collect::<Outcome<Vec<_>>>()?;
+        let RayResult { hit, moving_skipped, ignored_skipped } = RayResult::from_all(&hits);
+        let miss = GwHit { kind: GW_HIT_MISS, moving_skipped, ignored_skipped, ..GwHit::default() };
+        answer.write(match hit {
+            Hit::Ground(Surface { y, normal, collider }) => {
+                GwHit { y, normal: normal.into(), collider, kind: GW_HIT_GROUND, ..miss }
+            }
+            _ => miss,
+        });
+        Ok(())
+    })
 }
 
 /// Casts through a callback. Without one, or once it has failed, every ray is unavailable.

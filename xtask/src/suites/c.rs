@@ -1,6 +1,6 @@
 //! The C test host and the C example.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -10,7 +10,7 @@ use crate::shell::{Run, command, scratch, sources};
 use crate::tools;
 
 pub const C_FLAGS: &str = "-std=c11 -Wall -Wextra -Wpedantic -Werror";
-const SANITIZERS: &str = "-g -fsanitize=address,undefined -fno-sanitize-recover=all";
+pub const SANITIZERS: &str = "-g -fsanitize=address,undefined -fno-sanitize-recover=all";
 
 pub fn run() -> Result<()> {
     let sdk = scratch("c")?;
@@ -18,7 +18,7 @@ pub fn run() -> Result<()> {
 
     let mut tests = compiler(&sdk, "tests")?;
     tests.args(SANITIZERS.split_whitespace()).args(sources(&["tests/c"], &["c"])?);
-    tests.arg(sdk.join("lib").join(STATIC_LIBRARY)).args(["-lpthread", "-ldl", "-lm"]).run()?;
+    tests.args(static_link(&sdk)).run()?;
     Command::new(sdk.join("tests")).run()?;
 
     let mut example = compiler(&sdk, "example")?;
@@ -30,6 +30,10 @@ pub fn run() -> Result<()> {
         "the example printed {printed:?}"
     );
     Ok(())
+}
+
+pub fn static_link(sdk: &Path) -> [PathBuf; 4] {
+    [sdk.join("lib").join(STATIC_LIBRARY), "-lpthread".into(), "-ldl".into(), "-lm".into()]
 }
 
 fn compiler(sdk: &Path, program: &str) -> Result<Command> {

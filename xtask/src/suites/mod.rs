@@ -1,11 +1,12 @@
 //! Every test, through every host. A suite whose host cannot be found fails.
 
-mod c;
+pub mod c;
+pub mod cpp;
+pub mod unity;
 
 use anyhow::Result;
 
-pub use self::c::C_FLAGS;
-use crate::shell::{Run, cargo, run_tasks};
+use crate::shell::{Run, cargo, copy_into, copy_tree, run_tasks};
 use crate::tools::godot;
 use crate::{bindings, demo};
 
@@ -15,6 +16,9 @@ pub fn run(names: &[&str]) -> Result<()> {
             ("rust", rust),
             ("bindings", bindings::check),
             ("c", c::run),
+            ("cpp", cpp::wrapper),
+            ("unity", unity::run),
+            ("unreal", cpp::unreal),
             ("godot", godot),
             ("demo", demo),
         ],
@@ -29,7 +33,8 @@ fn rust() -> Result<()> {
 
 fn godot() -> Result<()> {
     let project = godot::stage("tests/godot")?;
-    crate::shell::copy_tree("godot/doc", &project.join("doc"))?;
+    copy_tree("godot/doc", &project.join("doc"))?;
+    copy_into("tests/scenarios.txt", &project)?;
     for engine in godot::PHYSICS_ENGINES {
         for threaded in [false, true] {
             godot::choose_physics(&project, engine, threaded)?;

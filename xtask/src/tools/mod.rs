@@ -1,6 +1,7 @@
 //! Finds the programs that the tasks need, and installs what it can.
 
 mod debian_godot;
+pub mod dotnet;
 pub mod godot;
 
 use std::path::{Path, PathBuf};

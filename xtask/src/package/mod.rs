@@ -1,5 +1,7 @@
 //! Builds the libraries and lays out `dist/`.
 
+pub mod unity;
+
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
 use std::path::{Path, PathBuf};
 
@@ -12,6 +14,8 @@ pub fn all() -> Result<()> {
     empty_folder(dist)?;
     godot_addon(&dist.join("godot"))?;
     c_sdk(&dist.join("c"))?;
+    unity::write(&dist.join("unity"))?;
+    unreal_plugin(&dist.join("unreal/Groundwork"))?;
     println!("Wrote {}", std::path::absolute(dist)?.display());
     Ok(())
 }
@@ -36,6 +40,14 @@ pub fn c_sdk(folder: &Path) -> Result<()> {
         copy_into(built.join("groundwork.dll.lib"), &lib)?;
     }
     copy_into(built.join(STATIC_LIBRARY), &lib)
+}
+
+pub fn unreal_plugin(plugin: &Path) -> Result<()> {
+    let third_party = plugin.join("Source/ThirdParty");
+    copy_tree("unreal/Groundwork", plugin)?;
+    copy_into("LICENSE", plugin)?;
+    copy_tree("include", &third_party.join("include"))?;
+    copy_into(build("groundwork-ffi")?.join(STATIC_LIBRARY), &third_party.join("lib").join(OS))
 }
 
 pub const STATIC_LIBRARY: &str = if cfg!(windows) { "groundwork.lib" } else { "libgroundwork.a" };

@@ -1,0 +1,99 @@
+// Stand-ins for the parts of Unity that the package uses, written to its documented behaviour.
+using System;
+
+namespace UnityEngine
+{
+    public static class Mathf
+    {
+        public const float Deg2Rad = MathF.PI / 180;
+        public const float Rad2Deg = 180 / MathF.PI;
+        public static float Min(float a, float b) => Math.Min(a, b);
+        public static float Max(float a, float b) => Math.Max(a, b);
+    }
+
+    public struct Vector2
+    {
+        public float x, y;
+        public Vector2(float x, float y) => (this.x, this.y) = (x, y);
+    }
+
+    public struct Vector3
+    {
+        public float x, y, z;
+        public Vector3(float x, float y, float z) => (this.x, this.y, this.z) = (x, y, z);
+        public static Vector3 zero => default;
+        public static Vector3 down => new(0, -1, 0);
+        public float magnitude => MathF.Sqrt(x * x + y * y + z * z);
+        public static Vector3 operator +(Vector3 a, Vector3 b) => new(a.x + b.x, a.y + b.y, a.z + b.z);
+        public static Vector3 operator -(Vector3 a, Vector3 b) => new(a.x - b.x, a.y - b.y, a.z - b.z);
+        public static Vector3 operator /(Vector3 a, float b) => new(a.x / b, a.y / b, a.z / b);
+        public static bool operator ==(Vector3 a, Vector3 b) => (a - b).magnitude < 1e-5f;
+        public static bool operator !=(Vector3 a, Vector3 b) => !(a == b);
+        public override bool Equals(object other) => other is Vector3 vector && this == vector;
+        public override int GetHashCode() => 0;
+    }
+
+    public struct Quaternion
+    {
+        public static Quaternion identity => default;
+    }
+
+    /// <summary>Only a translation.</summary>
+    public struct Matrix4x4
+    {
+        internal Vector3 Offset;
+        public static Matrix4x4 identity => default;
+        public Vector3 MultiplyPoint3x4(Vector3 point) => point + Offset;
+        public Vector3 MultiplyVector(Vector3 vector) => vector;
+    }
+
+    public struct Rect
+    {
+        public Rect(float x, float y, float width, float height) => (xMin, yMin, this.width, this.height) = (x, y, width, height);
+        public float xMin { get; }
+        public float yMin { get; }
+        public float width { get; }
+        public float height { get; }
+        public float xMax => xMin + width;
+        public float yMax => yMin + height;
+        public Vector2 center => new(xMin + width / 2, yMin + height / 2);
+        public static Rect MinMaxRect(float xMin, float yMin, float xMax, float yMax) => new(xMin, yMin, xMax - xMin, yMax - yMin);
+    }
+
+    public struct RectInt
+    {
+        public RectInt(int x, int y, int width, int height) => (xMin, yMin, xMax, yMax) = (x, y, x + width, y + height);
+        public int xMin { get; }
+        public int yMin { get; }
+        public int xMax { get; }
+        public int yMax { get; }
+    }
+
+    public struct Bounds
+    {
+        public Bounds(Vector3 center, Vector3 size) => (this.center, extents) = (center, size / 2);
+        public Vector3 center { get; private set; }
+        public Vector3 extents { get; private set; }
+
+        public void Encapsulate(Vector3 point)
+        {
+            Vector3 low = Pick(center - extents, point, Math.Min), high = Pick(center + extents, point, Math.Max);
+            (center, extents) = ((low + high) / 2, (high - low) / 2);
+        }
+
+        private static Vector3 Pick(Vector3 a, Vector3 b, Func<float, float, float> pick) => new(pick(a.x, b.x), pick(a.y, b.y), pick(a.z, b.z));
+    }
+
+    public struct Color
+    {
+        public float r, g, b;
+        public Color(float r, float g, float b) => (this.r, this.g, this.b) = (r, g, b);
+        public static Color white => new(1, 1, 1);
+    }
+
+    public struct LayerMask
+    {
+        public int value { get; set; }
+        public static implicit operator LayerMask(int value) => new() { value = value };
+    }
+}

@@ -1,0 +1,164 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+
+namespace UnityEngine
+{
+    /// <summary>A destroyed object equals null, and Destroy waits for the end of the frame.</summary>
+    public class Object
+    {
+        internal bool IsDestroyed;
+        public virtual string name { get; set; } = "";
+
+        public static bool operator ==(Object a, Object b) => ReferenceEquals(a, b) || (a is null ? b.IsDestroyed : b is null && a.IsDestroyed);
+        public static bool operator !=(Object a, Object b) => !(a == b);
+        public override bool Equals(object other) => this == other as Object;
+        public override int GetHashCode() => base.GetHashCode();
+
+        public static void Destroy(GameObject doomed)
+        {
+            if (!Application.isPlaying)
+            {
+                throw new InvalidOperationException("Destroy may not be called from edit mode.");
+            }
+            Engine.Doomed.Add(doomed);
+        }
+
+        public static void DestroyImmediate(GameObject doomed)
+        {
+            if (!doomed.scene.IsValid())
+            {
+                throw new InvalidOperationException("Destroying assets is not permitted.");
+            }
+            doomed.SetActive(false);
+            doomed.transform.SetParent(null, false);
+            doomed.transform.Children.ToList().ForEach(child => DestroyImmediate(child.gameObject));
+            doomed.Components.ForEach(component => component.IsDestroyed = true);
+            doomed.IsDestroyed = Engine.Objects.Remove(doomed);
+        }
+
+        public static GameObject Instantiate(GameObject original, Transform parent, bool worldPositionStays)
+        {
+            var copy = new GameObject(original.name + (parent.parent == null ? "(Clone)" : ""), original.transform is RectTransform);
+            copy.transform.SetParent(parent, worldPositionStays);
+            foreach (Component component in original.Components.Skip(1))
+            {
+                copy.Attach((Component)component.MemberwiseClone());
+            }
+            original.transform.Children.ForEach(child => Instantiate(child.gameObject, copy.transform, false));
+            return copy;
+        }
+    }
+
+    public class Component : Object
+    {
+        public GameObject gameObject { get; internal set; }
+        public Transform transform => gameObject.transform;
+        public override string name => gameObject.name;
+        public string tag => gameObject.tag;
+        public bool CompareTag(string other) => tag == other;
+        public bool TryGetComponent<T>(out T found) where T : Component => gameObject.TryGetComponent(out found);
+    }
+
+    public class MonoBehaviour : Component
+    {
+    }
+
+    public class Transform : Component
+    {
+        internal readonly List<Transform> Children = new();
+        public Vector3 position { get; set; }
+        public Transform parent { get; private set; }
+        public int childCount => Children.Count;
+        public Matrix4x4 localToWorldMatrix => new() { Offset = position };
+        public Transform GetChild(int index) => Children[index];
+
+        public void SetParent(Transform next, bool worldPositionStays)
+        {
+            parent?.Children.Remove(this);
+            (parent = next)?.Children.Add(this);
+        }
+    }
+
+    public class RectTransform : Transform
+    {
+    }
+
+    public sealed class GameObject : Object
+    {
+        internal readonly List<Component> Components = new();
+
+        public GameObject(string name = "", bool isFlat = false)
+        {
+            this.name = name;
+            Engine.Objects.Add(this);
+            Attach(isFlat ? new RectTransform() : new Transform());
+        }
+
+        public Transform transform => IsDestroyed ? throw new InvalidOperationException("It was destroyed.") : (Transform)Components[0];
+        public string tag { get; set; } = "Untagged";
+        public int layer { get; set; }
+        public bool activeSelf { get; private set; } = true;
+        public bool activeInHierarchy => activeSelf && (transform.parent?.gameObject.activeInHierarchy ?? true);
+        public SceneManagement.Scene scene { get; set; } = new() { IsLoaded = true };
+
+        public T Attach<T>(T component) where T : Component
+        {
+            component.gameObject = this;
+            Components.Add(component);
+            if (activeInHierarchy)
+            {
+                Engine.Send(component, "OnEnable");
+            }
+            return component;
+        }
+
+        public bool TryGetComponent<T>(out T found) where T : Component => (found = Components.OfType<T>().FirstOrDefault()) != null;
+
+        public void SetActive(bool active)
+        {
+            bool before = activeInHierarchy;
+            activeSelf = active;
+            if (before != activeInHierarchy)
+            {
+                Components.ForEach(component => Engine.Send(component, active ? "OnEnable" : "OnDisable"));
+            }
+        }
+    }
+
+    /// <summary>The tests' side of the engine.</summary>
+    public static class Engine
+    {
+        public static readonly List<GameObject> Objects = new();
+        public static readonly List<string> Log = new();
+        internal static readonly List<GameObject> Doomed = new();
+
+        public static IEnumerable<T> Active<T>() => Objects.Where(item => item.activeInHierarchy).SelectMany(item => item.Components).OfType<T>();
+
+        public static void Send(Component target, string message) =>
+            target.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic)?.Invoke(target, null);
+
+        /// <summary>Scripts run, then the physics catches up with the scene, then objects are destroyed.</summary>
+        public static void Step(int frames = 1)
+        {
+            for (int frame = 0; frame < frames; frame++)
+            {
+                Active<MonoBehaviour>().ToList().ForEach(script => Send(script, "FixedUpdate"));
+                Physics.SyncTransforms();
+                Active<MonoBehaviour>().ToList().ForEach(script => Send(script, "LateUpdate"));
+                Doomed.FindAll(doomed => doomed != null).ForEach(Object.DestroyImmediate);
+                Doomed.Clear();
+            }
+        }
+
+        public static void Reset()
+        {
+            Objects.ToList().ForEach(item => item.SetActive(false));
+            Objects.Clear();
+            Log.Clear();
+            Application.isPlaying = true;
+            Physics.SyncTransforms();
+        }
+    }
+}

@@ -1,0 +1,119 @@
+using System;
+using System.Collections.Generic;
+
+namespace UnityEngine
+{
+    public sealed class HeaderAttribute : Attribute { public HeaderAttribute(string header) { } }
+    public sealed class TooltipAttribute : Attribute { public TooltipAttribute(string tooltip) { } }
+    public sealed class RangeAttribute : Attribute { public RangeAttribute(float min, float max) { } }
+    public sealed class MinAttribute : Attribute { public MinAttribute(float min) { } }
+    public sealed class AddComponentMenu : Attribute { public AddComponentMenu(string menuName) { } }
+    public sealed class DefaultExecutionOrder : Attribute { public DefaultExecutionOrder(int order) { } }
+    public sealed class DisallowMultipleComponent : Attribute { }
+
+    public static class Application
+    {
+        public static bool isPlaying { get; set; }
+    }
+
+    public static class Debug
+    {
+        public static void LogWarning(object message, Object context) => Engine.Log.Add($"{message}");
+        public static void LogError(object message, Object context) => Engine.Log.Add($"{message}");
+    }
+
+    public static class Gizmos
+    {
+        public static readonly List<(Vector3 centre, Color colour)> Cubes = new();
+        public static Color color { get; set; }
+        public static void DrawWireCube(Vector3 center, Vector3 size) => Cubes.Add((center, color));
+        public static void DrawWireSphere(Vector3 center, float radius) { }
+    }
+
+    public class Camera : Component
+    {
+        public static Camera main => System.Linq.Enumerable.FirstOrDefault(Engine.Active<Camera>());
+    }
+
+    public class TerrainData : Object
+    {
+        public static string HolesTextureName => "holes";
+        public Vector3 size { get; set; }
+        public int heightmapResolution { get; set; }
+        public int holesResolution => heightmapResolution - 1;
+    }
+
+    public class Terrain : Component
+    {
+        public TerrainData terrainData { get; set; }
+        public Vector3 Origin;
+        public Vector3 GetPosition() => Origin;
+    }
+
+    public static class TerrainCallbacks
+    {
+        public static event Action<Terrain, RectInt, bool> heightmapChanged;
+        public static event Action<Terrain, string, RectInt, bool> textureChanged;
+        public static void EditHeights(Terrain terrain, RectInt region) => heightmapChanged?.Invoke(terrain, region, true);
+        public static void Paint(Terrain terrain, string texture, RectInt region) => textureChanged?.Invoke(terrain, texture, region, true);
+    }
+
+    public class Material : Object { }
+
+    public class Mesh : Object
+    {
+        public int subMeshCount { get; set; }
+        public int vertexCount { get; set; }
+        public Bounds bounds { get; set; }
+    }
+
+    public class MeshFilter : Component { public Mesh sharedMesh { get; set; } }
+    public class MeshRenderer : Renderer { }
+    public class SkinnedMeshRenderer : Renderer { public Mesh sharedMesh { get; set; } }
+
+    public class Renderer : Component
+    {
+        private Material[] materials = Array.Empty<Material>();
+        public Material[] sharedMaterials { get => (Material[])materials.Clone(); set => materials = (Material[])value.Clone(); }
+    }
+
+    public class AnimationClip : Object { public bool empty { get; set; } }
+    public class RuntimeAnimatorController : Object { public AnimationClip[] animationClips { get; set; } }
+    public class Animator : Component { public RuntimeAnimatorController runtimeAnimatorController { get; set; } }
+
+    public class Animation : Component
+    {
+        public int Clips;
+        public int GetClipCount() => Clips;
+    }
+}
+
+namespace UnityEngine.Events
+{
+    public class UnityEvent<T>
+    {
+        private Action<T> listeners;
+        public void AddListener(Action<T> listener) => listeners += listener;
+        public void Invoke(T value) => listeners?.Invoke(value);
+    }
+}
+
+namespace UnityEngine.SceneManagement
+{
+    public enum LoadSceneMode { Single, Additive }
+
+    public struct Scene
+    {
+        internal bool IsLoaded;
+        public bool IsValid() => IsLoaded;
+    }
+
+    public static class SceneManager
+    {
+        public static event Action<Scene, LoadSceneMode> sceneLoaded;
+        public static event Action<Scene> sceneUnloaded;
+        public static bool HasListeners => sceneLoaded != null || sceneUnloaded != null;
+        public static void Loaded(LoadSceneMode mode) => sceneLoaded?.Invoke(default, mode);
+        public static void Unloaded() => sceneUnloaded?.Invoke(default);
+    }
+}

@@ -1,0 +1,59 @@
+// Runs Groundwork.Build.cs against a stand-in for UnrealBuildTool. The argument is a packaged plugin.
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+
+namespace UnrealBuildTool
+{
+    public enum UnrealTargetPlatform { Win64, Linux, Mac, Android }
+
+    public sealed class ReadOnlyTargetRules
+    {
+        public UnrealTargetPlatform Platform { get; set; }
+    }
+
+    public sealed class BuildException : Exception
+    {
+        public BuildException(string format, params object[] arguments) : base(string.Format(null, format, arguments)) { }
+    }
+
+    public class ModuleRules
+    {
+        public ModuleRules(ReadOnlyTargetRules target) { }
+
+        public enum PCHUsageMode { UseExplicitOrSharedPCHs }
+
+        public static string PluginDirectory { get; set; }
+        public PCHUsageMode PCHUsage { get; set; }
+        public List<string> PublicDependencyModuleNames { get; } = new();
+        public List<string> PublicIncludePaths { get; } = new();
+        public List<string> PublicSystemLibraries { get; } = new();
+        public List<string> PublicAdditionalLibraries { get; } = new();
+    }
+
+    internal static class Program
+    {
+        /// <summary>Prints the compiler's arguments for this platform, and checks that the others are refused clearly.</summary>
+        private static int Main(string[] arguments)
+        {
+            ModuleRules.PluginDirectory = arguments[0];
+            var refusals = new List<string>();
+            foreach (UnrealTargetPlatform platform in Enum.GetValues(typeof(UnrealTargetPlatform)))
+            {
+                try
+                {
+                    var rules = new Groundwork(new ReadOnlyTargetRules { Platform = platform });
+                    rules.PublicIncludePaths.ForEach(path => Console.WriteLine("-I" + path));
+                    rules.PublicAdditionalLibraries.ForEach(Console.WriteLine);
+                    rules.PublicSystemLibraries.ForEach(library => Console.WriteLine("-l" + Path.GetFileNameWithoutExtension(library)));
+                }
+                catch (BuildException refusal)
+                {
+                    refusals.Add(refusal.Message);
+                }
+            }
+            return refusals.Count(text => text.Contains("is missing")) == 2 && refusals[2].Contains("Android") ? 0 : 1;
+        }
+    }
+}

@@ -1,0 +1,282 @@
+// Stand-ins for Unreal's actors, collision and subsystems, written to their documented behaviour.
+#pragma once
+
+#include "Core.h"
+
+#include <cmath>
+#include <cstdlib>
+#include <thread>
+
+inline const std::thread::id GameThread = std::this_thread::get_id();
+inline bool IsInGameThread() { return std::this_thread::get_id() == GameThread; }
+
+enum ECollisionChannel { ECC_WorldStatic, ECC_WorldDynamic, ECC_Pawn };
+enum ECollisionResponse { ECR_Overlap, ECR_Block };
+enum EClassFlags { CLASS_Abstract };
+enum class EAsyncTraceType { Multi };
+enum class ESpawnActorCollisionHandlingMethod { Undefined, AlwaysSpawn };
+namespace EComponentMobility {
+enum Type { Static, Movable };
+}
+namespace EAnimationMode {
+enum Type { AnimationBlueprint, AnimationSingleNode };
+}
+namespace EWorldType {
+enum Type { Game, Editor, PIE };
+}
+
+class AActor;
+class ULevel : public UObject {};
+class UMaterialInterface : public UObject {};
+class UBlueprintFunctionLibrary : public UObject {};
+
+class UDeveloperSettings : public UObject {
+public:
+    virtual FName GetCategoryName() const { return {}; }
+};
+
+class UClass : public UObject {
+public:
+    bool HasAnyClassFlags(EClassFlags) const { return !Construct; }
+    std::function<void(AActor &)> Construct;
+};
+
+template <class T> struct TSubclassOf {
+    UClass *Get() const { return Class; }
+    UClass *Class;
+};
+
+class USceneComponent : public UObject {
+public:
+    AActor *GetOwner() const { return Owner; }
+    const TArray<USceneComponent *> &GetAttachChildren() const { return Children; }
+    const FTransform &GetComponentTransform() const { return Transform; }
+    FBoxSphereBounds CalcLocalBounds() const { return {{0, 0, 0}, Extent}; }
+
+    EComponentMobility::Type Mobility = EComponentMobility::Static;
+    TArray<FName> ComponentTags;
+    AActor *Owner = nullptr;
+    TArray<USceneComponent *> Children;
+    FTransform Transform;
+    FVector Extent{0, 0, 0};
+};
+
+// Its collision is a rectangle through its location, tilted by Slope.
+class UPrimitiveComponent : public USceneComponent {
+public:
+    ECollisionResponse GetCollisionResponseToChannel(ECollisionChannel) const { return Response; }
+    ECollisionChannel GetCollisionObjectType() const { return ObjectType; }
+    bool IsSimulatingPhysics() const { return bSimulates; }
+
+    ECollisionResponse Response = ECR_Block;
+    ECollisionChannel ObjectType = ECC_WorldStatic;
+    bool bSimulates = false;
+    FVector2D Slope{0, 0};
+};
+
+class UMeshComponent : public UPrimitiveComponent {
+public:
+    int32 GetNumMaterials() const { return static_cast<int32>(Materials.size()); }
+    UMaterialInterface *GetMaterial(int32 Slot) const { return Materials.at(Slot); }
+    void SetMaterial(int32 Slot, UMaterialInterface *Material) { Materials.at(Slot) = Material; }
+    std::vector<UMaterialInterface *> Materials;
+};
+
+class UAnimSingleNodeInstance : public UObject {
+public:
+    UObject *GetAnimationAsset() const { return Asset; }
+    UObject *Asset = nullptr;
+};
+
+class USkeletalMeshComponent : public UMeshComponent {
+public:
+    EAnimationMode::Type GetAnimationMode() const { return Mode; }
+    UAnimSingleNodeInstance *GetSingleNodeInstance() const { return Playing; }
+    UClass *GetAnimClass() { return AnimClass; }
+    UObject *GetSkeletalMeshAsset() const { return Asset; }
+
+    struct {
+        UObject *AnimToPlay = nullptr;
+    } AnimationData;
+    EAnimationMode::Type Mode = EAnimationMode::AnimationBlueprint;
+    UAnimSingleNodeInstance *Playing = nullptr;
+    UClass *AnimClass = nullptr;
+    UObject *Asset = nullptr;
+};
+
+class AActor : public UObject {
+public:
+    USceneComponent *GetRootComponent() const {
+        return Components.empty() ? nullptr : Components[0];
+    }
+    AActor *GetAttachParentActor() const { return Parent; }
+    FVector GetActorLocation() const { return GetRootComponent()->Transform.Translation; }
+    void SetActorHiddenInGame(bool bValue) { bHidden = bValue; }
+    void SetActorEnableCollision(bool bValue) { bCollides = bValue; }
+    bool Destroy() {
+        std::for_each(Components.begin(), Components.end(),
+                      [](UObject *Each) { Each->bIsGarbage = true; });
+        return bIsGarbage = true;
+    }
+
+    // The first is the root, and the rest are attached to it.
+    template <class T> T *AddComponent() {
+        T *Component = NewObject<T>(World);
+        Component->Owner = this;
+        if (!Components.empty()) {
+            Components[0]->Children.Add(Component);
+        }
+        Components.push_back(Component);
+        return Component;
+    }
+
+    TArray<FName> Tags;
+    AActor *Parent = nullptr;
+    bool bHidden = false;
+    bool bCollides = true;
+    std::vector<USceneComponent *> Components;
+};
+
+class APawn : public AActor {};
+
+class APlayerController : public AActor {
+public:
+    APawn *GetPawn() const { return Pawn; }
+    APawn *Pawn = nullptr;
+};
+
+struct FOverlapResult {
+    UPrimitiveComponent *GetComponent() const { return Component.Get(); }
+    TWeakObjectPtr<UPrimitiveComponent> Component;
+};
+
+struct FHitResult : FOverlapResult {
+    FVector ImpactPoint, ImpactNormal;
+    bool bStartPenetrating = false;
+};
+
+struct FCollisionObjectQueryParams {
+    FCollisionObjectQueryParams() = default;
+    FCollisionObjectQueryParams(ECollisionChannel Type) { AddObjectTypesToQuery(Type); }
+    void AddObjectTypesToQuery(ECollisionChannel Type) { Bits |= 1 << Type; }
+    int32 Bits = 0;
+};
+
+struct FCollisionQueryParams {
+    bool bTraceComplex = false;
+};
+
+struct FCollisionShape {
+    static FCollisionShape MakeBox(const FVector &) { return {}; }
+};
+
+struct FActorSpawnParameters {
+    ESpawnActorCollisionHandlingMethod SpawnCollisionHandlingOverride{};
+};
+
+struct FTraceHandle {};
+
+struct FTraceDatum {
+    TArray<FHitResult> OutHits;
+    uint32 UserData = 0;
+};
+
+using FTraceDelegate = TDelegate<void, const FTraceHandle &, FTraceDatum &>;
+
+struct FWorldDelegates {
+    static inline TMulticast<ULevel *, UWorld *> LevelAddedToWorld, LevelRemovedFromWorld;
+};
+
+class UWorld : public UObject {
+public:
+    // Hits come in the order of creation, not of distance.
+    bool LineTraceMultiByObjectType(TArray<FHitResult> &Hits, const FVector &Start,
+                                    const FVector &End, const FCollisionObjectQueryParams &Types,
+                                    const FCollisionQueryParams &) const {
+        for (UPrimitiveComponent *Each : Colliders(Types)) {
+            const FVector From = Start + Each->Transform.Translation * -1;
+            const double Z =
+                Each->Transform.Translation.Z + Each->Slope.X * From.X + Each->Slope.Y * From.Y;
+            if (std::abs(From.X) <= Each->Extent.X && std::abs(From.Y) <= Each->Extent.Y &&
+                Z <= Start.Z && Z >= End.Z) {
+                Hits.Add({{Each}, {Start.X, Start.Y, Z}, {-Each->Slope.X, -Each->Slope.Y, 1}});
+            }
+        }
+        return Hits.Num() > 0;
+    }
+
+    // The result is found now and delivered by DeliverTraces, at the start of the next frame.
+    FTraceHandle AsyncLineTraceByObjectType(EAsyncTraceType, const FVector &Start,
+                                            const FVector &End,
+                                            const FCollisionObjectQueryParams &Types,
+                                            const FCollisionQueryParams &Params,
+                                            const FTraceDelegate *Delegate, uint32 UserData) {
+        Pending.push_back({*Delegate, {{}, UserData}});
+        LineTraceMultiByObjectType(Pending.back().second.OutHits, Start, End, Types, Params);
+        return {};
+    }
+
+    void DeliverTraces() {
+        for (; !Pending.empty(); Pending.pop_back()) {
+            Pending.back().first.Execute({}, Pending.back().second);
+        }
+    }
+
+    bool OverlapMultiByObjectType(TArray<FOverlapResult> &Overlaps, const FVector &, int,
+                                  const FCollisionObjectQueryParams &Types, const FCollisionShape &,
+                                  const FCollisionQueryParams &) const {
+        for (UPrimitiveComponent *Each : Colliders(Types)) {
+            Overlaps.Add({Each});
+        }
+        return Overlaps.Num() > 0;
+    }
+
+    template <class T>
+    T *SpawnActor(UClass *Class, const FTransform &, const FActorSpawnParameters &) {
+        T *Actor = NewObject<T>(this);
+        Class->Construct(*Actor);
+        return Actor;
+    }
+
+    struct FPlayerIterator {
+        explicit operator bool() const { return Player.IsValid(); }
+        void operator++() { Player = {}; }
+        const TWeakObjectPtr<APlayerController> *operator->() const { return &Player; }
+        TWeakObjectPtr<APlayerController> Player;
+    };
+    FPlayerIterator GetPlayerControllerIterator() const { return {Player}; }
+
+    APlayerController *Player = nullptr;
+    std::vector<std::pair<FTraceDelegate, FTraceDatum>> Pending;
+
+private:
+    static std::vector<UPrimitiveComponent *> Colliders(const FCollisionObjectQueryParams &Types) {
+        if (!IsInGameThread()) {
+            std::abort();
+        }
+        std::vector<UPrimitiveComponent *> Found;
+        for (const std::shared_ptr<UObject> &Object : AllObjects) {
+            auto *Each = Cast<UPrimitiveComponent>(Object.get());
+            if (IsValid(Each) && Each->Owner->bCollides &&
+                (Types.Bits >> Each->ObjectType & 1) != 0) {
+                Found.push_back(Each);
+            }
+        }
+        return Found;
+    }
+};
+
+struct FSubsystemCollectionBase {};
+struct TStatId {};
+
+// It ticks only if Initialize was forwarded.
+class UTickableWorldSubsystem : public UObject {
+public:
+    using Super = UTickableWorldSubsystem;
+    virtual void Initialize(FSubsystemCollectionBase &) { bIsInitialized = true; }
+    virtual void Deinitialize() { bIsInitialized = false; }
+    virtual void Tick(float) {}
+    virtual TStatId GetStatId() const = 0;
+    virtual bool DoesSupportWorldType(const EWorldType::Type) const { return true; }
+    bool bIsInitialized = false;
+};

@@ -1,0 +1,111 @@
+using System;
+using System.Runtime.InteropServices;
+using Groundwork.Native;
+using UnityEngine;
+
+namespace Groundwork
+{
+    // The height queries work on any thread, and cast only on the main one.
+    public sealed partial class SceneGround
+    {
+        /// <summary>Raised once per scene, with the spawn on the ground. A handler may change it.</summary>
+        public event SpawnHook ChoosingSpawn;
+
+        /// <summary>The height of the highest ground, or null if there is none or it is not known yet.</summary>
+        public float? GroundY(float x, float z)
+        {
+            GwPoint point = Axes.ToCore(x, z);
+            return OrNull(Service.GroundY(point.X, point.Z).Y);
+        }
+
+        /// <summary><see cref="GroundY"/> for each (x, z), with NaN in place of null.</summary>
+        public void GroundYMany(ReadOnlySpan<Vector2> points, Span<float> heights)
+        {
+            if (heights.Length < points.Length)
+            {
+                throw new ArgumentException("There are fewer heights than points.", nameof(heights));
+            }
+            Span<Vector2> given = MemoryMarshal.CreateSpan(ref MemoryMarshal.GetReference(points), points.Length);
+            Span<GwPoint> asked = stackalloc GwPoint[256];
+            Span<GwHeight> answers = stackalloc GwHeight[asked.Length];
+            for (int start = 0; start < points.Length; start += asked.Length)
+            {
+                int count = Math.Min(asked.Length, points.Length - start);
+                for (int i = 0; i < count; i++)
+                {
+                    asked[i] = Axes.ToCore(given[start + i].x, given[start + i].y);
+                }
+                Service.GroundYMany(asked.Slice(0, count), answers);
+                for (int i = 0; i < count; i++)
+                {
+                    heights[start + i] = (float)answers[i].Y;
+                }
+            }
+        }
+
+        /// <summary>The floor under a position, beneath any roof or bridge.</summary>
+        public float? GroundYBelow(Vector3 position) => OrNull(Service.GroundYBelow(Axes.ToCore(position)).Y);
+
+        /// <summary>The status, position, normal and collider at a point.</summary>
+        public GroundHit GroundAt(float x, float z)
+        {
+            GwPoint point = Axes.ToCore(x, z);
+            GwSurface found = Service.GroundAt(point.X, point.Z);
+            return new GroundHit(
+                found.Answer, new Vector3(x, (float)found.Y, z), Axes.ToUnity(found.Normal), book.Find(found.Collider));
+        }
+
+        /// <summary>Casts one ray now, past the cache.</summary>
+        public float? Cast(float x, float z)
+        {
+            GwPoint point = Axes.ToCore(x, z);
+            return OrNull(Service.Cast(point.X, point.Z).Y);
+        }
+
+        /// <summary>Colliders name no roads, so this is the ground under the point, or the point itself.</summary>
+        public Vector3 NearestRoadPoint(Vector3 point) => Axes.ToUnity(Service.NearestRoadPoint(Axes.ToCore(point)));
+
+        public Spawn DefaultSpawn() => new(Service.DefaultSpawn());
+
+        public Bounds WorldBounds()
+        {
+            GwBounds limits = Service.Bounds();
+            var bounds = new Bounds(Axes.ToUnity(limits.Min), Vector3.zero);
+            bounds.Encapsulate(Axes.ToUnity(limits.Max));
+            return bounds;
+        }
+
+        /// <summary>The longer side of the bounds.</summary>
+        public float Extent() => (float)Service.Bounds().Extent;
+
+        public bool Inside(Vector3 point) => Service.Inside(Axes.ToCore(point));
+
+        /// <summary>Queues the tiles over an area, whose y is the world's z, and returns how many.</summary>
+        public int Prefetch(Rect area) => Service.Prefetch(Axes.ToCore(area));
+
+        /// <summary>Drops the tiles that touch an area, or with null all, and returns how many.</summary>
+        public int Invalidate(Rect? area = null) => Service.Invalidate(area is Rect box ? Axes.ToCore(box) : null);
+
+        public int Invalidate(Vector3 centre, float radius) => Service.Invalidate(Axes.ToCore(centre.x, centre.z), radius);
+
+        /// <summary>Drops the cache if the topic is listed in the settings.</summary>
+        public int Publish(string topic) => Service.Publish(topic);
+
+        public GwGroundStats Stats() => Service.Stats();
+
+        private GwSpawn RunSpawnHook(GwSpawn offered)
+        {
+            var spawn = new Spawn(offered);
+            ChoosingSpawn?.Invoke(ref spawn);
+            // An untouched position keeps its full precision, by which the core knows it.
+            if (spawn.Position != Axes.ToUnity(offered.Position))
+            {
+                offered.Position = Axes.ToCore(spawn.Position);
+            }
+            offered.Yaw = Axes.YawToCore(spawn.Yaw);
+            return offered;
+        }
+
+        private static float? OrNull(double y) => double.IsNaN(y) ? null : (float)y;
+    }
+}

@@ -1,0 +1,203 @@
+using System;
+using System.Collections.Generic;
+using Groundwork.Native;
+using UnityEngine;
+using UnityEngine.Events;
+using UnityEngine.SceneManagement;
+
+namespace Groundwork
+{
+    /// <summary>Tells where the ground of your own level is, from a cache over Unity's rays.</summary>
+    [AddComponentMenu("Groundwork/Scene Ground")]
+    [DisallowMultipleComponent]
+    [DefaultExecutionOrder(-1000)]
+    public sealed partial class SceneGround : MonoBehaviour
+    {
+        private const int MaxFocusPoints = 256;
+
+        private static readonly List<SceneGround> Enabled = new();
+
+        [Tooltip("Tiles around these are filled first and kept. If there are none, the main camera is the focus.")]
+        public List<Transform> focus = new();
+
+        [Tooltip("After changing these from a script, call ApplySettings.")]
+        public SceneGroundSettings settings = new();
+
+        [Tooltip("Invoked with the world's bounds, on the first fixed update after the component is enabled.")]
+        public UnityEvent<Bounds> worldReady = new();
+
+        [Tooltip("Invoked when cached heights are dropped. A listener may call this component.")]
+        public UnityEvent<GroundChange> groundChanged = new();
+
+        // None of these survives a domain reload; OnEnable makes them anew.
+        [NonSerialized] private Ground ground;
+        [NonSerialized] private GroundSettings applied;
+        [NonSerialized] private ColliderBook book;
+        [NonSerialized] private PhysicsRays rays;
+        [NonSerialized] private ColliderWatcher watcher;
+        private readonly List<GwArea> editedAreas = new();
+        private readonly List<GroundEvent> events = new();
+
+        private Ground Service =>
+            ground ?? throw new InvalidOperationException("SceneGround works only while it is enabled in play mode.");
+
+        /// <summary>Takes up changes to <see cref="settings"/>. A value out of range throws, and changes nothing.</summary>
+        public void ApplySettings()
+        {
+            GroundSettings wanted = settings.ToCore();
+            Service.Configure(wanted);
+            applied = wanted;
+            rays.Mask = (int)applied.CollisionMask;
+            book.IgnoreRules = applied.Ignore.Length > 0 ? ground : null;
+            book.Refresh();
+            watcher = applied.WatchColliders ? watcher ?? new ColliderWatcher(ground, book) : null;
+        }
+
+        private void OnEnable()
+        {
+            book = new ColliderBook();
+            rays = new PhysicsRays(book);
+            ground = new Ground(new GroundSettings(), rays) { SpawnHook = RunSpawnHook };
+            if (Enabled.Count > 0)
+            {
+                Debug.LogWarning($"\"{name}\" and \"{Enabled[0].name}\" are two providers of the same ground: remove one.", this);
+            }
+            Enabled.Add(this);
+            SceneManager.sceneLoaded += OnSceneLoaded;
+            SceneManager.sceneUnloaded += OnSceneUnloaded;
+            TerrainCallbacks.heightmapChanged += OnHeightsChanged;
+            TerrainCallbacks.textureChanged += OnTextureChanged;
+            ApplyOrComplain();
+        }
+
+        // Unity also calls this before a domain reload, so no native object outlives its callbacks.
+        private void OnDisable()
+        {
+            SceneManager.sceneLoaded -= OnSceneLoaded;
+            SceneManager.sceneUnloaded -= OnSceneUnloaded;
+            TerrainCallbacks.heightmapChanged -= OnHeightsChanged;
+            TerrainCallbacks.textureChanged -= OnTextureChanged;
+            Enabled.Remove(this);
+            ground?.Dispose();
+            (ground, watcher, applied) = (null, null, null);
+        }
+
+        private void OnValidate()
+        {
+            if (ground != null)
+            {
+                ApplyOrComplain();
+            }
+        }
+
+        private void FixedUpdate()
+        {
+            if (applied == null)
+            {
+                return;
+            }
+            book.Refresh();
+            FollowFocus();
+            ground.Tick();
+            // After the rays: what changed before now reaches the physics in the step that follows.
+            watcher?.Tick((int)applied.WatchEvery, rays.Mask);
+            editedAreas.ForEach(area => ground.Invalidate(area));
+            editedAreas.Clear();
+            InvokeEvents();
+        }
+
+        private void ApplyOrComplain()
+        {
+            try
+            {
+                ApplySettings();
+            }
+            catch (GroundworkException error)
+            {
+                Debug.LogError($"SceneGround: {error.Message}", this);
+            }
+        }
+
+        private void FollowFocus()
+        {
+            Span<GwPoint> points = stackalloc GwPoint[MaxFocusPoints];
+            int count = 0;
+            for (int i = 0; i < Math.Max(focus.Count, 1) && count < points.Length; i++)
+            {
+                Component followed = focus.Count > 0 ? focus[i] : Camera.main;
+                // One that has fallen out of the world is no reason to stop.
+                if (followed != null && followed.transform.position is { magnitude: < 1e7f } position)
+                {
+                    points[count++] = Axes.ToCore(position.x, position.z);
+                }
+            }
+            ground.SetFocus(points.Slice(0, count));
+        }
+
+        /// <summary>Events that listeners cause wait for the next update, or one that invalidates would never return.</summary>
+        private void InvokeEvents()
+        {
+            events.Clear();
+            while (ground.PollEvent(out GroundEvent next))
+            {
+                events.Add(next);
+            }
+            for (int i = 0; i < events.Count && ground != null; i++)
+            {
+                switch (events[i].Kind)
+                {
+                    case GwEventKind.Ready:
+                        worldReady.Invoke(WorldBounds());
+                        break;
+                    case GwEventKind.Changed:
+                        groundChanged.Invoke(new GroundChange(events[i]));
+                        break;
+                    case GwEventKind.Warning:
+                        Debug.LogWarning($"SceneGround: {events[i].Text}", this);
+                        break;
+                }
+            }
+        }
+
+        private void OnSceneLoaded(Scene scene, LoadSceneMode mode)
+        {
+            if (mode == LoadSceneMode.Single)
+            {
+                ground.EnterScene();
+            }
+            if (watcher != null)
+            {
+                watcher.List(rays.Mask);
+            }
+            else if (mode != LoadSceneMode.Single)
+            {
+                ground.Invalidate();
+            }
+        }
+
+        private void OnSceneUnloaded(Scene scene) => OnSceneLoaded(scene, LoadSceneMode.Additive);
+
+        private void OnHeightsChanged(Terrain terrain, RectInt region, bool synched) =>
+            DropTerrain(terrain, region, terrain.terrainData.heightmapResolution - 1);
+
+        private void OnTextureChanged(Terrain terrain, string texture, RectInt region, bool synched)
+        {
+            if (texture == TerrainData.HolesTextureName)
+            {
+                DropTerrain(terrain, region, terrain.terrainData.holesResolution);
+            }
+        }
+
+        /// <summary>Drops the tiles now and after the next rays, which may come before the collider changes.</summary>
+        private void DropTerrain(Terrain terrain, RectInt region, int cells)
+        {
+            Vector3 origin = terrain.GetPosition();
+            Vector3 cell = terrain.terrainData.size / cells;
+            GwArea area = Axes.ToCore(Rect.MinMaxRect(
+                origin.x + (region.xMin - 1) * cell.x, origin.z + (region.yMin - 1) * cell.z,
+                origin.x + region.xMax * cell.x, origin.z + region.yMax * cell.z));
+            ground.Invalidate(area);
+            editedAreas.Add(area);
+        }
+    }
+}

@@ -1,0 +1,116 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Groundwork.Native
+{
+    public sealed unsafe partial class Ground
+    {
+        /// <summary>The height of the highest ground. A cached answer allocates nothing.</summary>
+        public GwHeight GroundY(double x, double z)
+        {
+            GwRays rays = Rays();
+            GwHeight height;
+            Check(Api.gw_ground_y(handle.Id, &rays, x, z, &height));
+            return height;
+        }
+
+        public void GroundYMany(ReadOnlySpan<GwPoint> points, Span<GwHeight> heights)
+        {
+            if (heights.Length < points.Length)
+            {
+                throw new ArgumentException("There are fewer heights than points.", nameof(heights));
+            }
+            GwRays rays = Rays();
+            fixed (GwPoint* from = &MemoryMarshal.GetReference(points))
+            fixed (GwHeight* to = heights)
+            {
+                Check(Api.gw_ground_y_many(handle.Id, &rays, from, (nuint)points.Length, to));
+            }
+        }
+
+        /// <summary>The floor under a position, beneath any roof or bridge.</summary>
+        public GwHeight GroundYBelow(GwVec3 position)
+        {
+            GwRays rays = Rays();
+            GwHeight height;
+            Check(Api.gw_ground_y_below(handle.Id, &rays, &position, &height));
+            return height;
+        }
+
+        public GwSurface GroundAt(double x, double z)
+        {
+            GwRays rays = Rays();
+            GwSurface surface;
+            Check(Api.gw_ground_at(handle.Id, &rays, x, z, &surface));
+            return surface;
+        }
+
+        /// <summary>Casts one ray now, past the cache.</summary>
+        public GwSurface Cast(double x, double z)
+        {
+            GwRays rays = Rays();
+            GwSurface surface;
+            Check(Api.gw_ground_cast(handle.Id, &rays, x, z, &surface));
+            return surface;
+        }
+
+        public GwVec3 NearestRoadPoint(GwVec3 point)
+        {
+            GwRays rays = Rays();
+            GwVec3 nearest;
+            Check(Api.gw_ground_nearest_road_point(handle.Id, &rays, &point, &nearest));
+            return nearest;
+        }
+
+        public GwSpawn DefaultSpawn()
+        {
+            GwRays rays = Rays();
+            GwSpawn spawn;
+            Check(Api.gw_ground_default_spawn(handle.Id, &rays, HookPointer, rays.User, &spawn));
+            return spawn;
+        }
+
+        public GwBounds Bounds()
+        {
+            GwBounds bounds;
+            Check(Api.gw_ground_bounds(handle.Id, &bounds));
+            return bounds;
+        }
+
+        public bool Inside(GwVec3 point)
+        {
+            uint inside;
+            Check(Api.gw_ground_inside(handle.Id, &point, &inside));
+            return inside != 0;
+        }
+
+        /// <summary>Whether an entity id starts with one of the ignored prefixes.</summary>
+        public bool Ignores(string entity)
+        {
+            using var text = new Utf8Strings(new[] { entity });
+            uint ignored;
+            Check(Api.gw_ground_ignores(handle.Id, text.Items[0], &ignored));
+            return ignored != 0;
+        }
+
+        public GwGroundStats Stats()
+        {
+            GwGroundStats stats;
+            Check(Api.gw_ground_stats(handle.Id, &stats));
+            return stats;
+        }
+
+        /// <summary>The cache's squares near a point, for drawing.</summary>
+        public GwDebugSquare[] DebugSquares(double x, double z, double reach)
+        {
+            nuint count;
+            Check(Api.gw_ground_debug_squares(handle.Id, x, z, reach, null, 0, &count));
+            var squares = new GwDebugSquare[count];
+            fixed (GwDebugSquare* to = squares)
+            {
+                Check(Api.gw_ground_debug_squares(handle.Id, x, z, reach, to, count, &count));
+            }
+            return squares;
+        }
+    }
+}

@@ -1,0 +1,120 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Groundwork.Native
+{
+    /// <summary>Something that happened to a <see cref="Ground"/>.</summary>
+    public readonly struct GroundEvent
+    {
+        internal unsafe GroundEvent(in GwEvent native)
+        {
+            Kind = native.Kind;
+            Text = native.Kind == GwEventKind.None ? "" : Marshal.PtrToStringUTF8((IntPtr)native.Text);
+            Area = native.HasArea != 0 ? native.Area : null;
+            Tiles = (int)native.Tiles;
+        }
+
+        public GwEventKind Kind { get; }
+
+        /// <summary>The reason for a change, or the text of a warning.</summary>
+        public string Text { get; }
+
+        /// <summary>Where, or null for everywhere.</summary>
+        public GwArea? Area { get; }
+
+        public int Tiles { get; }
+    }
+
+    // Those that drop or queue tiles return how many.
+    public sealed unsafe partial class Ground
+    {
+        /// <summary>Spends one tick's rays, or without a caster leaves them for <see cref="TakeRays"/>.</summary>
+        public void Tick()
+        {
+            GwRays rays = Rays();
+            Check(Api.gw_ground_tick(handle.Id, &rays));
+        }
+
+        /// <summary>Fills the start of <paramref name="rays"/>, and returns how many there are.</summary>
+        public int TakeRays(Span<GwRay> rays)
+        {
+            nuint count;
+            fixed (GwRay* to = rays)
+            {
+                Check(Api.gw_ground_take_rays(handle.Id, to, (nuint)rays.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>Answers a ticket, and says whether it was still wanted.</summary>
+        public bool SubmitRay(ulong ticket, GwHit hit)
+        {
+            nuint accepted;
+            Check(Api.gw_ground_submit_rays(handle.Id, &ticket, &hit, 1, &accepted));
+            return accepted == 1;
+        }
+
+        public void SetFocus(ReadOnlySpan<GwPoint> points)
+        {
+            fixed (GwPoint* from = &MemoryMarshal.GetReference(points))
+            {
+                Check(Api.gw_ground_set_focus(handle.Id, from, (nuint)points.Length));
+            }
+        }
+
+        public int Prefetch(GwArea area)
+        {
+            nuint tiles;
+            Check(Api.gw_ground_prefetch(handle.Id, &area, &tiles));
+            return (int)tiles;
+        }
+
+        /// <summary>Drops the tiles that touch an area, or with null all of them.</summary>
+        public int Invalidate(GwArea? area = null)
+        {
+            GwArea box = area.GetValueOrDefault();
+            nuint tiles;
+            Check(Api.gw_ground_invalidate(handle.Id, area.HasValue ? &box : null, &tiles));
+            return (int)tiles;
+        }
+
+        public int Invalidate(GwPoint centre, double radius)
+        {
+            nuint tiles;
+            Check(Api.gw_ground_invalidate_circle(handle.Id, centre.X, centre.Z, radius, &tiles));
+            return (int)tiles;
+        }
+
+        public int Publish(string topic)
+        {
+            using var text = new Utf8Strings(new[] { topic });
+            nuint tiles;
+            Check(Api.gw_ground_publish(handle.Id, text.Items[0], &tiles));
+            return (int)tiles;
+        }
+
+        public int EnterScene()
+        {
+            nuint tiles;
+            Check(Api.gw_ground_enter_scene(handle.Id, &tiles));
+            return (int)tiles;
+        }
+
+        /// <summary>Tells where a static collider's shapes are now. With none, it has gone.</summary>
+        public void WatchCollider(ulong collider, ReadOnlySpan<GwShapeBox> shapes)
+        {
+            fixed (GwShapeBox* from = &MemoryMarshal.GetReference(shapes))
+            {
+                Check(Api.gw_ground_watch_collider(handle.Id, collider, from, (nuint)shapes.Length));
+            }
+        }
+
+        public bool PollEvent(out GroundEvent next)
+        {
+            GwEvent native;
+            Check(Api.gw_ground_poll_event(handle.Id, &native));
+            next = new GroundEvent(native);
+            return next.Kind != GwEventKind.None;
+        }
+    }
+}

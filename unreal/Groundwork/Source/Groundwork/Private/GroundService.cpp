@@ -1,0 +1,246 @@
+#include "GroundService.h"
+
+#include "Components/PrimitiveComponent.h"
+#include "Engine/HitResult.h"
+#include "Engine/World.h"
+#include "GameFramework/Pawn.h"
+#include "GroundworkAxes.h"
+#include "GroundworkLog.h"
+#include "GroundworkSettings.h"
+
+#if __has_include("Engine/OverlapResult.h")
+#include "Engine/OverlapResult.h"
+#endif
+
+#include <string>
+
+namespace Groundwork {
+
+/** Strings as the core takes them, for the length of a call. */
+struct FUtf8List {
+    explicit FUtf8List(const TArray<FString> &Strings) {
+        for (const FString &Each : Strings) {
+            Texts.emplace_back(TCHAR_TO_UTF8(*Each));
+        }
+        for (const std::string &Each : Texts) {
+            Pointers.push_back(Each.c_str());
+        }
+    }
+
+    std::vector<std::string> Texts;
+    std::vector<const char *> Pointers;
+};
+
+static FVector PointOn(const GwRay &Ray, double Y) { return ToUnreal(GwVec3{Ray.x, Y, Ray.z}); }
+
+} // namespace Groundwork
+
+FGroundService::FGroundService(UWorld &InWorld)
+    : Ground(Groundwork::Logged(groundwork::Ground::create())), World(InWorld),
+      Rays(groundwork::rays(*this)), ObjectTypes(ECC_WorldStatic) {}
+
+bool FGroundService::Configure(const UGroundworkSettings &Settings) {
+    using namespace Groundwork;
+    // With no type, the engine would trace by channel instead.
+    if (Settings.ObjectTypes.Num() == 0) {
+        UE_LOG(LogGroundwork, Error, TEXT("%s"),
+               TEXT("ObjectTypes is empty, but must name a type"));
+        return false;
+    }
+    FCollisionObjectQueryParams Types;
+    uint32 Mask = 0;
+    for (const TEnumAsByte<ECollisionChannel> &Type : Settings.ObjectTypes) {
+        Types.AddObjectTypesToQuery(Type);
+        Mask |= 1U << static_cast<uint32>(static_cast<ECollisionChannel>(Type)) % 32;
+    }
+    const FUtf8List Ignore(Settings.Ignore);
+    const FUtf8List Topics(Settings.InvalidateOn);
+    GwGroundSettings Core = groundwork::default_settings();
+    Core.collision_mask = Mask;
+    Core.bounds = ToCore(Settings.Bounds);
+    Core.spawn = ToCore(Settings.Spawn);
+    Core.spawn_yaw = YawToCore(Settings.SpawnYaw);
+    Core.spawn_on_ground = Settings.bSpawnOnGround;
+    Core.ray_top = ToMetres(Settings.RayTop);
+    Core.ray_length = ToMetres(Settings.RayLength);
+    Core.max_skips = static_cast<uint32>(Settings.MaxSkips);
+    Core.step_height = ToMetres(Settings.StepHeight);
+    Core.cache = Settings.bCache;
+    Core.accuracy = ToMetres(Settings.Accuracy);
+    Core.cell_size = ToMetres(Settings.CellSize);
+    Core.tile_cells = static_cast<uint32>(Settings.TileCells);
+    Core.max_tiles = static_cast<uint32>(Settings.MaxTiles);
+    Core.edge_tolerance = ToMetres(Settings.EdgeTolerance);
+    Core.rays_per_tick = static_cast<uint32>(Settings.RaysPerTick);
+    Core.prefetch_radius = ToMetres(Settings.PrefetchRadius);
+    Core.watch_colliders = Settings.bWatchColliders;
+    Core.watch_every = static_cast<uint32>(Settings.WatchEvery);
+    Core.ignore = Ignore.Pointers.data();
+    Core.ignore_count = Ignore.Pointers.size();
+    Core.invalidate_on = Topics.Pointers.data();
+    Core.invalidate_on_count = Topics.Pointers.size();
+    if (!Succeeded(Ground.configure(Core))) {
+        return false;
+    }
+    if (Params.bTraceComplex != Settings.bTraceComplex) {
+        Params.bTraceComplex = Settings.bTraceComplex;
+        Logged(Ground.invalidate());
+    }
+    ObjectTypes = Types;
+    bIgnoresAny = Settings.Ignore.Num() > 0;
+    bWatches = Settings.bWatchColliders;
+    WatchEvery = Settings.WatchEvery;
+    Phase = 0;
+    Kinds.Reset();
+    return true;
+}
+
+GwHit FGroundService::operator()(const GwRay &Ray) {
+    using Groundwork::PointOn;
+    TArray<FHitResult> Hits;
+    World.LineTraceMultiByObjectType(Hits, PointOn(Ray, Ray.top), PointOn(Ray, Ray.bottom),
+                                     ObjectTypes, Params);
+    return Resolve(Hits);
+}
+
+void FGroundService::Tick(const FTraceDelegate &OnDone) {
+    using namespace Groundwork;
+    Kinds.Reset();
+    if (bWatches) {
+        if (Phase == 0) {
+            ListColliders();
+        }
+        for (int32 Index = Phase; Index < Watched.Num(); Index += WatchEvery) {
+            LookAt(Watched[Index]);
+        }
+        Phase = (Phase + 1) % WatchEvery;
+    }
+
+    Succeeded(Ground.tick());
+    GwRay Ray{};
+    while (Logged(Ground.take_rays(&Ray, 1)) == 1) {
+        const uint32 Key = static_cast<uint32>(Ray.ticket);
+        Tickets.Add(Key, Ray.ticket);
+        World.AsyncLineTraceByObjectType(EAsyncTraceType::Multi, PointOn(Ray, Ray.top),
+                                         PointOn(Ray, Ray.bottom), ObjectTypes, Params, &OnDone,
+                                         Key);
+    }
+}
+
+void FGroundService::FinishTrace(const FTraceDatum &Datum) {
+    uint64 Ticket = 0;
+    if (Tickets.RemoveAndCopyValue(Datum.UserData, Ticket)) {
+        Groundwork::Logged(Ground.submit_ray(Ticket, Resolve(Datum.OutHits)));
+    }
+}
+
+void FGroundService::NoteLevelChange() {
+    Kinds.Reset();
+    if (bWatches) {
+        ListColliders();
+    } else {
+        Groundwork::Logged(Ground.invalidate());
+    }
+}
+
+UPrimitiveComponent *FGroundService::FindComponent(uint64 Id) const {
+    return Components.FindRef(Id).Get();
+}
+
+GwHitKind FGroundService::KindOf(const UPrimitiveComponent &Component) {
+    if (const GwHitKind *Known = Kinds.Find(&Component)) {
+        return *Known;
+    }
+    // Object queries disregard responses, so triggers and overlap volumes come back too.
+    if (Component.GetCollisionResponseToChannel(ECC_Pawn) != ECR_Block) {
+        return Kinds.Add(&Component, GW_HIT_MISS);
+    }
+    // Ground made at run time is Movable, but keeps the WorldStatic label.
+    const bool bMoves = Component.IsSimulatingPhysics() ||
+                        Cast<APawn>(Component.GetOwner()) != nullptr ||
+                        (Component.Mobility == EComponentMobility::Movable &&
+                         Component.GetCollisionObjectType() != ECC_WorldStatic);
+    return Kinds.Add(&Component, bMoves                 ? GW_HIT_MOVING
+                                 : IsIgnored(Component) ? GW_HIT_IGNORED
+                                                        : GW_HIT_GROUND);
+}
+
+bool FGroundService::IsIgnored(const UPrimitiveComponent &Component) const {
+    if (!bIgnoresAny) {
+        return false;
+    }
+    const auto Matches = [this](FName Id) {
+        return Ground.ignores(TCHAR_TO_UTF8(*Id.ToString())).value != 0;
+    };
+    bool bIgnored =
+        Matches(Component.GetFName()) || Component.ComponentTags.ContainsByPredicate(Matches);
+    for (const AActor *Actor = Component.GetOwner(); Actor != nullptr && !bIgnored;
+         Actor = Actor->GetAttachParentActor()) {
+        bIgnored = Matches(Actor->GetFName()) || Actor->Tags.ContainsByPredicate(Matches);
+    }
+    return bIgnored;
+}
+
+uint64 FGroundService::IdOf(UPrimitiveComponent &Component) {
+    uint64 &Id = Ids.FindOrAdd(TWeakObjectPtr<UPrimitiveComponent>(&Component));
+    if (Id == 0) {
+        Id = ++LastId;
+        Components.Add(Id, TWeakObjectPtr<UPrimitiveComponent>(&Component));
+    }
+    return Id;
+}
+
+GwHit FGroundService::Resolve(const TArray<FHitResult> &Hits) {
+    using namespace Groundwork;
+    std::vector<GwHit> Crossed;
+    for (const FHitResult &Hit : Hits) {
+        // A component can be destroyed in the frame that an asynchronous trace takes.
+        UPrimitiveComponent *Component = Hit.GetComponent();
+        if (Component != nullptr && !Hit.bStartPenetrating) {
+            const GwHitKind Kind = KindOf(*Component);
+            Crossed.push_back({ToMetres(Hit.ImpactPoint.Z), DirectionToCore(Hit.ImpactNormal),
+                               Kind == GW_HIT_GROUND ? IdOf(*Component) : 0, Kind, 0, 0});
+        }
+    }
+    return Logged(groundwork::resolve(Crossed.data(), Crossed.size()));
+}
+
+/** Unreal has no event for a component that moves or appears, so the physics is asked. */
+void FGroundService::ListColliders() {
+    const FCollisionShape Everywhere = FCollisionShape::MakeBox(FVector(1e7, 1e7, 3e6));
+    TArray<FOverlapResult> Overlaps;
+    World.OverlapMultiByObjectType(Overlaps, FVector(0, 0, 0), FQuat::Identity, ObjectTypes,
+                                   Everywhere, Params);
+
+    const TSet<uint64> Before(Watched);
+    TSet<uint64> Now;
+    for (const FOverlapResult &Overlap : Overlaps) {
+        UPrimitiveComponent *Component = Overlap.GetComponent();
+        if (Component != nullptr && KindOf(*Component) == GW_HIT_GROUND) {
+            Now.Add(IdOf(*Component));
+        }
+    }
+    Watched = Now.Array();
+    for (const uint64 Id : Now.Difference(Before)) {
+        LookAt(Id);
+    }
+    for (const uint64 Id : Before.Difference(Now)) {
+        Groundwork::Succeeded(Ground.watch_collider(Id, nullptr, 0));
+        Ids.Remove(Components.FindRef(Id));
+        Components.Remove(Id);
+    }
+}
+
+void FGroundService::LookAt(uint64 Id) {
+    using Groundwork::ToCore;
+    if (const UPrimitiveComponent *Component = FindComponent(Id)) {
+        const FBoxSphereBounds Local = Component->CalcLocalBounds();
+        const FTransform &ToWorld = Component->GetComponentTransform();
+        const GwShapeBox Box = {ToCore(ToWorld.TransformPosition(Local.Origin)),
+                                ToCore(ToWorld.TransformVector(FVector(Local.BoxExtent.X, 0, 0))),
+                                ToCore(ToWorld.TransformVector(FVector(0, Local.BoxExtent.Y, 0))),
+                                ToCore(ToWorld.TransformVector(FVector(0, 0, Local.BoxExtent.Z))),
+                                0};
+        Groundwork::Succeeded(Ground.watch_collider(Id, &Box, 1));
+    }
+}

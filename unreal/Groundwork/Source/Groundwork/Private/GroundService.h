@@ -1,0 +1,62 @@
+#pragma once
+
+#include "CollisionQueryParams.h"
+#include "CoreMinimal.h"
+#include "WorldCollision.h"
+#include "groundwork.hpp"
+
+class UGroundworkSettings;
+class UPrimitiveComponent;
+class UWorld;
+
+/** The core's service, with one world's collision as its rays and its colliders. */
+struct FGroundService {
+    explicit FGroundService(UWorld &InWorld);
+
+    bool Configure(const UGroundworkSettings &Settings);
+
+    /** The rays for a query, or null off the game thread. */
+    const GwRays *RaysIfAllowed() const { return IsInGameThread() ? &Rays : nullptr; }
+
+    /** Traces one ray at once. */
+    GwHit operator()(const GwRay &Ray);
+
+    /** Starts this frame's asynchronous traces, and looks at a share of the colliders. */
+    void Tick(const FTraceDelegate &OnDone);
+    void FinishTrace(const FTraceDatum &Datum);
+
+    /** Drops what a level that came or went has made wrong. */
+    void NoteLevelChange();
+
+    UPrimitiveComponent *FindComponent(uint64 Id) const;
+
+    groundwork::Ground Ground;
+
+private:
+    GwHitKind KindOf(const UPrimitiveComponent &Component);
+    bool IsIgnored(const UPrimitiveComponent &Component) const;
+    uint64 IdOf(UPrimitiveComponent &Component);
+    GwHit Resolve(const TArray<FHitResult> &Hits);
+    void ListColliders();
+    void LookAt(uint64 Id);
+
+    UWorld &World;
+    GwRays Rays;
+    FCollisionObjectQueryParams ObjectTypes;
+    FCollisionQueryParams Params;
+    bool bIgnoresAny = false;
+
+    /** By their low half, which is all that a trace can carry. */
+    TMap<uint32, uint64> Tickets;
+
+    TMap<TWeakObjectPtr<UPrimitiveComponent>, uint64> Ids;
+    TMap<uint64, TWeakObjectPtr<UPrimitiveComponent>> Components;
+    uint64 LastId = 0;
+    /** What each component was found to be, for one frame. */
+    TMap<const UPrimitiveComponent *, GwHitKind> Kinds;
+
+    bool bWatches = false;
+    int32 WatchEvery = 1;
+    int32 Phase = 0;
+    TArray<uint64> Watched;
+};

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "groundwork.h"
+
+/** Between Unreal's centimetres with Z up and the core's metres with Y up. The swap mirrors yaw. */
+namespace Groundwork {
+
+constexpr double CentimetresPerMetre = 100;
+
+inline double ToMetres(double Length) { return Length / CentimetresPerMetre; }
+
+inline double ToCentimetres(double Length) { return Length * CentimetresPerMetre; }
+
+inline GwVec3 ToCore(const FVector &Location) {
+    return {ToMetres(Location.X), ToMetres(Location.Z), ToMetres(Location.Y)};
+}
+
+inline GwPoint ToCore(const FVector2D &Point) { return {ToMetres(Point.X), ToMetres(Point.Y)}; }
+
+inline GwArea ToCore(const FBox2D &Area) {
+    return {ToMetres(Area.Min.X), ToMetres(Area.Min.Y), ToMetres(Area.Max.X), ToMetres(Area.Max.Y)};
+}
+
+inline GwVec3 DirectionToCore(const FVector &Direction) {
+    return {Direction.X, Direction.Z, Direction.Y};
+}
+
+inline double YawToCore(double Degrees) { return -FMath::DegreesToRadians(Degrees); }
+
+inline FVector DirectionToUnreal(const GwVec3 &Direction) {
+    return FVector(Direction.x, Direction.z, Direction.y);
+}
+
+inline FVector ToUnreal(const GwVec3 &Position) {
+    return DirectionToUnreal(Position) * CentimetresPerMetre;
+}
+
+inline FBox2D ToUnreal(const GwArea &Area) {
+    return FBox2D(FVector2D(ToCentimetres(Area.min_x), ToCentimetres(Area.min_z)),
+                  FVector2D(ToCentimetres(Area.max_x), ToCentimetres(Area.max_z)));
+}
+
+inline double YawToUnreal(double Radians) { return -FMath::RadiansToDegrees(Radians); }
+
+} // namespace Groundwork

@@ -1,0 +1,70 @@
+//! The C++ wrapper, and the Unreal plugin against doubles of the engine.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use super::c::{SANITIZERS, static_link};
+use crate::package;
+use crate::shell::{Run, command, scratch, sources};
+use crate::tools::{self, dotnet::Dotnet};
+
+pub const CPP_FLAGS: &str = "-std=c++17 -Wall -Wextra -Wpedantic -Werror";
+
+pub fn wrapper() -> Result<()> {
+    with_wrapper("tests/cpp/wrapper.cpp", SANITIZERS)
+}
+
+pub fn with_wrapper(source: &str, flags: &str) -> Result<()> {
+    let sdk = scratch("cpp")?;
+    package::c_sdk(&sdk)?;
+    let mut build = compiler(&sdk, flags)?;
+    build.arg("-I").arg(sdk.join("include")).arg(source).args(static_link(&sdk)).run()?;
+    Command::new(sdk.join("program")).run()
+}
+
+pub fn unreal() -> Result<()> {
+    let (dotnet, folder) = (Dotnet::find()?, scratch("unreal")?);
+    let (plugin, rules) = (folder.join("Groundwork"), folder.join("BuildRules.exe"));
+    package::unreal_plugin(&plugin)?;
+    let module = plugin.join("Source/Groundwork");
+
+    // The module's own build rules say what to include and link.
+    dotnet.compile(
+        &rules,
+        &[module.join("Groundwork.Build.cs"), "tests/unreal/BuildRules.cs".into()],
+        &[],
+        "",
+    )?;
+    let from_rules = dotnet.run(&rules).arg(&plugin).read()?;
+
+    let mut build = compiler(&folder, &format!("{SANITIZERS} -fno-exceptions -Wshadow"))?;
+    build.arg("-I").arg(engine_headers(&folder)?).arg("-I").arg(module.join("Public"));
+    build
+        .args(sources(&[&module.to_string_lossy(), "tests/unreal"], &["cpp"])?)
+        .args(from_rules.lines())
+        .run()?;
+    Command::new(folder.join("program")).run()
+}
+
+/// Makes each of the engine's headers that the plugin may include lead to the doubles.
+pub fn engine_headers(folder: &Path) -> Result<PathBuf> {
+    let (headers, doubles) =
+        (folder.join("engine"), std::path::absolute("tests/unreal/doubles/Engine.h")?);
+    for header in fs::read_to_string("tests/unreal/doubles/headers.txt")?
+        .lines()
+        .map(|name| headers.join(name))
+    {
+        fs::create_dir_all(header.parent().unwrap_or(&headers))?;
+        fs::write(header, format!("#include \"{}\"\n", doubles.display()))?;
+    }
+    Ok(headers)
+}
+
+fn compiler(folder: &Path, flags: &str) -> Result<Command> {
+    let mut compiler = command(tools::system("c++", "g++")?, &format!("{CPP_FLAGS} {flags}"));
+    compiler.arg("-o").arg(folder.join("program"));
+    Ok(compiler)
+}

@@ -517,7 +517,7 @@ uint32_t gw_abi_version(void);
 GwStatus gw_prototype_cache_create(uint32_t capacity, GwPrototypeCache *cache);
 
 // Takes ownership of a scene's prototype, or with 0 remembers that the scene is static. What this
-// replaces or evicts is freed through `nodes`. A prototype belongs to one scene.
+// replaces or evicts is freed through `nodes`. A prototype held for another scene moves.
 //
 // Any thread that the callback allows.
 GwStatus gw_prototype_cache_store(GwPrototypeCache cache,

@@ -38,7 +38,7 @@
 			<param index="0" name="key" type="String" />
 			<param index="1" name="prototype" type="Variant" />
 			<description>
-				Takes ownership of a detached [Node3D], or with [code]null[/code] remembers that the scene is static. A prototype belongs to one key.
+				Takes ownership of a detached [Node3D], or with [code]null[/code] remembers that the scene is static. A prototype that another key held moves to this one.
 			</description>
 		</method>
 	</methods>

@@ -60,7 +60,7 @@
 			<param index="0" name="animated_root" type="Variant" />
 			<param index="1" name="material_source_root" type="Variant" />
 			<description>
-				Overrides each surface under [param animated_root] with the material that the source draws there. Mesh i is paired with the source's mesh i, or its last. Shared meshes are not changed, and with a [code]null[/code] root nothing is. Returns [code]{ mesh, surface, matched_by, source_mesh, source_surface }[/code] for each surface; [code]matched_by[/code] is [code]material_name[/code], [code]mesh_name[/code], [code]position[/code], [code]first_of_mesh[/code], [code]first_of_tree[/code] or [code]unmatched[/code].
+				Overrides each surface under [param animated_root] with the material that the source draws there. Mesh i is paired with the source's mesh i, or its last. A target's own [member GeometryInstance3D.material_override] still wins over them. Shared meshes are not changed, and with a [code]null[/code] root nothing is. Returns [code]{ mesh, surface, matched_by, source_mesh, source_surface }[/code] for each surface; [code]matched_by[/code] is [code]material_name[/code], [code]mesh_name[/code], [code]position[/code], [code]first_of_mesh[/code], [code]first_of_tree[/code] or [code]unmatched[/code].
 			</description>
 		</method>
 	</methods>

@@ -20,6 +20,13 @@
 				Queues a [PackedScene] that is already loaded, or a detached node, which the queue then owns.
 			</description>
 		</method>
+		<method name="has">
+			<return type="bool" />
+			<param index="0" name="key" type="String" />
+			<description>
+				Returns whether a scene with this key waits. Each request is a job of its own, so ask this first to avoid a duplicate.
+			</description>
+		</method>
 		<method name="request">
 			<return type="void" />
 			<param index="0" name="path" type="String" />

@@ -18,13 +18,13 @@
 			<param index="0" name="x" type="float" />
 			<param index="1" name="z" type="float" />
 			<description>
-				Casts one ray now, past the cache, and returns the height or [code]null[/code].
+				Casts one ray now, past the cache, and returns the height or [code]null[/code]. It is always [code]null[/code] where no ray can be cast.
 			</description>
 		</method>
 		<method name="default_spawn">
 			<return type="Dictionary" />
 			<description>
-				Returns [code]position[/code], [code]yaw[/code] and [code]known[/code]. While [code]known[/code] is [code]false[/code], the ground under [member spawn] cannot be found yet: ask again after a physics tick. See [signal choosing_spawn].
+				Returns [code]position[/code], [code]yaw[/code] and [code]known[/code]. While [code]known[/code] is [code]false[/code], the ground under [member spawn] cannot be found yet: ask again after a physics tick, on the main thread. See [signal choosing_spawn].
 			</description>
 		</method>
 		<method name="extent" qualifiers="const">

@@ -73,7 +73,7 @@ impl<K: Hash + Eq, N: PartialEq> PrototypeCache<K, N> {
     }
 
     /// Takes ownership of a scene's prototype, or with `None` remembers that the scene is static.
-    /// A prototype belongs to one key.
+    /// A prototype that another key held moves to this one.
     pub fn store(&mut self, key: K, prototype: Option<N>, mut free: impl FnMut(N)) {
         self.statics.pop(&key);
         if let Some(before) =
@@ -81,6 +81,7 @@ impl<K: Hash + Eq, N: PartialEq> PrototypeCache<K, N> {
         {
             free(before);
         }
+        self.prototypes.retain(|_, held| Some(&*held) != prototype.as_ref());
         match prototype {
             Some(prototype) => _ = self.prototypes.put(key, prototype),
             None => _ = self.statics.put(key, ()),

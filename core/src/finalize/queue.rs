@@ -41,6 +41,11 @@ impl<T> Queue<T> {
         self.waiting.is_empty()
     }
 
+    /// The items that wait, oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.waiting.iter()
+    }
+
     /// Adds an item at the back.
     pub fn push(&mut self, item: T) {
         self.waiting.push_back(item);

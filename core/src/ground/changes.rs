@@ -52,6 +52,12 @@ impl Ground {
         self.move_shapes(collider, &[]);
     }
 
+    /// The watched colliders over the tiles that this tick's rays went to, some more than once. A host
+    /// that looks at these now also catches a change that is undone before their regular look.
+    pub fn sampled_colliders(&self) -> impl Iterator<Item = u64> {
+        self.sampled.iter().flat_map(|area| self.colliders.over(area)).map(|(collider, _)| collider)
+    }
+
     fn move_shapes(&mut self, collider: u64, shapes: &[ShapeBox]) {
         let changed = self.colliders.set(collider, shapes);
         let areas = || changed.iter().map(ShapeBox::area);

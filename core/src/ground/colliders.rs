@@ -1,92 +1,9 @@
-//! The colliders that a host watches: what changed, and what is too thin for samples to find.
+//! The colliders that a host watches: what changed, and what lies over an area.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
 use rstar::{AABB, RTree, RTreeObject};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{Area, MAX_COORDINATE};
-use crate::InvalidValue;
-
-/// A box around one shape of a collider, turned as the shape is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ShapeBox {
-    /// The box's centre.
-    pub centre: DVec3,
-    /// From the centre to the middle of three faces.
-    pub half_axes: [DVec3; 3],
-    /// Any number that changes when the shape does while its box stays the same.
-    pub revision: u64,
-}
-
-impl ShapeBox {
-    /// The box between two corners, along the world's axes.
-    pub fn between(min: DVec3, max: DVec3) -> Self {
-        let half = (max - min) / 2.0;
-        Self { centre: min + half, half_axes: DVec3::AXES.map(|axis| axis * half), revision: 0 }
-    }
-
-    pub(super) fn validate(&self) -> Result<(), InvalidValue> {
-        let limit = 100.0 * MAX_COORDINATE;
-        let mut vectors = self.half_axes.iter().chain([&self.centre]);
-        match vectors.find(|vector| !vector.abs().cmple(DVec3::splat(limit)).all()) {
-            Some(vector) => Err(InvalidValue::new("shape", vector, format!("within ±{limit}"))),
-            None => Ok(()),
-        }
-    }
-
-    pub(super) fn area(&self) -> Area {
-        let (min, max) = (self.centre - self.reach(), self.centre + self.reach());
-        Area::new(min.x, min.z, max.x, max.z)
-    }
-
-    /// The height of the box's highest corner.
-    pub fn top(&self) -> f64 {
-        self.centre.y + self.reach().y
-    }
-
-    /// Whether the box, seen from above, is less than `width` across in some direction.
-    pub(super) fn is_narrower_than(&self, width: f64) -> bool {
-        // A box exactly one cell wide is not narrow, whatever single precision made of it.
-        self.directions().any(|direction| 2.0 * self.reach_along(direction) < 0.999 * width)
-    }
-
-    /// Whether the box, seen from above, meets a square.
-    pub(super) fn covers_part_of(&self, centre: DVec2, half_side: f64) -> bool {
-        let apart = self.centre.xz() - centre;
-        self.directions().all(|direction| {
-            let square_reach = half_side * direction.abs().element_sum();
-            apart.dot(direction).abs() <= self.reach_along(direction) + square_reach
-        })
-    }
-
-    /// The corners seen from above, each moved a little way into the box.
-    pub(super) fn corners(&self, inset: f64) -> impl Iterator<Item = DVec2> {
-        let [a, b, c] = self.half_axes.map(|axis| axis.xz() - axis.xz().clamp_length_max(inset));
-        let centre = self.centre.xz();
-        [a + b + c, a + b - c, a - b + c, a - b - c]
-            .into_iter()
-            .flat_map(move |corner| [centre + corner, centre - corner])
-    }
-
-    fn reach(&self) -> DVec3 {
-        self.half_axes.iter().map(|axis| axis.abs()).sum()
-    }
-
-    fn reach_along(&self, direction: DVec2) -> f64 {
-        self.half_axes.iter().map(|axis| axis.xz().dot(direction).abs()).sum()
-    }
-
-    /// The normals of the footprint's sides and of a cell's.
-    fn directions(&self) -> impl Iterator<Item = DVec2> {
-        let sides = self.half_axes.into_iter().filter_map(|axis| axis.xz().perp().try_normalize());
-        DVec2::AXES.into_iter().chain(sides)
-    }
-
-    fn bits(&self) -> ([[u64; 3]; 4], u64) {
-        let [a, b, c] = self.half_axes;
-        ([self.centre, a, b, c].map(|vector| vector.to_array().map(f64::to_bits)), self.revision)
-    }
-}
+use super::{Area, ShapeBox};
 
 #[derive(PartialEq)]
 struct Indexed {
@@ -123,26 +40,48 @@ impl Colliders {
             return Vec::new();
         }
         let before = self.shapes.remove(&collider).unwrap_or_default();
-        let (gone, come) = (only_in(&before, shapes), only_in(shapes, &before));
-        for &shape in &gone {
-            self.index.remove(&Indexed { collider, shape });
-        }
-        for &shape in &come {
-            self.index.insert(Indexed { collider, shape });
-        }
+        let (old, new) = differing_parts(&before, shapes);
+        let (gone, come) = (only_in(old, new), only_in(new, old));
         if !shapes.is_empty() {
             self.shapes.insert(collider, shapes.to_vec());
+        }
+        if gone.len() + come.len() > self.index.size() / 4 + 64 {
+            let all = self.shapes.iter().flat_map(|(&collider, shapes)| {
+                shapes.iter().map(move |&shape| Indexed { collider, shape })
+            });
+            self.index = RTree::bulk_load(all.collect());
+        } else {
+            gone.iter().for_each(|&shape| _ = self.index.remove(&Indexed { collider, shape }));
+            come.iter().for_each(|&shape| self.index.insert(Indexed { collider, shape }));
         }
         [gone, come].concat()
     }
 
-    pub fn over(&self, area: &Area) -> impl Iterator<Item = &ShapeBox> {
-        self.index.locate_in_envelope_intersecting(&envelope(area)).map(|indexed| &indexed.shape)
+    /// The shapes that may lie over an area, each with its collider.
+    pub fn over(&self, area: &Area) -> impl Iterator<Item = (u64, &ShapeBox)> + use<'_> {
+        self.index
+            .locate_in_envelope_intersecting(&envelope(area))
+            .map(|found| (found.collider, &found.shape))
     }
 }
 
-/// The distinct shapes of `these` that `those` lacks.
+/// Two lists without the start and end that they share: for one edit in a large level, nearly all.
+fn differing_parts<'a>(a: &'a [ShapeBox], b: &'a [ShapeBox]) -> (&'a [ShapeBox], &'a [ShapeBox]) {
+    let start = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let (a, b) = (&a[start..], &b[start..]);
+    let end = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
+    (&a[..a.len() - end], &b[..b.len() - end])
+}
+
+/// The shapes of `these` that are left when each of `those` has cancelled one like it.
 fn only_in(these: &[ShapeBox], those: &[ShapeBox]) -> Vec<ShapeBox> {
-    let mut seen: FxHashSet<_> = those.iter().map(ShapeBox::bits).collect();
-    these.iter().filter(|shape| seen.insert(shape.bits())).copied().collect()
+    let mut spare = FxHashMap::<_, isize>::default();
+    those.iter().for_each(|shape| *spare.entry(shape.bits()).or_default() += 1);
+    let is_left = |shape: &ShapeBox| {
+        spare.get_mut(&shape.bits()).is_none_or(|count| {
+            *count -= 1;
+            *count < 0
+        })
+    };
+    these.iter().copied().filter(is_left).collect()
 }

@@ -1,8 +1,6 @@
 //! Points that were asked for where no ray could be cast, and their answers once a tick has cast.
 
-use std::collections::VecDeque;
-
-use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::lookup::Miss;
 use super::rays::Finding;
@@ -11,13 +9,23 @@ use super::{Answer, Region, Surface};
 /// Points remembered at once, waiting or answered. The oldest answers make way.
 const MAX_POINTS: usize = 16_384;
 
-/// A point and the height its ray starts from, compared exactly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct PointKey([u64; 3]);
+/// A point and the height its ray starts from, compared exactly and ordered by x.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct PointKey([i64; 3]);
+
+/// Turns a float's bits into an integer in the same order, and back.
+fn flip_if_negative(bits: i64) -> i64 {
+    if bits < 0 { bits ^ i64::MAX } else { bits }
+}
 
 impl PointKey {
+    fn new(x_z_top: [f64; 3]) -> Self {
+        // Adding zero makes the two zeros one.
+        Self(x_z_top.map(|value| flip_if_negative((value + 0.0).to_bits() as i64)))
+    }
+
     pub fn x_z_top(self) -> [f64; 3] {
-        self.0.map(f64::from_bits)
+        self.0.map(|value| f64::from_bits(flip_if_negative(value) as u64))
     }
 
     pub fn lies_in(self, region: &Region) -> bool {
@@ -29,7 +37,7 @@ impl PointKey {
 #[derive(Default)]
 pub(super) struct DeferredPoints {
     /// `None` until the point is answered.
-    findings: FxHashMap<PointKey, Option<Finding>>,
+    findings: BTreeMap<PointKey, Option<Finding>>,
     waiting: VecDeque<PointKey>,
     answered: VecDeque<PointKey>,
 }
@@ -37,7 +45,7 @@ pub(super) struct DeferredPoints {
 impl DeferredPoints {
     /// Returns the point's answer, or notes the point for the next tick.
     pub fn ask(&mut self, miss: &Miss, caching: bool) -> Answer<Surface> {
-        let key = PointKey([miss.x, miss.z, miss.top].map(f64::to_bits));
+        let key = PointKey::new([miss.x, miss.z, miss.top]);
         match self.findings.get(&key).copied() {
             Some(Some(finding)) => {
                 if !caching || finding == Finding::Blocked {
@@ -78,7 +86,12 @@ impl DeferredPoints {
     }
 
     pub fn forget_answers_in(&mut self, region: &Region) {
-        self.findings.retain(|key, finding| finding.is_none() || !key.lies_in(region));
+        let (from, to) =
+            region.area().map_or((f64::MIN, f64::MAX), |area| (area.min_x, area.max_x));
+        let strip = PointKey::new([from, f64::MIN, 0.0])..=PointKey::new([to, f64::MAX, 0.0]);
+        self.findings
+            .extract_if(strip, |key, finding| finding.is_some() && key.lies_in(region))
+            .for_each(drop);
     }
 
     fn make_room(&mut self) -> bool {

@@ -13,7 +13,7 @@ use super::reader::Shared;
 use super::stats::QueryCounts;
 use super::tiles::Tiles;
 use super::world::HookedSpawn;
-use super::{ChangeReason, Event, Reader, Region, Settings, Stats};
+use super::{Area, ChangeReason, Event, Reader, Region, Settings, Stats};
 use crate::InvalidValue;
 
 /// Answers where the ground is, from a cache over a host's rays.
@@ -26,6 +26,8 @@ pub struct Ground {
     pub(super) budget: usize,
     /// The part of the budget that deferred points may take before any tile.
     pub(super) point_budget: usize,
+    /// The areas of the tiles that this tick's rays went to.
+    pub(super) sampled: Vec<Area>,
     pub(super) tiles: Tiles,
     pub(super) flights: Flights,
     pub(super) colliders: Colliders,
@@ -57,6 +59,7 @@ impl Ground {
             now: 0,
             budget: 0,
             point_budget: 0,
+            sampled: Vec::new(),
             shared: Arc::new(Shared::new(tiles.cache.store.clone())),
             tiles,
             flights: Flights::default(),

@@ -7,7 +7,8 @@ use super::{Area, Ground, Hit, MAX_COORDINATE, Ray, RayCaster, RayResult, Ticket
 use crate::InvalidValue;
 use crate::error::check_range;
 
-const MAX_FOCUS_POINTS: usize = 256;
+/// The most focus points that can be set.
+pub const MAX_FOCUS_POINTS: usize = 256;
 
 /// The share of a tile that a focus point moves before its tiles are chosen again.
 const FOCUS_SLACK: f64 = 0.125;
@@ -74,6 +75,7 @@ impl Ground {
             self.tiles.note_miss(tile);
         }
         self.now += 1;
+        self.sampled.clear();
         self.budget = self.settings.rays_per_tick as usize;
         // Rounding up on every other tick lets points and tiles share even a budget of one.
         self.point_budget = (self.budget + (self.now % 2) as usize) / 2;
@@ -157,7 +159,12 @@ impl Ground {
     }
 
     fn hand_out_fill(&mut self, limit: usize, take: &mut dyn FnMut(Ticket, Ray)) -> usize {
+        let grid = *self.tiles.grid();
         let Some(active) = self.tiles.next_fill(&self.settings, &self.colliders) else { return 0 };
+        let area = grid.area_of(active.request.tile);
+        if self.sampled.last() != Some(&area) {
+            self.sampled.push(area);
+        }
         for count in 0..limit {
             let Some((index, point)) = active.fill.next_point() else { return count };
             // A sample lost in a crack only makes its cell cast, so it needs no second look.

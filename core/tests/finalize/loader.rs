@@ -41,3 +41,13 @@ fn storing_again_frees_the_old_prototype_unless_it_is_the_same() {
     }
     assert_eq!((freed, cache.get("wolf")), (vec![1, 2], Remembered::Static));
 }
+
+#[test]
+fn a_prototype_stored_under_a_second_key_is_freed_once() {
+    let (mut cache, mut freed) = (PrototypeCache::default(), Vec::new());
+    cache.store("wolf", Some(1), |node| freed.push(node));
+    cache.store("dog", Some(1), |node| freed.push(node));
+    assert_eq!(cache.get("wolf"), Remembered::Unknown);
+    cache.clear(|node| freed.push(node));
+    assert_eq!(freed, [1]);
+}

@@ -56,7 +56,7 @@ pub unsafe extern "C" fn gw_prototype_cache_create(
 }
 
 /// Takes ownership of a scene's prototype, or with 0 remembers that the scene is static. What this
-/// replaces or evicts is freed through `nodes`. A prototype belongs to one scene.
+/// replaces or evicts is freed through `nodes`. A prototype held for another scene moves.
 ///
 /// Any thread that the callback allows.
 #[unsafe(no_mangle)]

@@ -6,13 +6,16 @@ use groundwork_core::finalize::{PrototypeCache, Remembered};
 use super::nodes::{is_detached, live_node, release};
 use crate::convert::count;
 
+/// By id, since a user may free a prototype behind the cache's back.
+type Prototypes = PrototypeCache<String, InstanceId>;
+
 #[derive(GodotClass)]
 #[class(init, tool)]
 pub struct AnimatedSceneCache {
     #[var(get, set)]
     capacity: PhantomVar<i64>,
-    /// By id, since a user may free a prototype behind the cache's back.
-    prototypes: PrototypeCache<String, InstanceId>,
+    prototypes: Prototypes,
+    base: Base<RefCounted>,
 }
 
 #[godot_api]
@@ -26,7 +29,9 @@ impl AnimatedSceneCache {
                 "AnimatedSceneCache: a prototype must be null or a live Node3D with no parent"
             );
         }
-        self.prototypes.store(key.to_string(), root.map(|root| root.instance_id()), free);
+        self.evicting(|cache, free| {
+            cache.store(key.to_string(), root.map(|root| root.instance_id()), free)
+        });
     }
 
     #[func]
@@ -49,7 +54,7 @@ impl AnimatedSceneCache {
 
     #[func]
     fn clear(&mut self) {
-        self.prototypes.clear(free);
+        self.evicting(|cache, free| cache.clear(free));
     }
 
     #[func]
@@ -59,17 +64,31 @@ impl AnimatedSceneCache {
 
     #[func]
     fn set_capacity(&mut self, value: i64) {
-        if let Err(error) =
-            count("capacity", value).and_then(|value| self.prototypes.set_capacity(value, free))
+        if let Err(error) = count("capacity", value)
+            .and_then(|value| self.evicting(|cache, free| cache.set_capacity(value, free)))
         {
             godot_error!("AnimatedSceneCache: {error}");
         }
     }
 }
 
+impl AnimatedSceneCache {
+    /// Frees what `change` lets go of afterwards, so that a prototype's script may call the cache.
+    fn evicting<T>(
+        &mut self,
+        change: impl FnOnce(&mut Prototypes, &mut dyn FnMut(InstanceId)) -> T,
+    ) -> T {
+        let mut evicted = Vec::new();
+        let result = change(&mut self.prototypes, &mut |prototype| evicted.push(prototype));
+        let _unborrowed = self.base_mut();
+        evicted.into_iter().for_each(free);
+        result
+    }
+}
+
 impl Drop for AnimatedSceneCache {
     fn drop(&mut self) {
-        self.clear();
+        self.prototypes.clear(free);
     }
 }
 

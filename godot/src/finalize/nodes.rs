@@ -102,7 +102,10 @@ impl SceneHost for Nodes {
         let Ok(player) = player.clone().try_cast::<AnimationPlayer>() else { return Clips::None };
         let names = player.get_animation_list();
         // RESET is the rest pose that the editor adds, not something to play.
-        let names = names.as_slice().iter().filter(|name| **name != "RESET");
+        let names = names
+            .as_slice()
+            .iter()
+            .filter(|name| name.to_string().rsplit('/').next() != Some("RESET"));
         let clips: Vec<_> =
             names.filter_map(|name| player.get_animation(&StringName::from(name))).collect();
         let root = player.get_node_or_null(&player.get_root_node());

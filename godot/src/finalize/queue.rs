@@ -1,5 +1,8 @@
 //! The `AnimatedSceneQueue` class.
 
+use std::cell::OnceCell;
+use std::time::{Duration, Instant};
+
 use godot::classes::ResourceLoader;
 use godot::classes::resource_loader::ThreadLoadStatus;
 use godot::prelude::*;
@@ -9,9 +12,12 @@ use super::finalizer::{AnimatedSceneFinalizer, Verdict, explanation, with_report
 use super::nodes::{Nodes, live_node, release};
 use crate::convert::{OrNull, count};
 
+/// Godot 4.6 leaks a load's token if the result is taken while its thread is still finishing.
+const LOADER_GRACE: Duration = Duration::from_millis(8);
+
 enum Input {
-    /// `ResourceLoader` is loading the key.
-    Loading,
+    /// `ResourceLoader` is loading the key. It holds when the load was first seen to have ended.
+    Loading(OnceCell<Instant>),
     /// A resource, or a detached node that the queue owns.
     Given(Variant),
 }
@@ -44,7 +50,8 @@ impl AnimatedSceneQueue {
         let mut loader = ResourceLoader::singleton();
         let is_loading =
             loader.exists(&path) && loader.load_threaded_request(&path) == godot::global::Error::OK;
-        let input = if is_loading { Input::Loading } else { Input::Given(Variant::nil()) };
+        let input =
+            if is_loading { Input::Loading(OnceCell::new()) } else { Input::Given(Variant::nil()) };
         self.jobs.push(Job { key: path, input, material_source: material_source_root.0 });
     }
 
@@ -78,6 +85,11 @@ impl AnimatedSceneQueue {
     }
 
     #[func]
+    fn has(&self, key: GString) -> bool {
+        self.jobs.iter().any(|job| job.key == key)
+    }
+
+    #[func]
     fn size(&self) -> i64 {
         self.jobs.len() as i64
     }
@@ -105,14 +117,17 @@ impl Drop for AnimatedSceneQueue {
 
 impl Job {
     fn is_ready(&self) -> bool {
-        matches!(self.input, Input::Given(_))
-            || ResourceLoader::singleton().load_threaded_get_status(&self.key)
-                != ThreadLoadStatus::IN_PROGRESS
+        let Input::Loading(ended) = &self.input else { return true };
+        ResourceLoader::singleton().load_threaded_get_status(&self.key)
+            != ThreadLoadStatus::IN_PROGRESS
+            && ended.get_or_init(Instant::now).elapsed() >= LOADER_GRACE
     }
 
     fn take_input(&self) -> Variant {
         match &self.input {
-            Input::Loading => ResourceLoader::singleton().load_threaded_get(&self.key).to_variant(),
+            Input::Loading(_) => {
+                ResourceLoader::singleton().load_threaded_get(&self.key).to_variant()
+            }
             Input::Given(given) => given.clone(),
         }
     }

@@ -80,8 +80,10 @@ impl SceneGround {
     #[func(gd_self)]
     fn default_spawn(this: Gd<Self>) -> VarDictionary {
         let id = this.instance_id();
-        if let Some(Some(offered)) =
-            mount::with(id, |ground, mount| ground.offer_spawn(&mut mount.rays))
+        let is_settled = mount::with(id, |ground, mount| mount.is_settled(ground)) == Some(true);
+        if is_settled
+            && let Some(Some(offered)) =
+                mount::with(id, |ground, mount| ground.offer_spawn(&mut mount.rays))
         {
             let edited = vdict! { "position" => offered.position.mirrored(), "yaw" => offered.yaw };
             this.signals().choosing_spawn().emit(&edited);
@@ -95,7 +97,7 @@ impl SceneGround {
         let settings = this.bind().ground.lock().settings().clone();
         let Spawn { position, yaw } =
             known.unwrap_or(Spawn { position: settings.spawn, yaw: settings.spawn_yaw });
-        vdict! { "position" => position.mirrored(), "yaw" => yaw, "known" => known.is_some() }
+        vdict! { "position" => position.mirrored(), "yaw" => yaw, "known" => is_settled && known.is_some() }
     }
 
     #[func]

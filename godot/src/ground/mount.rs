@@ -49,6 +49,8 @@ pub struct Mount {
     overlay: Option<Overlay>,
     tree: Gd<SceneTree>,
     scene: Option<InstanceId>,
+    /// The scene has left the tree, so the next node under the root is its successor.
+    is_between_scenes: bool,
 }
 
 impl Mount {
@@ -60,8 +62,16 @@ impl Mount {
     ) -> Self {
         let rays = Rays::new(ray_node, ground.settings());
         let scene = tree.get_current_scene().map(|scene| scene.instance_id());
-        let mut mount =
-            Self { rays, listeners, is_emitting: false, watcher: None, overlay: None, tree, scene };
+        let mut mount = Self {
+            rays,
+            listeners,
+            is_emitting: false,
+            watcher: None,
+            overlay: None,
+            tree,
+            scene,
+            is_between_scenes: false,
+        };
         mount.configure(ground);
         mount
     }
@@ -94,6 +104,13 @@ impl Mount {
 
     pub fn tick(&mut self, ground: &mut Ground) {
         self.follow_scene(ground);
+        if let Some(watcher) =
+            self.watcher.take_if(|watcher| watcher.world != self.rays.node.get_world_3d())
+        {
+            watcher.forget_all(ground);
+            ground.enter_scene();
+            self.configure(ground);
+        }
         self.rays.forget_classes();
         // Whatever a late collider makes wrong here is dropped when the watcher sees it, just below.
         self.rays.doubts_misses = false;
@@ -115,7 +132,16 @@ impl Mount {
         overlay.tick(centre, ground, &mut self.rays);
     }
 
+    /// Whether the spawn could be placed now without a late floor making it wrong.
+    pub fn is_settled(&mut self, ground: &mut Ground) -> bool {
+        self.follow_scene(ground);
+        self.watcher.as_ref().is_none_or(|watcher| !watcher.awaits_late_ground)
+    }
+
     pub fn node_added(&mut self, node: Gd<Node>, ground: &mut Ground) {
+        if self.is_between_scenes && node.get_parent() == self.tree.get_root().map(Gd::upcast) {
+            self.adopt_scene(node.instance_id(), ground);
+        }
         self.follow_scene(ground);
         if let Some(watcher) = &mut self.watcher {
             watcher.entered(node, ground, &self.rays);
@@ -124,6 +150,7 @@ impl Mount {
     }
 
     pub fn node_removed(&mut self, node: Gd<Node>, ground: &mut Ground) {
+        self.is_between_scenes |= self.scene == Some(node.instance_id());
         if let Some(watcher) = &mut self.watcher {
             watcher.exited(&node, ground);
         }
@@ -131,13 +158,19 @@ impl Mount {
 
     fn follow_scene(&mut self, ground: &mut Ground) {
         if let Some(scene) = self.tree.get_current_scene().map(|scene| scene.instance_id())
-            && self.scene.replace(scene) != Some(scene)
+            && self.scene != Some(scene)
         {
-            ground.enter_scene();
+            self.adopt_scene(scene, ground);
         }
     }
 
+    fn adopt_scene(&mut self, scene: InstanceId, ground: &mut Ground) {
+        (self.scene, self.is_between_scenes) = (Some(scene), false);
+        ground.enter_scene();
+    }
+
     fn update_doubt(&mut self) {
-        self.rays.doubts_misses = self.watcher.as_ref().is_some_and(Watcher::awaits_ground);
+        self.rays.doubts_misses =
+            self.watcher.as_ref().is_some_and(|watcher| watcher.awaits_ground);
     }
 }

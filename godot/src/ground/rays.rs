@@ -58,6 +58,13 @@ impl Rays {
         self.classes.clear();
     }
 
+    /// The colliders that rays have found as ground in this physics frame.
+    pub fn ground_hit(&self) -> impl Iterator<Item = u64> {
+        self.classes
+            .values()
+            .filter_map(|class| if let Class::Ground(id) = class { Some(*id) } else { None })
+    }
+
     /// Threaded physics can be asked only while it waits for the main thread's physics frame.
     pub fn are_available(&self) -> bool {
         !self.physics_is_threaded || Engine::singleton().is_in_physics_frame()

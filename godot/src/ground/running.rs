@@ -5,7 +5,7 @@ use godot::classes::{Engine, RayCast3D};
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use groundwork_core::InvalidValue;
-use groundwork_core::ground::{Event, Ground, Settings};
+use groundwork_core::ground::{Event, Ground, MAX_COORDINATE, MAX_FOCUS_POINTS, Settings};
 
 use super::mount::{self, Mount};
 use super::node::SceneGround;
@@ -107,10 +107,11 @@ impl SceneGround {
             (node.focus_points(), node.debug_overlay)
         };
         mount::with(this.instance_id(), |ground, mount| {
-            // A focus that has fallen out of the world is no reason to stop.
-            _ = ground.set_focus(&Vec::from_iter(
-                points.iter().map(|point| [point.x.into(), point.z.into()]),
-            ));
+            // A focus that has fallen out of the world must not take the others with it.
+            let usable = points.iter().filter(|point| f64::from(point.length()) < MAX_COORDINATE);
+            let usable =
+                usable.take(MAX_FOCUS_POINTS).map(|point| [point.x.into(), point.z.into()]);
+            report(ground.set_focus(&Vec::from_iter(usable)));
             mount.tick(ground);
             let centre = points.first().copied().unwrap_or(ground.settings().spawn.mirrored());
             mount.draw(draws.then_some(centre), ground);

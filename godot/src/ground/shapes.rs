@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D,
-    HeightMapShape3D, Shape3D, SphereShape3D, WorldBoundaryShape3D,
+    Engine, HeightMapShape3D, Shape3D, SphereShape3D, WorldBoundaryShape3D,
 };
 use godot::prelude::*;
 use groundwork_core::DVec3;
@@ -20,7 +20,7 @@ struct Known {
     changes: Arc<AtomicU64>,
     listener: Callable,
     measured_at: Option<u64>,
-    bounds: Option<Aabb>,
+    boxes: Vec<ShapeBox>,
 }
 
 #[derive(Default)]
@@ -30,24 +30,24 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    /// The box around a shape placed in the world, unless the shape cannot be ground.
-    pub fn place(&mut self, shape: &Gd<Shape3D>, transform: Transform3D) -> Option<ShapeBox> {
-        let (bounds, revision) = self.measure(shape);
-        if let Some(bounds) = bounds {
-            return Some(placed(bounds, transform, revision));
+    /// Appends the boxes around a shape that is placed in the world.
+    pub fn place(
+        &mut self,
+        shape: &Gd<Shape3D>,
+        transform: Transform3D,
+        boxes: &mut Vec<ShapeBox>,
+    ) {
+        let local = self.measure(shape);
+        boxes.extend(local.iter().map(|part| placed(part, transform)));
+        if local.is_empty()
+            && let Ok(boundary) = shape.clone().try_cast::<WorldBoundaryShape3D>()
+        {
+            boxes.push(endless_floor(transform * boundary.get_plane()));
         }
-        let plane = transform * shape.clone().try_cast::<WorldBoundaryShape3D>().ok()?.get_plane();
-        let reach = DVec3::new(MAX_COORDINATE, 0.0, MAX_COORDINATE);
-        let centre = DVec3::Y * f64::from(plane.center().y);
-        let tilt = u64::from(plane.normal.x.to_bits()) << 32 | u64::from(plane.normal.z.to_bits());
-        Some(ShapeBox {
-            revision: revision ^ tilt,
-            ..ShapeBox::between(centre - reach, centre + reach)
-        })
     }
 
-    /// A shape's own box, and a number that changes when it does.
-    pub fn measure(&mut self, shape: &Gd<Shape3D>) -> (Option<Aabb>, u64) {
+    /// A shape's own boxes, whose revision changes when it does.
+    fn measure(&mut self, shape: &Gd<Shape3D>) -> &[ShapeBox] {
         if self.known.len() >= self.prune_at {
             self.known.retain(|id, _| id.lookup_validity());
             self.prune_at = 2 * self.known.len() + 64;
@@ -56,32 +56,46 @@ impl Shapes {
             self.known.entry(shape.instance_id()).or_insert_with(|| listen_to(shape.clone()));
         let changes = known.changes.load(Relaxed);
         if known.measured_at.replace(changes) != Some(changes) {
-            known.bounds = bounds_of(shape.clone());
+            let revision =
+                (shape.instance_id().to_i64() as u64).rotate_left(24).wrapping_add(changes << 1);
+            known.boxes = boxes_of(shape.clone());
+            known.boxes.iter_mut().for_each(|part| part.revision = revision);
         }
-        (
-            known.bounds,
-            (shape.instance_id().to_i64() as u64).rotate_left(24).wrapping_add(changes << 1),
-        )
+        &known.boxes
     }
 }
 
 impl Drop for Shapes {
     fn drop(&mut self) {
         for (&id, known) in &self.known {
-            if let Ok(mut shape) = Gd::<Shape3D>::try_from_instance_id(id) {
+            if let Ok(mut shape) = Gd::<Shape3D>::try_from_instance_id(id)
+                && shape.is_connected("changed", &known.listener)
+            {
                 shape.disconnect("changed", &known.listener);
             }
         }
     }
 }
 
-pub fn placed(bounds: Aabb, transform: Transform3D, revision: u64) -> ShapeBox {
-    let half_axes = (transform.basis * Basis::from_scale(bounds.size / 2.0)).to_cols();
+pub fn placed(local: &ShapeBox, transform: Transform3D) -> ShapeBox {
     ShapeBox {
-        centre: DVec3::from_mirror(&(transform * bounds.center())),
-        half_axes: half_axes.each_ref().map(DVec3::from_mirror),
-        revision,
+        centre: DVec3::from_mirror(&(transform * local.centre.mirrored())),
+        half_axes: local
+            .half_axes
+            .map(|half| DVec3::from_mirror(&(transform.basis * half.mirrored()))),
+        revision: local.revision,
     }
+}
+
+pub fn box_of(bounds: Aabb) -> ShapeBox {
+    ShapeBox::between(DVec3::from_mirror(&bounds.position), DVec3::from_mirror(&bounds.end()))
+}
+
+fn endless_floor(plane: Plane) -> ShapeBox {
+    let reach = DVec3::new(MAX_COORDINATE, 0.0, MAX_COORDINATE);
+    let centre = DVec3::Y * f64::from(plane.center().y);
+    let tilt = u64::from(plane.normal.x.to_bits()) << 32 | u64::from(plane.normal.z.to_bits());
+    ShapeBox { revision: tilt, ..ShapeBox::between(centre - reach, centre + reach) }
 }
 
 fn listen_to(mut shape: Gd<Shape3D>) -> Known {
@@ -90,12 +104,18 @@ fn listen_to(mut shape: Gd<Shape3D>) -> Known {
     let listener = Callable::from_sync_fn("SceneGround.shape_changed", move |_| {
         _ = counter.fetch_add(1, Relaxed)
     });
-    shape.connect("changed", &listener);
-    Known { changes, listener, measured_at: None, bounds: None }
+    // The editor measures once, for a warning, and complains at exit of any such connection.
+    if !Engine::singleton().is_editor_hint() {
+        shape.connect("changed", &listener);
+    }
+    Known { changes, listener, measured_at: None, boxes: Vec::new() }
 }
 
-fn bounds_of(shape: Gd<Shape3D>) -> Option<Aabb> {
-    let centred = |size: Vector3| Some(Aabb::new(-size / 2.0, size));
+fn boxes_of(shape: Gd<Shape3D>) -> Vec<ShapeBox> {
+    let points = |points: PackedVector3Array| {
+        Vec::from_iter(points.as_slice().iter().map(DVec3::from_mirror))
+    };
+    let centred = |size: Vector3| vec![box_of(Aabb::new(-size / 2.0, size))];
     let round =
         |radius: f32, height: f32| centred(Vector3::new(2.0 * radius, height, 2.0 * radius));
     match_class! { shape,
@@ -103,10 +123,10 @@ fn bounds_of(shape: Gd<Shape3D>) -> Option<Aabb> {
         shape @ SphereShape3D => round(shape.get_radius(), 2.0 * shape.get_radius()),
         shape @ CapsuleShape3D => round(shape.get_radius(), shape.get_height()),
         shape @ CylinderShape3D => round(shape.get_radius(), shape.get_height()),
-        shape @ ConvexPolygonShape3D => around(&shape.get_points()),
-        shape @ ConcavePolygonShape3D => around(&shape.get_faces()),
-        shape @ HeightMapShape3D => heightmap_bounds(&shape),
-        _ => None,
+        shape @ ConvexPolygonShape3D => Vec::from_iter(ShapeBox::around(&points(shape.get_points()))),
+        shape @ ConcavePolygonShape3D => ShapeBox::around_pieces(points(shape.get_faces()).as_chunks().0),
+        shape @ HeightMapShape3D => Vec::from_iter(heightmap_bounds(&shape).map(box_of)),
+        _ => Vec::new(),
     }
 }
 
@@ -121,10 +141,4 @@ fn heightmap_bounds(shape: &Gd<HeightMapShape3D>) -> Option<Aabb> {
         Vector3::new(-width / 2.0, low, -depth / 2.0),
         Vector3::new(width, high - low, depth),
     ))
-}
-
-fn around(points: &PackedVector3Array) -> Option<Aabb> {
-    let finite = || points.as_slice().iter().copied().filter(|point| point.is_finite());
-    let (min, max) = (finite().reduce(Vector3::coord_min)?, finite().reduce(Vector3::coord_max)?);
-    Some(Aabb::new(min, max - min))
 }

@@ -8,7 +8,7 @@ use groundwork_core::ground::ShapeBox;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::rays::is_static;
-use super::shapes::{Shapes, placed};
+use super::shapes::{Shapes, box_of, placed};
 
 pub enum Source {
     Body(Gd<PhysicsBody3D>),
@@ -81,7 +81,7 @@ fn body_boxes(body: &Gd<PhysicsBody3D>, shapes: &mut Shapes) -> Vec<ShapeBox> {
         let transform = to_world * body.shape_owner_get_transform(owner);
         let owned = (0..body.shape_owner_get_shape_count(owner))
             .filter_map(|at| body.shape_owner_get_shape(owner, at));
-        boxes.extend(owned.filter_map(|shape| shapes.place(&shape, transform)));
+        owned.for_each(|shape| shapes.place(&shape, transform, &mut boxes));
     }
     boxes
 }
@@ -94,7 +94,10 @@ fn csg_boxes(root: &Gd<CsgShape3D>) -> Vec<ShapeBox> {
     let (mut boxes, mut pending) = (Vec::new(), vec![root.clone()]);
     while let Some(brush) = pending.pop() {
         if brush.get_aabb().has_surface() {
-            boxes.push(placed(brush.get_aabb(), brush.get_global_transform(), revision));
+            boxes.push(ShapeBox {
+                revision,
+                ..placed(&box_of(brush.get_aabb()), brush.get_global_transform())
+            });
         }
         let children = brush.get_children();
         let brushes =
@@ -132,10 +135,13 @@ fn grid_boxes(
         let cell = Vector3::new((xy as i16).into(), ((xy >> 16) as i16).into(), (z as i16).into());
         let turn = turns.get((content >> 16 & 31) as usize).copied().unwrap_or_default();
         let transform = to_world * Transform3D::new(turn * scale, first_centre + cell * size);
-        for &(bounds, within_item, revision) in items.get(&(content & 0xffff)).into_iter().flatten()
-        {
-            boxes.push(placed(bounds, transform * within_item, revision));
-        }
+        boxes.extend(
+            items
+                .get(&(content & 0xffff))
+                .into_iter()
+                .flatten()
+                .map(|part| placed(part, transform)),
+        );
     }
     Some(boxes)
 }
@@ -143,19 +149,27 @@ fn grid_boxes(
 /// The cells as scene files store them, three words each: x and y, z, then item and turn.
 fn stored_cells(grid: &Gd<GridMap>) -> PackedInt32Array {
     let data = grid.get("data").try_to::<VarDictionary>().ok();
-    data.and_then(|data| data.get("cells")?.try_to().ok()).unwrap_or_default()
+    // A script's own `data` hides the grid's, and leaves the slow way.
+    data.and_then(|data| data.get("cells")?.try_to().ok()).unwrap_or_else(|| {
+        let words = |cell: Vector3i| {
+            let content = grid.get_cell_item(cell) | grid.get_cell_item_orientation(cell) << 16;
+            [cell.x & 0xffff | cell.y << 16, cell.z, content]
+        };
+        grid.get_used_cells().iter_shared().flat_map(words).collect()
+    })
 }
 
-type ItemShapes = FxHashMap<i32, Vec<(Aabb, Transform3D, u64)>>;
-
-fn item_shapes(library: &Gd<MeshLibrary>, shapes: &mut Shapes) -> ItemShapes {
+fn item_shapes(library: &Gd<MeshLibrary>, shapes: &mut Shapes) -> FxHashMap<i32, Vec<ShapeBox>> {
     let mut of_item = |item: i32| {
-        let pairs: Vec<_> = library.get_item_shapes(item).iter_shared().collect();
-        let measured = pairs.as_chunks().0.iter().filter_map(|[shape, transform]| {
-            let (bounds, revision) = shapes.measure(&shape.try_to::<Gd<Shape3D>>().ok()?);
-            Some((bounds?, transform.try_to().ok()?, revision))
-        });
-        (item, measured.collect())
+        let (pairs, mut boxes) =
+            (Vec::from_iter(library.get_item_shapes(item).iter_shared()), Vec::new());
+        for [shape, transform] in pairs.as_chunks().0 {
+            if let (Ok(shape), Ok(transform)) = (shape.try_to::<Gd<Shape3D>>(), transform.try_to())
+            {
+                shapes.place(&shape, transform, &mut boxes);
+            }
+        }
+        (item, boxes)
     };
     library.get_item_list().as_slice().iter().map(|&item| of_item(item)).collect()
 }

@@ -10,13 +10,15 @@ use super::shapes::Shapes;
 use super::sources::Source;
 
 pub struct Watcher {
-    world: Option<Gd<World3D>>,
+    pub world: Option<Gd<World3D>>,
     sources: Vec<(InstanceId, Source)>,
     positions: FxHashMap<InstanceId, usize>,
     /// Sources to look at after the next tick's rays, by when they have reached the physics.
     fresh: FxHashSet<InstanceId>,
     /// Whether one of those could be ground.
-    awaits_ground: bool,
+    pub awaits_ground: bool,
+    /// Whether one is CSG or a grid, whose colliders come a tick late.
+    pub awaits_late_ground: bool,
     next: usize,
     shapes: Shapes,
 }
@@ -29,13 +31,10 @@ impl Watcher {
             positions: FxHashMap::default(),
             fresh: FxHashSet::default(),
             awaits_ground: false,
+            awaits_late_ground: false,
             next: 0,
             shapes: Shapes::default(),
         }
-    }
-
-    pub fn awaits_ground(&self) -> bool {
-        self.awaits_ground
     }
 
     /// Adds every source at or under `root` that is in the tree.
@@ -76,7 +75,18 @@ impl Watcher {
 
     /// Run it after a tick's rays: a change seen now reaches the physics before the next tick's.
     pub fn tick(&mut self, ground: &mut Ground, rays: &Rays) {
-        self.awaits_ground = false;
+        (self.awaits_ground, self.awaits_late_ground) = (false, false);
+        // What was just sampled must be as it was last seen, even if it changes back before its
+        // turn. A grid is too slow to look at every tick.
+        let sampled = ground.sampled_colliders().chain(rays.ground_hit());
+        let is_quick = |id: &InstanceId| {
+            self.positions
+                .get(id)
+                .is_some_and(|&at| !matches!(self.sources[at].1, Source::Grid(..)))
+        };
+        let sampled: Vec<_> =
+            sampled.filter_map(|id| InstanceId::try_from_i64(id as i64)).filter(is_quick).collect();
+        self.fresh.extend(sampled);
         for id in std::mem::take(&mut self.fresh) {
             if let Some(&position) = self.positions.get(&id) {
                 self.look(position, false, ground, rays);
@@ -103,6 +113,7 @@ impl Watcher {
         let source =
             Source::of(node).filter(|source| source.node().get_world_3d() == self.world)?;
         self.awaits_ground |= !source.node().is_class("RigidBody3D");
+        self.awaits_late_ground |= !matches!(source, Source::Body(_));
         self.fresh.insert(id);
         Some(*self.positions.entry(id).or_insert_with(|| {
             self.sources.push((id, source));

@@ -144,3 +144,76 @@ func test_a_node_with_200_tiles_queued_can_be_moved_and_freed():
 	await ticks(2)
 	ground.free()
 	await ticks(2)
+
+
+func test_a_change_that_is_undone_before_the_next_look_leaves_no_wrong_height():
+	var block := Build.box(Vector3(8, 2, 8), Vector3(4, 1, 4))
+	start([Build.floor_at(0), block], {"watch_every": 30})
+	for away in [
+		func(gone): block.get_child(0).disabled = gone,
+		func(gone): block.position.y += 4 if gone else -4
+	]:
+		await ticks(31)
+		ground.invalidate()
+		away.call(true)
+		await ticks(1)
+		ground.ground_y(8, 8)
+		await ticks(3)
+		away.call(false)
+		await ticks(32)
+		near(ground.ground_y(8, 8), 2)
+
+
+func test_the_spawn_waits_for_a_late_floor_above_another():
+	start([Build.floor_at(-20), Build.csg_box(Vector3(0, 5, 0), Vector3(9, 1, 9))])
+	ground.choosing_spawn.connect(func(spawn): spawn.position.y += 1)
+	same(ground.default_spawn().known, false)
+	await ticks(2)
+	near(ground.default_spawn().position.y, 6)
+
+
+func test_a_scene_switched_by_hand_gets_its_own_spawn_and_one_hook():
+	start([])
+	var hooked := []
+	var lift := func(spawn):
+		hooked.append(roundi(spawn.position.y))
+		spawn.position.y += 1
+	ground.choosing_spawn.connect(lift)
+	for y in [0, 50]:
+		if get_tree().current_scene:
+			get_tree().current_scene.free()
+		var scene := scene_with_floor(y)
+		get_tree().root.add_child(scene)
+		get_tree().current_scene = scene
+		near(ground.default_spawn().position.y, y + 1)
+		await ticks(2)
+		ground.default_spawn()
+	same(hooked, [0, 50])
+	get_tree().unload_current_scene()
+
+
+func test_the_watcher_follows_a_viewport_into_its_own_world():
+	var viewport := SubViewport.new()
+	var level := Build.floor_at(0)
+	ground = SceneGround.new()
+	viewport.add_child(level)
+	viewport.add_child(ground)
+	add_child(viewport)
+	viewport.own_world_3d = true
+	await warm()
+	level.position.y += 3
+	await ticks(12)
+	near(ground.ground_y(1, 1), 3)
+
+
+func test_a_grid_map_whose_script_has_its_own_data_is_watched():
+	var grid := Build.grid_map(2)
+	var script := GDScript.new()
+	script.source_code = "extends GridMap\nvar data := {}"
+	script.reload()
+	grid.set_script(script)
+	start([grid])
+	await warm()
+	grid.set_cell_item(Vector3i(-1, 1, -1), 0)
+	await ticks(12)
+	near(ground.ground_y(-1, -1), 4)

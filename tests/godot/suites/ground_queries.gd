@@ -152,3 +152,23 @@ func test_zero_accuracy_is_the_plain_grid():
 	await ticks(1)
 	same([ground.stats().tiles, ground.stats().rays, ground.stats().bytes], [1, 289, 1188])
 	near(ground.ground_y(5, 5), 3)
+
+
+func test_thin_walls_modelled_at_an_angle_are_found_alone_and_inside_a_mesh():
+	var wall := BoxMesh.new()
+	wall.size = Vector3(20, 2, 0.1)
+	var turn := Basis(Vector3.UP, PI / 4)
+	var faces := [-4.3, 0.2, 5.1].map(
+		func(z): return Transform3D(turn, Vector3(0, 1, z)) * wall.get_faces()
+	)
+	var alone := ConvexPolygonShape3D.new()
+	alone.points = faces[0]
+	var pair := ConcavePolygonShape3D.new()
+	pair.set_faces(faces[1] + faces[2])
+	start([Build.floor_at(0), Build.body(alone), Build.body(pair)])
+	await warm()
+	for z in [-4.3, 0.2, 5.1]:
+		for step in range(-95, 96):
+			var on_wall: Vector3 = turn.x * step / 10.0 + Vector3(0, 0, z)
+			near(ground.ground_y(on_wall.x, on_wall.z), 2)
+	check(matches_rays(Rect2(-15, -15, 30, 30)) > 0.95)

@@ -83,7 +83,8 @@ func test_tiles_fill_around_the_camera_or_each_focus():
 	start([Build.floor_at(0)] + markers, {"prefetch_radius": 4})
 	await ticks(4)
 	same(ground.stats().tiles, 1)
-	ground.focus = [markers[1].get_path(), markers[2].get_path(), ^"missing"]
+	ground.focus = [markers[1].get_path(), markers[2].get_path(), ^"missing", markers[0].get_path()]
+	markers[0].position.x = 2e7
 	await settle()
 	ground.ground_y_many([Vector2(8, 8), Vector2(104, 8), Vector2(200, 8)])
 	same([ground.stats().tiles, ground.stats().cached], [3, 3])

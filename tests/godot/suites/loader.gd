@@ -17,6 +17,7 @@ func test_threaded_loads_are_finalized_one_a_tick_into_the_cache():
 	var cache := AnimatedSceneCache.new()
 	for path in paths:
 		queue.request(path, source)
+	same([queue.has(paths[0]), queue.has("other")], [true, false])
 	var reasons := {}
 	while queue.size() > 0:
 		var results := queue.tick()
@@ -70,3 +71,22 @@ func test_bad_input_is_an_error():
 	await logs("per_tick is 0", func(): AnimatedSceneQueue.new().per_tick = 0)
 	await logs("capacity is -1", func(): AnimatedSceneCache.new().capacity = -1)
 	await logs("no parent", func(): AnimatedSceneCache.new().store("attached", self))
+
+
+class Curious:
+	extends Node3D
+	var on_free: Callable
+
+	func _notification(what):
+		if what == NOTIFICATION_PREDELETE:
+			on_free.call()
+
+
+func test_an_evicted_prototype_may_call_the_cache():
+	var cache := AnimatedSceneCache.new()
+	var sizes := []
+	var curious := Curious.new()
+	curious.on_free = func(): sizes.append(cache.size())
+	cache.store("curious", curious)
+	cache.clear()
+	same(sizes, [0])

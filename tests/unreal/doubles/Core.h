@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -132,6 +133,7 @@ struct FMath {
 
 struct FVector {
     FVector(double InX, double InY, double InZ) : X(InX), Y(InY), Z(InZ) {}
+    double Size() const { return std::hypot(X, Y, Z); }
     FVector operator*(double By) const { return {X * By, Y * By, Z * By}; }
     FVector operator+(const FVector &By) const { return {X + By.X, Y + By.Y, Z + By.Z}; }
     bool operator==(const FVector &Other) const {

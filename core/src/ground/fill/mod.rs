@@ -34,7 +34,7 @@ pub struct Fill {
 impl Fill {
     pub fn new(tile: TileKey, grid: &Grid, settings: &Settings, colliders: &Colliders) -> Self {
         let area = grid.area_of(tile);
-        let shapes = colliders.over(&area);
+        let shapes = colliders.over(&area).map(|(_, shape)| shape);
         let method = if settings.accuracy == 0.0 {
             Method::Plain(Lattice::new(grid, &area, settings.edge_tolerance, shapes))
         } else {

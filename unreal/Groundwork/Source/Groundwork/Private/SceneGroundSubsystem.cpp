@@ -93,7 +93,8 @@ void USceneGroundSubsystem::OnLevelChanged(ULevel *Level, UWorld *ChangedWorld) 
 void USceneGroundSubsystem::FollowFocus() {
     std::vector<GwPoint> Points;
     const auto Follow = [&Points](const AActor *Actor) {
-        if (Actor != nullptr) {
+        // One that has fallen out of the world must not take the others with it.
+        if (Actor != nullptr && Actor->GetActorLocation().Size() < 1e9 && Points.size() < 256) {
             const GwVec3 Position = Groundwork::ToCore(Actor->GetActorLocation());
             Points.push_back({Position.x, Position.z});
         }
@@ -105,8 +106,7 @@ void USceneGroundSubsystem::FollowFocus() {
          ++Player) {
         Follow(Player->IsValid() ? Player->Get()->GetPawn() : nullptr);
     }
-    // A focus that has fallen out of the world is no reason to log each frame.
-    Service->Ground.set_focus(Points.data(), Points.size());
+    Groundwork::Succeeded(Service->Ground.set_focus(Points.data(), Points.size()));
 }
 
 /** Events that listeners cause wait for the next tick, or one that invalidates would never return.

@@ -34,10 +34,12 @@ using uint64 = uint64_t;
 // These return temporaries, as the engine's do, so that a kept pointer is caught.
 #define UTF8_TO_TCHAR(Text) std::string(Text).c_str()
 #define TCHAR_TO_UTF8(Text) std::string(Text).c_str()
+// NOLINTBEGIN(bugprone-macro-parentheses): the name of a type cannot be put in them.
 #define DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(Name, A, a) using Name = TMulticast<A>
 #define DECLARE_DYNAMIC_MULTICAST_DELEGATE_ThreeParams(Name, A, a, B, b, C, c)                     \
     using Name = TMulticast<A, B, C>
 #define DECLARE_DYNAMIC_DELEGATE_RetVal_OneParam(R, Name, A, a) using Name = TDelegate<R, A>
+// NOLINTEND(bugprone-macro-parentheses)
 
 inline std::vector<std::string> LoggedLines;
 

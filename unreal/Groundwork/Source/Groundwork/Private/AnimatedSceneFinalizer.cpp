@@ -21,8 +21,8 @@ static uint64_t AddressOf(const UObject *Object) {
 }
 
 template <class T> T *ObjectAt(uint64_t Id) {
-    return Cast<T>(reinterpret_cast<UObject *>(
-        static_cast<uintptr_t>(Id))); // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return Cast<T>(reinterpret_cast<UObject *>(static_cast<uintptr_t>(Id)));
 }
 
 /** An actor as a tree: the actor, its root component, and its own components attached below that.

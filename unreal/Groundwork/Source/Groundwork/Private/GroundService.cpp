@@ -169,7 +169,7 @@ bool FGroundService::IsIgnored(const UPrimitiveComponent &Component) const {
     if (!bIgnoresAny) {
         return false;
     }
-    const auto Matches = [this](FName Id) {
+    const auto Matches = [this](const FName &Id) {
         return Ground.ignores(TCHAR_TO_UTF8(*Id.ToString())).value != 0;
     };
     bool bIgnored =

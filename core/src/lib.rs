@@ -7,6 +7,10 @@
 mod error;
 pub mod finalize;
 pub mod ground;
+mod job;
+pub mod model;
+pub mod terrain;
 
 pub use error::InvalidValue;
-pub use glam::DVec3;
+pub use glam::{DQuat, DVec3};
+pub use job::{Job, JobError};

@@ -10,6 +10,7 @@ pub fn run(names: &[&str]) -> Result<()> {
     run_tasks(
         &[
             ("core", core),
+            ("terrain", terrain),
             ("godot", godot),
             ("cpp", || cpp::with_wrapper("tests/cpp/bench.cpp", "-O2")),
             ("csharp", || unity::run_with(&["bench"])),
@@ -20,6 +21,13 @@ pub fn run(names: &[&str]) -> Result<()> {
 
 fn core() -> Result<()> {
     cargo("bench --quiet --package groundwork-core --bench ground").run()
+}
+
+fn terrain() -> Result<()> {
+    let ours = cargo("bench --quiet --package groundwork-core --bench terrain").read()?;
+    let mut peer = godot::headless(&godot::stage("tests/godot")?, "--script bench/noise.gd --")?;
+    peer.arg(ours.trim());
+    godot::run_clean(peer)
 }
 
 fn godot() -> Result<()> {

@@ -60,7 +60,11 @@ impl Ground {
 
     fn move_shapes(&mut self, collider: u64, shapes: &[ShapeBox]) {
         let changed = self.colliders.set(collider, shapes);
-        let areas = || changed.iter().map(ShapeBox::area);
+        self.refill_under(&Vec::from_iter(changed.iter().map(ShapeBox::area)));
+    }
+
+    pub(super) fn refill_under(&mut self, changed: &[Area]) {
+        let areas = || changed.iter().copied();
         let Some(whole) = areas().reduce(Area::union) else { return };
         // A tile's last samples lie just over its border.
         let regions: Vec<_> = areas().map(|area| Region::Box(area.grown(2.0 * BORDER))).collect();

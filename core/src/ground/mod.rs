@@ -22,6 +22,7 @@ mod colliders;
 mod debug;
 mod deferred;
 mod events;
+mod fields;
 mod fill;
 mod flights;
 mod lookup;

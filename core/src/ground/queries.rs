@@ -164,7 +164,8 @@ impl Ground {
         self.batch = batch;
     }
 
-    pub(super) fn follow(&mut self, probe: &mut Probe, result: RayResult) -> Step {
+    pub(super) fn follow(&mut self, probe: &mut Probe, mut result: RayResult) -> Step {
+        result.hit = self.fields.intercept(&probe.ray(), result.hit);
         let step = probe.follow(result, &mut self.ray_counts);
         if let Step::Done(Finding::Nothing) = step {
             let Ray { x, z, .. } = probe.ray();

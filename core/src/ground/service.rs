@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::colliders::Colliders;
 use super::events::Events;
+use super::fields::Fields;
 use super::flights::Flights;
 use super::overhead::Overhead;
 use super::queries::Batch;
@@ -31,6 +32,7 @@ pub struct Ground {
     pub(super) tiles: Tiles,
     pub(super) flights: Flights,
     pub(super) colliders: Colliders,
+    pub(super) fields: Fields,
     pub(super) focus: Focus,
     pub(super) overhead: Overhead,
     pub(super) spawn: Option<HookedSpawn>,
@@ -64,6 +66,7 @@ impl Ground {
             tiles,
             flights: Flights::default(),
             colliders: Colliders::default(),
+            fields: Fields::default(),
             focus: Focus::default(),
             overhead: Overhead::default(),
             spawn: None,

@@ -1,5 +1,8 @@
+use std::sync::Arc;
+
 use groundwork_core::DVec3;
 use groundwork_core::ground::{Answer, Area, ChangeReason, Event, Ground, Region, ShapeBox};
+use groundwork_core::terrain::Heightfield;
 
 use crate::level::{Level, Slab, ground_with, is_cached, settle, warm};
 
@@ -117,4 +120,28 @@ fn only_settings_that_heights_depend_on_drop_the_cache() {
     settings.tile_cells = 1;
     assert!(ground.configure(settings).is_err());
     assert_eq!((ground.settings().tile_cells, ground.stats().tiles), (16, 4));
+}
+
+#[test]
+fn a_heightfield_is_ground_without_a_collider_and_static_colliders_above_it_win() {
+    let (mut ground, mut level) = warm_floor();
+    level.0.push(Slab::new(2, [2.0, 2.0, 4.0, 4.0], 9.0));
+    level.0[0].area.max_x = 6.0;
+    level.watched_by(&mut ground);
+    let ramp = Heightfield::new(2, 12.0, vec![1.0, 4.0, 1.0, 4.0]).unwrap();
+    ground.set_heightfield(7, Some(Arc::new(ramp)));
+    for _cold_then_warm in 0..2 {
+        let found = [[1.0, 1.0], [8.0, 5.0], [3.0, 3.0], [13.5, 5.0]].map(|[x, z]| {
+            ground
+                .ground_at(x, z, &mut level)
+                .ground()
+                .map(|at| ((at.y * 100.0).round(), at.collider))
+        });
+        assert_eq!(found, [Some((125.0, 7)), Some((300.0, 7)), Some((900.0, 2)), None]);
+        settle(&mut ground, &mut level);
+    }
+    assert!(is_cached(&ground, 8.5, 5.5));
+    assert_eq!(ground.ground_y_below(DVec3::new(3.0, 5.0, 3.0), &mut level), Answer::Ground(1.75));
+    ground.set_heightfield(7, None);
+    assert_eq!(ground.ground_y(8.5, 5.5, &mut level), Answer::NoGround);
 }

@@ -1,0 +1,40 @@
+//! Progress and cancellation for long work.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::InvalidValue;
+
+/// Why long work gave no result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum JobError {
+    /// A setting was refused before any work was done.
+    #[error(transparent)]
+    Invalid(#[from] InvalidValue),
+    /// The cancel flag was set.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+/// Lets another thread follow and stop long work. The default does neither.
+#[derive(Clone, Copy, Default)]
+pub struct Job<'a> {
+    /// Receives the share that is done, from 0 to 1, on the working thread.
+    pub progress: Option<&'a (dyn Fn(f64) + Sync)>,
+    /// Set it to make the work return [`JobError::Cancelled`] soon.
+    pub cancel: Option<&'a AtomicBool>,
+}
+
+impl Job<'_> {
+    pub(crate) fn reached(&self, done: usize, total: usize) -> Result<(), JobError> {
+        if let Some(progress) = self.progress {
+            progress(done as f64 / total as f64);
+        }
+        if self.cancel.is_some_and(|cancel| cancel.load(Relaxed)) {
+            Err(JobError::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+}

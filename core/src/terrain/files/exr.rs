@@ -1,0 +1,66 @@
+//! OpenEXR.
+
+use std::io::Cursor;
+
+use exr::meta::MetaData;
+use exr::prelude::{
+    AnyChannel, AnyChannels, Encoding, FlatSamples, Image, ReadChannels, ReadLayers, WritableImage,
+    read,
+};
+
+use super::{FileError, Raster, malformed};
+use crate::error::check_range;
+use crate::terrain::Heightfield;
+use crate::terrain::heightfield::check_samples;
+
+pub fn decode(bytes: &[u8]) -> Result<Raster, FileError> {
+    // The reader allocates whatever the headers claim.
+    for header in MetaData::read_from_buffered(bytes, false).map_err(malformed)?.headers {
+        check_samples(header.layer_size.width(), header.layer_size.height())?;
+        check_range("the number of channels", header.channels.list.len(), 1..=4)?;
+    }
+    let reader = read()
+        .no_deep_data()
+        .largest_resolution_level()
+        .all_channels()
+        .first_valid_layer()
+        .all_attributes();
+    let layer =
+        reader.non_parallel().from_buffered(Cursor::new(bytes)).map_err(malformed)?.layer_data;
+
+    let all = &layer.channel_data.list;
+    let named = |names: &[&str]| {
+        names
+            .iter()
+            .map(|&name| all.iter().find(|channel| channel.name == *name))
+            .collect::<Option<Vec<_>>>()
+    };
+    let layouts = [&["R", "G", "B", "A"][..], &["R", "G", "B"], &["Y", "A"]];
+    let channels = match layouts.into_iter().find_map(named) {
+        Some(channels) => channels,
+        None if all.len() == 1 => vec![&all[0]],
+        None => return Err(malformed("the EXR has neither one channel nor R, G and B")),
+    };
+    let pixel = |index| {
+        channels.iter().map(move |channel| channel.sample_data.value_by_flat_index(index).to_f32())
+    };
+    Raster::from_pixels(
+        layer.size.width(),
+        channels.len(),
+        (0..layer.size.area()).flat_map(pixel).collect(),
+    )
+}
+
+pub fn encode(field: &Heightfield) -> Result<Vec<u8>, FileError> {
+    let channels = AnyChannels::sort(
+        vec![AnyChannel::new("Y", FlatSamples::F32(field.heights.clone()))].into(),
+    );
+    let image = Image::from_encoded_channels(
+        (field.columns, field.rows()),
+        Encoding::SMALL_LOSSLESS,
+        channels,
+    );
+    let mut bytes = Cursor::new(Vec::new());
+    image.write().non_parallel().to_buffered(&mut bytes).map_err(malformed)?;
+    Ok(bytes.into_inner())
+}

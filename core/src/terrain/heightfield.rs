@@ -1,0 +1,160 @@
+//! Heights on a regular grid.
+
+use glam::{DVec2, DVec3};
+
+use crate::InvalidValue;
+use crate::error::check_range;
+
+/// The most samples that a heightfield may have: 8,193².
+pub const MAX_SAMPLES: usize = 8193 * 8193;
+
+/// Coordinates and heights stay within this, in metres.
+pub(super) const MAX_EXTENT: f64 = 1e7;
+
+/// One welded surface. Sample (i, j) lies at `origin` + (i, j) × `cell_size`.
+///
+/// Each cell is two triangles that meet between its corners (i + 1, j) and (i, j + 1), as in Godot's
+/// `HeightMapShape3D`. [`height`](Self::height) reads those very triangles.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Heightfield {
+    pub(super) origin: DVec2,
+    pub(super) cell_size: f64,
+    pub(super) columns: usize,
+    pub(super) heights: Vec<f32>,
+}
+
+impl Heightfield {
+    /// Takes heights row by row, at least 2 × 2 of them, with the first at the world's origin.
+    pub fn new(columns: usize, cell_size: f64, heights: Vec<f32>) -> Result<Self, InvalidValue> {
+        check_size(columns, heights.len() / columns.max(1), cell_size)?;
+        if !heights.len().is_multiple_of(columns) {
+            return Err(InvalidValue::new(
+                "the number of heights",
+                heights.len(),
+                format!("a multiple of {columns}"),
+            ));
+        }
+        heights.iter().try_for_each(|&y| check_coordinate("a height", y.into()))?;
+        Ok(Self { origin: DVec2::ZERO, cell_size, columns, heights })
+    }
+
+    /// Moves the first sample to `[x, z]`.
+    pub fn with_origin(self, origin: [f64; 2]) -> Result<Self, InvalidValue> {
+        origin.iter().try_for_each(|&axis| check_coordinate("origin", axis))?;
+        Ok(Self { origin: origin.into(), ..self })
+    }
+
+    /// Where the first sample lies, as `[x, z]`.
+    pub fn origin(&self) -> [f64; 2] {
+        self.origin.into()
+    }
+
+    /// Where the last sample lies, as `[x, z]`.
+    pub fn far_corner(&self) -> [f64; 2] {
+        self.point(self.heights.len() - 1).into()
+    }
+
+    /// The distance between two samples.
+    pub fn cell_size(&self) -> f64 {
+        self.cell_size
+    }
+
+    /// Samples along x.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// Samples along z.
+    pub fn rows(&self) -> usize {
+        self.heights.len() / self.columns
+    }
+
+    /// The samples, row by row.
+    pub fn heights(&self) -> &[f32] {
+        &self.heights
+    }
+
+    /// The lowest and the highest sample.
+    pub fn height_range(&self) -> [f64; 2] {
+        self.heights
+            .iter()
+            .fold([f64::MAX, f64::MIN], |[low, high], &y| [low.min(y.into()), high.max(y.into())])
+    }
+
+    /// The height at a point, or `None` off the field. The rim is on it.
+    pub fn height(&self, x: f64, z: f64) -> Option<f64> {
+        self.plane_at(DVec2::new(x, z)).map(|(y, _)| y)
+    }
+
+    /// The unit normal of the triangle at a point, or `None` off the field.
+    pub fn normal(&self, x: f64, z: f64) -> Option<DVec3> {
+        self.plane_at(DVec2::new(x, z))
+            .map(|(_, slope)| DVec3::new(-slope.x, 1.0, -slope.y).normalize())
+    }
+
+    pub(super) fn point(&self, index: usize) -> DVec2 {
+        self.origin
+            + DVec2::new((index % self.columns) as f64, (index / self.columns) as f64)
+                * self.cell_size
+    }
+
+    /// The first sample of the cell that holds a point, and the point's place in that cell.
+    pub(super) fn cell_at(&self, point: DVec2) -> Option<(usize, DVec2)> {
+        let on_field =
+            point.cmpge(self.origin).all() && point.cmple(self.far_corner().into()).all();
+        let scaled = (point - self.origin) / self.cell_size;
+        let (column, row) =
+            ((scaled.x as usize).min(self.columns - 2), (scaled.y as usize).min(self.rows() - 2));
+        on_field
+            .then(|| (row * self.columns + column, scaled - DVec2::new(column as f64, row as f64)))
+    }
+
+    pub(super) fn cell_corners(&self, first: usize) -> [usize; 4] {
+        [0, 1, self.columns, self.columns + 1].map(|step| first + step)
+    }
+
+    /// The samples beside one, along the axes.
+    pub(super) fn neighbours(&self, index: usize) -> impl Iterator<Item = usize> + use<> {
+        neighbours(index, self.columns, self.heights.len())
+    }
+
+    /// The height and the slope.
+    fn plane_at(&self, point: DVec2) -> Option<(f64, DVec2)> {
+        let (first, inside) = self.cell_at(point)?;
+        let [a, b, c, d] = self.cell_corners(first).map(|index| f64::from(self.heights[index]));
+        let (base, rise, from_base) = if inside.element_sum() <= 1.0 {
+            (a, DVec2::new(b - a, c - a), inside)
+        } else {
+            (d, DVec2::new(d - c, d - b), inside - 1.0)
+        };
+        Some((base + rise.dot(from_base), rise / self.cell_size))
+    }
+}
+
+pub(super) fn neighbours(
+    index: usize,
+    columns: usize,
+    count: usize,
+) -> impl Iterator<Item = usize> {
+    let column = index % columns;
+    let along_x = [(column > 0).then(|| index - 1), (column + 1 < columns).then_some(index + 1)];
+    let along_z = [index.checked_sub(columns), Some(index + columns).filter(|&next| next < count)];
+    along_x.into_iter().chain(along_z).flatten()
+}
+
+pub(super) fn check_coordinate(field: &'static str, value: f64) -> Result<(), InvalidValue> {
+    check_range(field, value, -MAX_EXTENT..=MAX_EXTENT)
+}
+
+pub(super) fn check_samples(columns: usize, rows: usize) -> Result<(), InvalidValue> {
+    if columns >= 2 && rows >= 2 && columns.saturating_mul(rows) <= MAX_SAMPLES {
+        return Ok(());
+    }
+    let allowed = format!("at least 2 × 2 and at most {MAX_SAMPLES} samples");
+    Err(InvalidValue::new("the heightfield", format!("{columns} × {rows}"), allowed))
+}
+
+pub(super) fn check_size(columns: usize, rows: usize, cell_size: f64) -> Result<(), InvalidValue> {
+    check_range("cell_size", cell_size, 0.01..=1000.0)?;
+    check_samples(columns, rows)
+}

@@ -1,0 +1,25 @@
+//! Heightfields: made from noise or read from files, then reshaped.
+//!
+//! ```
+//! use groundwork_core::Job;
+//! use groundwork_core::terrain::{Shape, Terrain};
+//!
+//! let mut land = Terrain::new(Shape::Hills { relief: 12.0, crest: 0.4 }, 150.0, 90.0).bake(Job::default())?;
+//! land.level([10.0, 5.0], 8.0, 3.0, 6.0)?;
+//! assert_eq!(land.height(12.5, 4.0), Some(3.0));
+//! # Ok::<(), groundwork_core::JobError>(())
+//! ```
+
+mod erosion;
+mod files;
+mod heightfield;
+mod mesh;
+mod noise;
+mod reshape;
+mod shapes;
+
+pub use self::files::{FileError, Format, Heightmap, ReadOptions};
+pub use self::heightfield::{Heightfield, MAX_SAMPLES};
+pub use self::mesh::MeshOptions;
+pub use self::noise::Noise;
+pub use self::shapes::{Shape, Terrain};

@@ -1,0 +1,176 @@
+//! Cutting and filling. Each call checks its arguments first, so an error changes nothing.
+
+use std::f64::consts::SQRT_2;
+
+use glam::DVec2;
+use rustc_hash::FxHashMap;
+
+use super::Heightfield;
+use super::heightfield::check_coordinate;
+use crate::InvalidValue;
+use crate::error::check_range;
+
+const MAX_LENGTH: f64 = 100_000.0;
+
+/// The distance from some outline to each sample near it. Inside, it is zero or less.
+type Distances = FxHashMap<usize, f64>;
+
+impl Heightfield {
+    /// Makes a rectangle, turned by `yaw` about +Y, exactly level at `y`. The ground eases back over
+    /// `blend`.
+    pub fn flatten_pad(
+        &mut self,
+        centre: [f64; 2],
+        size: [f64; 2],
+        yaw: f64,
+        y: f64,
+        blend: f64,
+    ) -> Result<(), InvalidValue> {
+        check_points(&[centre])?;
+        size.iter().try_for_each(|&side| check_length("size", side))?;
+        check_coordinate("yaw", yaw)?;
+        let (centre, half, unturn) =
+            (DVec2::from(centre), DVec2::from(size) / 2.0, DVec2::from_angle(yaw));
+        let reach = half.length() + self.margin(blend)?;
+        let outside =
+            |at: DVec2| (unturn.rotate(at - centre).abs() - half).max(DVec2::ZERO).length();
+        let distances = self
+            .samples_in(centre - reach, centre + reach)
+            .map(|index| (index, outside(self.point(index))));
+        self.ease_to(y, distances.collect(), blend)
+    }
+
+    /// Makes a disc exactly level at `y`. The ground eases back over `blend`.
+    pub fn level(
+        &mut self,
+        centre: [f64; 2],
+        radius: f64,
+        y: f64,
+        blend: f64,
+    ) -> Result<(), InvalidValue> {
+        check_length("radius", radius)?;
+        self.ease_to(y, self.around_paths(&[[centre]], radius, self.margin(blend)?)?, blend)
+    }
+
+    /// Grades a whole network of paths to the one level `y`, so that paving meets without a step.
+    /// Grade streets before carving a river, or they dam it.
+    pub fn grade(
+        &mut self,
+        paths: &[impl AsRef<[[f64; 2]]>],
+        width: f64,
+        y: f64,
+        blend: f64,
+    ) -> Result<(), InvalidValue> {
+        check_length("width", width)?;
+        self.ease_to(y, self.around_paths(paths, width / 2.0, self.margin(blend)?)?, blend)
+    }
+
+    /// Cuts a channel along a path down to a bed at `y`, with banks `blend` wide. Lower ground stays.
+    pub fn carve_channel(
+        &mut self,
+        path: &[[f64; 2]],
+        width: f64,
+        y: f64,
+        blend: f64,
+    ) -> Result<(), InvalidValue> {
+        check_length("width", width)?;
+        let mut distances = self.around_paths(&[path], width / 2.0, self.margin(blend)?)?;
+        distances.retain(|&index, _| f64::from(self.heights[index]) > y);
+        self.ease_to(y, distances, blend)
+    }
+
+    /// Turns slopes into level treads at each multiple of `step`. `riser` is the share of each step's
+    /// run that climbs, from 0.01 to 1.
+    pub fn terrace(&mut self, step: f64, riser: f64) -> Result<(), InvalidValue> {
+        check_range("step", step, 0.01..=10_000.0)?;
+        check_range("riser", riser, 0.01..=1.0)?;
+        for height in &mut self.heights {
+            let steps = f64::from(*height) / step;
+            let tread = libm::floor(steps);
+            *height = ((tread + smoothstep((steps - tread - 0.5) / riser + 0.5)) * step) as f32;
+        }
+        Ok(())
+    }
+
+    /// Every triangle that touches an outline is set, so the whole inside is level between samples too.
+    fn apron(&self) -> f64 {
+        SQRT_2 * self.cell_size
+    }
+
+    fn margin(&self, blend: f64) -> Result<f64, InvalidValue> {
+        check_length("blend", blend).map(|()| self.apron() + blend)
+    }
+
+    fn ease_to(&mut self, y: f64, distances: Distances, blend: f64) -> Result<(), InvalidValue> {
+        check_coordinate("y", y)?;
+        for (index, distance) in distances {
+            let kept = smoothstep((distance - self.apron()) / blend.max(f64::EPSILON));
+            if kept < 1.0 {
+                self.heights[index] = (y + (f64::from(self.heights[index]) - y) * kept) as f32;
+            }
+        }
+        Ok(())
+    }
+
+    fn around_paths(
+        &self,
+        paths: &[impl AsRef<[[f64; 2]]>],
+        radius: f64,
+        margin: f64,
+    ) -> Result<Distances, InvalidValue> {
+        let (mut distances, reach) = (Distances::default(), radius + margin);
+        for path in paths.iter().map(AsRef::as_ref) {
+            check_points(path)?;
+            // The first point is paired with itself, so that a path of one point is a disc.
+            for (&from, &to) in path.first().into_iter().chain(path).zip(path) {
+                let (from, to) = (DVec2::from(from), DVec2::from(to));
+                for index in self.samples_along(from, to, reach) {
+                    let outside = distance_to_segment(self.point(index), from, to) - radius;
+                    distances
+                        .entry(index)
+                        .and_modify(|least| *least = outside.min(*least))
+                        .or_insert(outside);
+                }
+            }
+        }
+        Ok(distances)
+    }
+
+    /// Goes in short pieces, so that a long diagonal does not visit the whole of its bounding box.
+    fn samples_along(&self, from: DVec2, to: DVec2, reach: f64) -> impl Iterator<Item = usize> {
+        let pieces = (from.distance(to) / (4.0 * reach)).min((self.columns + self.rows()) as f64)
+            as usize
+            + 1;
+        (0..pieces).flat_map(move |piece| {
+            let [start, end] =
+                [piece, piece + 1].map(|at| from.lerp(to, at as f64 / pieces as f64));
+            self.samples_in(start.min(end) - reach, start.max(end) + reach)
+        })
+    }
+
+    pub(super) fn samples_in(&self, min: DVec2, max: DVec2) -> impl Iterator<Item = usize> + use<> {
+        let (first, end) =
+            ((min - self.origin) / self.cell_size, (max - self.origin) / self.cell_size + 1.0);
+        let (columns, span) = (self.columns, first.x as usize..(end.x as usize).min(self.columns));
+        let rows = first.y as usize..(end.y as usize).min(self.rows());
+        rows.flat_map(move |row| span.clone().map(move |column| row * columns + column))
+    }
+}
+
+pub(super) fn smoothstep(t: f64) -> f64 {
+    let t = t.clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+fn distance_to_segment(point: DVec2, from: DVec2, to: DVec2) -> f64 {
+    let along = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+    point.distance(from.lerp(to, along.clamp(0.0, 1.0)))
+}
+
+fn check_length(field: &'static str, length: f64) -> Result<(), InvalidValue> {
+    check_range(field, length, 0.0..=MAX_LENGTH)
+}
+
+fn check_points(points: &[[f64; 2]]) -> Result<(), InvalidValue> {
+    points.as_flattened().iter().try_for_each(|&axis| check_coordinate("a point", axis))
+}

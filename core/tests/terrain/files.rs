@@ -1,0 +1,194 @@
+use std::io::Cursor;
+use std::path::Path;
+
+use groundwork_core::terrain::{FileError, Format, Heightmap, ReadOptions};
+use tiff::encoder::{TiffEncoder, colortype};
+use tiff::tags::Tag;
+
+use crate::hills;
+
+const FORMATS: [Format; 7] =
+    [Format::Png, Format::Png8, Format::Exr, Format::Tiff, Format::R16, Format::R32, Format::Ascii];
+const GRID: &str = "ncols 3\nnrows 2\nxllcorner 5.5\nyllcorner 6\ncellsize 2.5\nNODATA_value -1\n1.5 2 3\n4 5 6.25\n";
+
+fn options(change: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
+    let mut options = ReadOptions::default();
+    options.cell_size = Some(1.0);
+    change(&mut options);
+    options
+}
+
+/// The option that the error asks for.
+fn wanted(bytes: &[u8], format: Format, options: &ReadOptions) -> &'static str {
+    match Heightmap::decode(bytes, format, options) {
+        Err(FileError::Ambiguous { option, .. }) => option,
+        other => panic!("{other:?}"),
+    }
+}
+
+fn png_of(colour: png::ColorType, pixels: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 2, 2);
+    encoder.set_color(colour);
+    encoder.write_header().unwrap().write_image_data(pixels).unwrap();
+    bytes
+}
+
+#[test]
+fn every_format_keeps_all_the_precision_it_has() {
+    let land = hills();
+    let [low, high] = land.height_range();
+    for format in FORMATS {
+        let given = match format {
+            Format::R16 => {
+                options(|given| (given.width, given.height_range) = (Some(121), Some([low, high])))
+            }
+            Format::R32 => options(|given| given.width = Some(121)),
+            Format::Exr => options(|_| {}),
+            _ => ReadOptions::default(),
+        };
+        let allowed = match format {
+            Format::Png8 => (high - low) / 509.0,
+            Format::Png | Format::R16 => (high - low) / 128_000.0,
+            _ => 0.0,
+        };
+        let read = Heightmap::decode(&land.encode(format).unwrap(), format, &given).unwrap().field;
+        assert_eq!((read.columns(), read.rows(), read.cell_size()), (121, 81, 1.0), "{format:?}");
+        assert!(
+            read.heights()
+                .iter()
+                .zip(land.heights())
+                .all(|(a, b)| f64::from(a - b).abs() <= allowed),
+            "{format:?}"
+        );
+    }
+}
+
+#[test]
+fn an_ambiguous_file_says_what_to_pass() {
+    let (floats, levels) =
+        (hills().encode(Format::R32).unwrap(), hills().encode(Format::R16).unwrap());
+    let with_width = options(|given| given.width = Some(121));
+    assert_eq!(wanted(&floats[..4 * 121 * 80], Format::R32, &options(|_| {})), "width");
+    assert_eq!(wanted(&levels, Format::R16, &with_width), "height_range");
+    assert_eq!(wanted(&[0; 16], Format::R32, &ReadOptions::default()), "cell_size");
+    assert_eq!(
+        wanted(GRID.replace("2.5", "0.000833").as_bytes(), Format::Ascii, &ReadOptions::default()),
+        "cell_size"
+    );
+    let with_a_gap = [1.0f32, 2.0, -9999.0, 3.0].map(f32::to_le_bytes).concat();
+    assert_eq!(wanted(&with_a_gap, Format::R32, &options(|_| {})), "no_data");
+
+    for (bytes, size, format) in [(&floats, 4, Format::R32), (&levels, 2, Format::R16)] {
+        let swapped: Vec<_> =
+            bytes.chunks(size).flat_map(|sample| sample.iter().rev().copied()).collect();
+        assert_eq!(wanted(&swapped, format, &with_width), "big_endian");
+        let told = |is_big| {
+            options(|given| {
+                (given.width, given.big_endian, given.height_range) =
+                    (Some(121), Some(is_big), Some([0.0, 1.0]))
+            })
+        };
+        assert_eq!(
+            Heightmap::decode(&swapped, format, &told(true)).unwrap(),
+            Heightmap::decode(bytes, format, &told(false)).unwrap()
+        );
+    }
+}
+
+#[test]
+fn grey_stored_as_colour_is_read_and_real_colour_is_refused() {
+    let read = |bytes: Vec<u8>| {
+        Heightmap::decode(
+            &bytes,
+            Format::Png,
+            &options(|given| given.height_range = Some([0.0, 510.0])),
+        )
+    };
+    let grey =
+        read(png_of(png::ColorType::Rgba, &[1, 1, 1, 255, 2, 2, 2, 255, 3, 3, 3, 255, 9, 0, 7, 0]))
+            .unwrap();
+    assert_eq!((grey.field.heights(), grey.gaps), (&[2.0, 4.0, 6.0, 6.0][..], 1));
+    let colour = read(png_of(png::ColorType::Rgb, &[1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 5, 4]));
+    assert!(colour.unwrap_err().to_string().contains("in colour"));
+}
+
+#[test]
+fn an_elevation_model_gives_its_own_cell_size_and_gaps() {
+    let mut bytes = Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut bytes).unwrap();
+    let mut image = encoder.new_image::<colortype::GrayI16>(3, 2).unwrap();
+    image.encoder().write_tag(Tag::ModelPixelScaleTag, &[30.0, 30.0, 0.0][..]).unwrap();
+    image.encoder().write_tag(Tag::GdalNodata, "-32768").unwrap();
+    image.write_data(&[-12, -32768, -32768, -12, -32768, 40]).unwrap();
+    let read = Heightmap::decode(bytes.get_ref(), Format::Tiff, &ReadOptions::default()).unwrap();
+    assert_eq!(
+        (read.field.cell_size(), read.gaps, read.field.height_range()),
+        (30.0, 3, [-12.0, 40.0])
+    );
+}
+
+#[test]
+fn an_ascii_grid_reads_the_same_however_it_was_saved() {
+    let read = |bytes: &[u8]| Heightmap::decode(bytes, Format::Ascii, &ReadOptions::default());
+    let clean = read(GRID.as_bytes()).unwrap();
+    assert_eq!(
+        (clean.field.heights(), clean.field.cell_size()),
+        (&[1.5, 2.0, 3.0, 4.0, 5.0, 6.25][..], 2.5)
+    );
+    for variant in [
+        format!("\u{feff}{}\r\n\r\n", GRID.replace('\n', " \r\n")).into_bytes(),
+        GRID.to_uppercase().replace(' ', "\t").into_bytes(),
+        GRID.replace('.', ",").into_bytes(),
+        GRID.replace("3\n4", "3 4").replace("cellsize 2.5", "dx 2.5\ndy 2.5").into_bytes(),
+        format!("\u{feff}{GRID}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ] {
+        assert_eq!(read(&variant).unwrap(), clean);
+    }
+    assert_eq!(read(GRID.replace("6.25", "-1").as_bytes()).unwrap().gaps, 1);
+    let error = |from, to| read(GRID.replace(from, to).as_bytes()).unwrap_err().to_string();
+    assert_eq!(error(" 5 6", " five 6"), "line 8: \"five\" is not a number");
+    assert_eq!(error(" 6.25", ""), "the header promises 3 × 2 samples, but there are 5");
+    assert!(error("ncols 3", "ncols 4000000000").starts_with("the heightfield is 4000000000 × 2"));
+}
+
+#[test]
+fn a_cut_or_damaged_file_is_an_error_and_never_a_panic() {
+    let small =
+        Heightmap::decode(GRID.as_bytes(), Format::Ascii, &ReadOptions::default()).unwrap().field;
+    let given = options(|given| (given.width, given.height_range) = (Some(3), Some([0.0, 1.0])));
+    for format in FORMATS {
+        let bytes = small.encode(format).unwrap();
+        for length in 0..bytes.len() / 2 {
+            assert!(
+                Heightmap::decode(&bytes[..length], format, &given).is_err(),
+                "{format:?} cut to {length}"
+            );
+        }
+        for at in 0..bytes.len() {
+            let mut damaged = bytes.clone();
+            damaged[at] ^= 0x84;
+            if let Ok(read) = Heightmap::decode(&damaged, format, &given) {
+                assert!(read.field.heights().iter().all(|y| y.is_finite()));
+            }
+        }
+    }
+}
+
+#[test]
+fn files_are_found_by_extension_and_errors_name_the_path() {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("hills.TIF");
+    hills().write(&path).unwrap();
+    assert_eq!(
+        Heightmap::read(&path, &ReadOptions::default()).unwrap().field.heights(),
+        hills().heights()
+    );
+    assert!(hills().write(&path.join("inner.png")).unwrap_err().to_string().contains("inner.png"));
+    assert!(
+        hills()
+            .write(&path.with_extension("jpg"))
+            .unwrap_err()
+            .to_string()
+            .starts_with("the extension is \"jpg\"")
+    );
+}

@@ -86,7 +86,7 @@ impl Heightfield {
         check_range("riser", riser, 0.01..=1.0)?;
         for height in &mut self.heights {
             let steps = f64::from(*height) / step;
-            let tread = libm::floor(steps);
+            let tread = steps.floor();
             *height = ((tread + smoothstep((steps - tread - 0.5) / riser + 0.5)) * step) as f32;
         }
         Ok(())

@@ -160,3 +160,11 @@ fn zero_accuracy_is_the_plain_grid() {
     assert!(!is_cached(&ground, 8.25, 5.0) && !is_cached(&ground, 13.1, 3.1));
     assert_eq!(ground.ground_y(13.5, 3.5, &mut level), Answer::Ground(2.0));
 }
+
+#[test]
+fn an_upright_sheet_makes_nothing_cast() {
+    assert_eq!(
+        survey(&[Slab::floor(0.0), Slab::new(2, [0.8, -9.0, 0.8, 9.0], 1.5)], true),
+        (1.0, 0.0)
+    );
+}

@@ -34,7 +34,11 @@ pub struct Fill {
 impl Fill {
     pub fn new(tile: TileKey, grid: &Grid, settings: &Settings, colliders: &Colliders) -> Self {
         let area = grid.area_of(tile);
-        let shapes = colliders.over(&area).map(|(_, shape)| shape);
+        // No ray can land on an upright sheet, such as a leaf card in a mesh.
+        let shapes = colliders
+            .over(&area)
+            .map(|(_, shape)| shape)
+            .filter(|shape| !shape.is_narrower_than(1e-4));
         let method = if settings.accuracy == 0.0 {
             Method::Plain(Lattice::new(grid, &area, settings.edge_tolerance, shapes))
         } else {

@@ -76,12 +76,10 @@ impl<K: Hash + Eq, N: PartialEq> PrototypeCache<K, N> {
     /// A prototype that another key held moves to this one.
     pub fn store(&mut self, key: K, prototype: Option<N>, mut free: impl FnMut(N)) {
         self.statics.pop(&key);
-        if let Some(before) =
-            self.prototypes.pop(&key).filter(|before| Some(before) != prototype.as_ref())
-        {
+        self.prototypes.retain(|_, held| Some(&*held) != prototype.as_ref());
+        if let Some(before) = self.prototypes.pop(&key) {
             free(before);
         }
-        self.prototypes.retain(|_, held| Some(&*held) != prototype.as_ref());
         match prototype {
             Some(prototype) => _ = self.prototypes.put(key, prototype),
             None => _ = self.statics.put(key, ()),

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
-use godot::classes::RayCast3D;
+use godot::classes::{Engine, RayCast3D};
 use godot::prelude::*;
 use groundwork_core::ground::Ground;
 use parking_lot::Mutex;
@@ -86,7 +86,7 @@ impl Mount {
 
     pub fn configure(&mut self, ground: &Ground) {
         self.rays.configure(ground.settings());
-        if !ground.settings().watch_colliders || self.listeners.is_empty() {
+        if !ground.settings().watch_colliders || Engine::singleton().is_editor_hint() {
             self.watcher = None;
         } else if self.watcher.is_none() {
             self.watcher = Some(self.survey(self.tree.get_root().map(Gd::upcast)));

@@ -1,11 +1,9 @@
 //! The nodes that put static shapes into the physics, and where those shapes are.
 
-use std::hash::{Hash, Hasher};
-
 use godot::classes::{CsgShape3D, GridMap, MeshLibrary, PhysicsBody3D, PhysicsServer3D, Shape3D};
 use godot::prelude::*;
 use groundwork_core::ground::ShapeBox;
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 
 use super::rays::is_static;
 use super::shapes::{Shapes, box_of, placed};
@@ -13,8 +11,19 @@ use super::shapes::{Shapes, box_of, placed};
 pub enum Source {
     Body(Gd<PhysicsBody3D>),
     Csg(Gd<CsgShape3D>),
-    /// With a digest of its cells at the last look, since listing them is slow.
-    Grid(Gd<GridMap>, Option<u64>),
+    /// With what it was at the last look, since listing its boxes is slow.
+    Grid(Gd<GridMap>, Option<Box<GridState>>),
+}
+
+/// Everything that a grid's boxes depend on.
+#[derive(PartialEq)]
+pub struct GridState {
+    cells: PackedInt32Array,
+    items: FxHashMap<i32, Vec<ShapeBox>>,
+    to_world: Transform3D,
+    cell_size: Vector3,
+    cell_scale: f32,
+    first_centre: Vector3,
 }
 
 impl Source {
@@ -57,8 +66,8 @@ impl Source {
 
     /// Makes the next [`boxes`](Self::boxes) list everything.
     pub fn forget_last_look(&mut self) {
-        if let Self::Grid(_, digest) = self {
-            *digest = None;
+        if let Self::Grid(_, last) = self {
+            *last = None;
         }
     }
 
@@ -67,7 +76,7 @@ impl Source {
         match self {
             Self::Body(body) => Some(body_boxes(body, shapes)),
             Self::Csg(csg) => Some(csg_boxes(csg)),
-            Self::Grid(grid, digest) => grid_boxes(grid, digest, shapes),
+            Self::Grid(grid, last) => grid_boxes(grid, last, shapes),
         }
     }
 }
@@ -109,39 +118,36 @@ fn csg_boxes(root: &Gd<CsgShape3D>) -> Vec<ShapeBox> {
 
 fn grid_boxes(
     grid: &Gd<GridMap>,
-    last: &mut Option<u64>,
+    last: &mut Option<Box<GridState>>,
     shapes: &mut Shapes,
 ) -> Option<Vec<ShapeBox>> {
     let Some(library) = grid.get_mesh_library() else {
         *last = None;
         return Some(Vec::new());
     };
-    let items = item_shapes(&library, shapes);
-    let cells = stored_cells(grid);
-    let (to_world, size, scale) =
-        (grid.get_global_transform(), grid.get_cell_size(), grid.get_cell_scale());
-    let first_centre = grid.map_to_local(Vector3i::ZERO);
-
-    let mut hasher = FxHasher::default();
-    (cells.as_slice(), format!("{to_world:?}{size}{scale}{first_centre}{items:?}"))
-        .hash(&mut hasher);
-    if last.replace(hasher.finish()) == *last {
+    let now = GridState {
+        cells: stored_cells(grid),
+        items: item_shapes(&library, shapes),
+        to_world: grid.get_global_transform(),
+        cell_size: grid.get_cell_size(),
+        cell_scale: grid.get_cell_scale(),
+        first_centre: grid.map_to_local(Vector3i::ZERO),
+    };
+    if last.as_deref() == Some(&now) {
         return None;
     }
+    let now = last.insert(Box::new(now));
 
     let turns: Vec<_> = (0..24).map(|index| grid.get_basis_with_orthogonal_index(index)).collect();
     let mut boxes = Vec::new();
-    for &[xy, z, content] in cells.as_slice().as_chunks().0 {
+    for &[xy, z, content] in now.cells.as_slice().as_chunks().0 {
         let cell = Vector3::new((xy as i16).into(), ((xy >> 16) as i16).into(), (z as i16).into());
         let turn = turns.get((content >> 16 & 31) as usize).copied().unwrap_or_default();
-        let transform = to_world * Transform3D::new(turn * scale, first_centre + cell * size);
-        boxes.extend(
-            items
-                .get(&(content & 0xffff))
-                .into_iter()
-                .flatten()
-                .map(|part| placed(part, transform)),
-        );
+        let in_grid =
+            Transform3D::new(turn * now.cell_scale, now.first_centre + cell * now.cell_size);
+        let transform = now.to_world * in_grid;
+        let parts = now.items.get(&(content & 0xffff)).into_iter().flatten();
+        boxes.extend(parts.map(|part| placed(part, transform)));
     }
     Some(boxes)
 }

@@ -19,6 +19,9 @@ struct Header {
 pub fn decode(bytes: &[u8]) -> Result<Raster, FileError> {
     // A byte-order mark overrides UTF-8, and DOS ended a text file with 0x1A.
     let text = UTF_8.decode(bytes).0;
+    if text.trim().is_empty() {
+        return Err(malformed("the file is empty"));
+    }
     let lines = text.trim_end_matches('\u{1a}').split_inclusive('\n').zip(1..);
     let mut words = lines
         .flat_map(|(line, number)| line.split_whitespace().map(move |word| (word, number)))
@@ -43,9 +46,6 @@ pub fn decode(bytes: &[u8]) -> Result<Raster, FileError> {
                 )));
             }
         }
-    }
-    if text.trim().is_empty() {
-        return Err(malformed("the file is empty"));
     }
     let count = |value: Option<f64>, key: &str| {
         let whole = value.filter(|value| value.fract() == 0.0);

@@ -1,5 +1,4 @@
-// Every member of the C++ wrapper, as a user called it in the first release. To make it pass,
-// change the wrapper.
+// A program as a user wrote it for the first release. To make it pass, change the wrapper.
 #include <groundwork.hpp>
 
 #include <cmath>

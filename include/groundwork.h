@@ -34,7 +34,7 @@
 #include <stdint.h>
 
 // The version of the ABI that this header describes. It rises with each release that adds to it.
-#define GW_ABI_VERSION 1
+#define GW_ABI_VERSION 2
 
 // Names are cut to this many bytes.
 #define GW_MAX_NAME_BYTES 1024
@@ -660,6 +660,14 @@ typedef struct GwModelInstance {
   uint32_t is_terrain;
 } GwModelInstance;
 
+// A picture's sides, in pixels.
+typedef struct GwTextureSize {
+  // The pixels in a row.
+  uint32_t width;
+  // The rows.
+  uint32_t height;
+} GwTextureSize;
+
 // A site that has been built and checked. It never changes. Zero is the null handle.
 typedef uint64_t GwSite;
 
@@ -687,7 +695,7 @@ typedef struct GwHeightmapOptions {
   uint32_t width;
   // 1 or 0 for a bare file. With -1, one that looks big-endian is refused.
   int32_t big_endian;
-  // The distance between two samples.
+  // The distance between two samples. It overrides the file's, whose samples are then not resampled.
   double cell_size;
   // The height of black, or in a file of floats, of 0. Give both ends of the range or neither.
   double height_range_low;
@@ -695,6 +703,24 @@ typedef struct GwHeightmapOptions {
   double height_range_high;
   // The stored value that marks a gap.
   double no_data;
+  // How a bare file stores a sample, by the name that a recipe uses, such as "rgb8". It may be null.
+  const char *pixel_format;
+  // The EPSG code of the file's coordinates, or 0.
+  uint32_t epsg;
+  // The metres in one unit of height, such as 0.3048 for feet.
+  double height_unit;
+  // The middle of the part to read, in the file's own coordinates, which run east.
+  double window_east;
+  // The same, northwards. In a file with no coordinates, the two are x and z from the first sample.
+  double window_north;
+  // The middle in degrees north, in place of the two above.
+  double window_latitude;
+  // The same in degrees east.
+  double window_longitude;
+  // The width of the part to read, in metres on the ground.
+  double window_width;
+  // Its depth.
+  double window_depth;
 } GwHeightmapOptions;
 
 // A grid of heights that a world wants. Its coordinates take no account of `gw_world_set_origin`.
@@ -727,20 +753,6 @@ typedef int32_t (*GwHeightSource)(void *user, const struct GwHeightRequest *requ
 // gives is measured from its origin. Zero is the null handle.
 typedef uint64_t GwWorld;
 
-// How a world's tiles stand. It may grow.
-typedef struct GwWorldStats {
-  // Those whose ready event has been taken.
-  size_t loaded;
-  // Those that are wanted, and not yet loaded as finely as they should be.
-  size_t waiting;
-  // Those in range that failed.
-  size_t failed;
-  // Roughly the memory that the loaded ones hold, without the models that were given out.
-  size_t bytes;
-  // The side of a tile.
-  double tile_size;
-} GwWorldStats;
-
 // How finely a tile is loaded.
 typedef uint32_t GwDetail;
 
@@ -755,6 +767,20 @@ typedef struct GwTile {
   // How finely it is loaded.
   GwDetail detail;
 } GwTile;
+
+// How a world's tiles stand. It may grow.
+typedef struct GwWorldStats {
+  // Those whose ready event has been taken.
+  size_t loaded;
+  // Those that are wanted, and not yet loaded as finely as they should be.
+  size_t waiting;
+  // Those in range that failed.
+  size_t failed;
+  // Roughly the memory that the loaded ones hold, without the models that were given out.
+  size_t bytes;
+  // The side of a tile.
+  double tile_size;
+} GwWorldStats;
 
 // What happened to a tile: one of the `GW_TILE_` values. Pass over any other.
 typedef uint32_t GwTileEventKind;
@@ -1016,8 +1042,9 @@ GwStatus gw_bundle_load(const struct GwBundleInput *input,
 // a folder. The spawn is the marker `spawn`, or else open ground near the middle. `scene_id` is in
 // lower-kebab case, and is also the label if `label` is null. A bundle that would fail strict
 // validation is not written: that is `GW_ERROR_REFUSED`. Only a bundle that Groundwork wrote is
-// replaced: another file in the way is `GW_ERROR_FILE`. `settings`, `progress`, `user` and `report`
-// are as for `gw_bundle_load`, but a callback that cancels at the very end finds the bundle written.
+// replaced, and what was added to its manifest is kept. Another file in the way is `GW_ERROR_FILE`.
+// `settings`, `progress`, `user` and `report` are as for `gw_bundle_load`, but a callback that cancels at
+// the very end finds the bundle written.
 //
 // Any thread. It returns when the work is done, so keep it off the one that draws.
 GwStatus gw_bundle_write(GwModel model,
@@ -1631,8 +1658,25 @@ GwStatus gw_model_instances(GwModel model,
 // Any thread.
 GwStatus gw_model_markers(GwModel model, struct GwMarker *markers, size_t capacity, size_t *count);
 
+// Gets the size of a material's texture, which it must have.
+//
+// Any thread.
+GwStatus gw_model_texture_size(GwModel model, size_t material, struct GwTextureSize *size);
+
+// Lists the bytes of a material's texture, decoded, and then those of each mipmap. A pixel is red,
+// green and blue in sRGB and then alpha, and the top row comes first. Each mipmap has half the sides of
+// the one before, rounded down but at least 1, and the last is one pixel. Each call with a capacity
+// above 0 decodes the picture.
+//
+// Any thread.
+GwStatus gw_model_texture_pixels(GwModel model,
+                                 size_t material,
+                                 uint8_t *bytes,
+                                 size_t capacity,
+                                 size_t *count);
+
 // Gets the mean of a material's texture, to multiply its colour by where no texture can be shown. It is
-// white unless the texture is a sound PNG, as a road's is. Each call decodes the picture.
+// white if there is no texture, or a damaged one. Each call decodes the picture.
 //
 // Any thread.
 GwStatus gw_model_texture_mean(GwModel model,
@@ -1726,6 +1770,17 @@ GwStatus gw_heightfield_resample(GwHeightfield field,
                                  size_t capacity,
                                  size_t *count);
 
+// As `gw_heightfield_resample`, but samples beside a crease are lowered until the new grid is nowhere
+// above the field. Use it under roads, which the ground could otherwise come up through.
+//
+// Any thread.
+GwStatus gw_heightfield_resample_beneath(GwHeightfield field,
+                                         size_t columns,
+                                         size_t rows,
+                                         float *heights,
+                                         size_t capacity,
+                                         size_t *count);
+
 // Gets the height of the triangle at a point, or NaN off the field. The rim is on it.
 //
 // Any thread.
@@ -1751,10 +1806,10 @@ GwStatus gw_heightfield_destroy(GwHeightfield field);
 // Any thread.
 GwStatus gw_heightmap_options_default(struct GwHeightmapOptions *options, size_t struct_size);
 
-// Reads a `.png`, `.exr`, `.tif`, `.r16`, `.raw`, `.r32` or `.asc` file, with its first sample at the
-// origin. If it can be read in more than one way, the message names the option to set. `gaps`, which
-// may be null, gets how many samples had no data and took the nearest height. The caller owns the
-// field until `gw_heightfield_destroy`.
+// Reads a `.png`, `.exr`, `.tif`, `.r16`, `.raw`, `.r32`, `.asc` or `.hgt` file as square cells in metres,
+// with its first sample at the origin. If it can be read in more than one way, the message names the
+// option to set. `gaps`, which may be null, gets how many samples had no data and took the nearest
+// height. The caller owns the field until `gw_heightfield_destroy`.
 //
 // Any thread.
 GwStatus gw_heightfield_read(const char *path,
@@ -1801,6 +1856,15 @@ GwStatus gw_world_origin(GwWorld world, struct GwPoint *origin);
 // One at a time, for both.
 GwStatus gw_world_update_ground(GwWorld world, GwGround ground);
 
+// Drops what a ground service has cached wherever a tile's colliders may reach. Call it when you have
+// made those of a near tile, unless you report each collider to the service as you make it.
+//
+// One at a time, for both.
+GwStatus gw_world_refresh_ground(GwWorld world,
+                                 GwGround ground,
+                                 int32_t column,
+                                 int32_t row);
+
 // Takes back all that `gw_world_update_ground` gave. Destroying the world does not.
 //
 // One at a time, for both.
@@ -1812,6 +1876,19 @@ GwStatus gw_world_leave_ground(GwWorld world, GwGround ground);
 // One at a time.
 GwStatus gw_world_destroy(GwWorld world);
 
+// Gets 1 if the ground at a point is final, and otherwise 0. It is final when its own tile, and each whose
+// roads or buildings may reach over it, is loaded in near detail. Hold a body until then. `unfinished`
+// lists the tiles whose ready event you have taken, but whose colliders you are still making. Only their
+// columns and rows are read.
+//
+// One at a time.
+GwStatus gw_world_is_solid_at(GwWorld world,
+                              double x,
+                              double z,
+                              const struct GwTile *unfinished,
+                              size_t count,
+                              uint32_t *is_solid);
+
 // Gets the height of the carved terrain, or NaN where no tile is loaded.
 //
 // One at a time.
@@ -1822,8 +1899,8 @@ GwStatus gw_world_height_at(GwWorld world, double x, double z, double *y);
 // One at a time.
 GwStatus gw_world_nearest_road_point(GwWorld world, double x, double z, struct GwVec3 *nearest);
 
-// As `gw_plan_route`, over the loaded tiles. The first route after they change takes time in
-// proportion to the loaded roads.
+// As `gw_plan_route`, over the loaded tiles. Ask `gw_world_route_reaches` whether it stops short. The
+// first route after the tiles change takes time in proportion to the loaded roads.
 //
 // One at a time.
 GwStatus gw_world_route(GwWorld world,
@@ -1832,6 +1909,24 @@ GwStatus gw_world_route(GwWorld world,
                         struct GwVec3 *points,
                         size_t capacity,
                         size_t *count);
+
+// Gets 1 if a route to or from a point gets as near to it as the world's roads do. It gets 0 if a nearer
+// road may lie in a tile that is not loaded, so that the route stops short.
+//
+// One at a time.
+GwStatus gw_world_route_reaches(GwWorld world,
+                                double x,
+                                double z,
+                                uint32_t *reaches);
+
+// Lists what is wrong with a world: gaps in its heightmap, and no road in the first view that loaded. The
+// list only grows, so show what is new in it after each frame's events.
+//
+// One at a time.
+GwStatus gw_world_problems(GwWorld world,
+                           struct GwProblem *problems,
+                           size_t capacity,
+                           size_t *count);
 
 // Counts a world's tiles. `struct_size` is `sizeof *stats`.
 //

@@ -263,6 +263,10 @@ OFFSET(GwModelInstance, scale, 72);
 OFFSET(GwModelInstance, solid, 96);
 OFFSET(GwModelInstance, is_terrain, 100);
 
+SIZE(GwTextureSize, 8);
+OFFSET(GwTextureSize, width, 0);
+OFFSET(GwTextureSize, height, 4);
+
 SIZE(GwHeightfieldInfo, 72);
 OFFSET(GwHeightfieldInfo, area, 0);
 OFFSET(GwHeightfieldInfo, cell_size, 32);
@@ -271,7 +275,7 @@ OFFSET(GwHeightfieldInfo, max_y, 48);
 OFFSET(GwHeightfieldInfo, columns, 56);
 OFFSET(GwHeightfieldInfo, rows, 64);
 
-SIZE(GwHeightmapOptions, 48);
+SIZE(GwHeightmapOptions, 120);
 OFFSET(GwHeightmapOptions, struct_size, 0);
 OFFSET(GwHeightmapOptions, width, 4);
 OFFSET(GwHeightmapOptions, big_endian, 8);
@@ -279,6 +283,15 @@ OFFSET(GwHeightmapOptions, cell_size, 16);
 OFFSET(GwHeightmapOptions, height_range_low, 24);
 OFFSET(GwHeightmapOptions, height_range_high, 32);
 OFFSET(GwHeightmapOptions, no_data, 40);
+OFFSET(GwHeightmapOptions, pixel_format, 48);
+OFFSET(GwHeightmapOptions, epsg, 56);
+OFFSET(GwHeightmapOptions, height_unit, 64);
+OFFSET(GwHeightmapOptions, window_east, 72);
+OFFSET(GwHeightmapOptions, window_north, 80);
+OFFSET(GwHeightmapOptions, window_latitude, 88);
+OFFSET(GwHeightmapOptions, window_longitude, 96);
+OFFSET(GwHeightmapOptions, window_width, 104);
+OFFSET(GwHeightmapOptions, window_depth, 112);
 
 SIZE(GwHeightRequest, 64);
 OFFSET(GwHeightRequest, x, 0);
@@ -290,18 +303,18 @@ OFFSET(GwHeightRequest, heights, 40);
 OFFSET(GwHeightRequest, message, 48);
 OFFSET(GwHeightRequest, message_capacity, 56);
 
+SIZE(GwTile, 40);
+OFFSET(GwTile, position, 0);
+OFFSET(GwTile, column, 24);
+OFFSET(GwTile, row, 28);
+OFFSET(GwTile, detail, 32);
+
 SIZE(GwWorldStats, 40);
 OFFSET(GwWorldStats, loaded, 0);
 OFFSET(GwWorldStats, waiting, 8);
 OFFSET(GwWorldStats, failed, 16);
 OFFSET(GwWorldStats, bytes, 24);
 OFFSET(GwWorldStats, tile_size, 32);
-
-SIZE(GwTile, 40);
-OFFSET(GwTile, position, 0);
-OFFSET(GwTile, column, 24);
-OFFSET(GwTile, row, 28);
-OFFSET(GwTile, detail, 32);
 
 SIZE(GwTileEvent, 64);
 OFFSET(GwTileEvent, tile, 0);

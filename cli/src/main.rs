@@ -1,6 +1,7 @@
 //! The `groundwork` command.
 
 mod commands;
+mod heightmap_options;
 mod input;
 mod output;
 mod progress;

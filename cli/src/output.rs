@@ -5,8 +5,10 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
 use groundwork_core::terrain::Heightfield;
+use groundwork_core::{Inputs, Outputs, Problem};
+
+use crate::commands::Verdict;
 
 /// Prints a line of the result. A reader that has left is no reason to stop the work.
 pub fn print(line: impl Display) -> Result<()> {
@@ -26,26 +28,23 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Creates the folder that a file will go in.
-pub fn make_folder_for(path: &Path) -> Result<()> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    std::fs::create_dir_all(folder)
-        .with_context(|| format!("cannot create the folder {}", folder.display()))
+/// Writes a command's files together, and says so.
+pub fn write(outputs: Outputs, inputs: &Inputs) -> Result<()> {
+    outputs.write(inputs)?.iter().try_for_each(|path| wrote(path))
 }
 
-/// Replaces a file whole or not at all, and says so.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    save(path, bytes).and_then(|()| wrote(path))
+pub fn write_one(path: &Path, bytes: Vec<u8>, inputs: &Inputs) -> Result<()> {
+    let mut outputs = Outputs::default();
+    outputs.add(path, bytes);
+    write(outputs, inputs)
 }
 
-/// Likewise, in silence.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    make_folder_for(path)?;
-    let written = AtomicWriteFile::open(path).and_then(|mut file| {
-        file.write_all(bytes)?;
-        file.commit()
-    });
-    written.with_context(|| format!("cannot write {}", path.display()))
+/// Prints each problem on standard error, and judges them.
+pub fn report(problems: &[Problem]) -> Verdict {
+    for problem in problems {
+        note(format_args!("{}: {problem}", if problem.is_warning { "warning" } else { "problem" }));
+    }
+    Verdict::of(problems)
 }
 
 pub fn wrote(path: &Path) -> Result<()> {

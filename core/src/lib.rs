@@ -12,6 +12,7 @@ pub mod finalize;
 pub mod ground;
 mod job;
 pub mod model;
+mod output;
 mod plane;
 mod problem;
 mod random;
@@ -21,8 +22,9 @@ pub mod terrain;
 pub mod world;
 
 pub use error::InvalidValue;
-pub use files::{Files, Folder};
+pub use files::{Files, Folder, Seekable};
 pub use glam::{DAffine3, DQuat, DVec3};
 pub use job::{Job, JobError};
+pub use output::{Inputs, OutputError, Outputs};
 pub use problem::Problem;
 pub use recipe::RecipeError;

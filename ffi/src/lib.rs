@@ -33,7 +33,7 @@ pub use terrain::*;
 pub use world::*;
 
 /// The version of the ABI that this header describes. It rises with each release that adds to it.
-pub const GW_ABI_VERSION: u32 = 1;
+pub const GW_ABI_VERSION: u32 = 2;
 
 /// Returns the library's `GW_ABI_VERSION`. It serves every header whose version is no higher, so
 /// refuse only a library whose version is below your header's.

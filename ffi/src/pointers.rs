@@ -36,7 +36,12 @@ impl<T> Buffer<'_, T> {
     }
 
     pub(crate) fn fill(self, items: impl ExactSizeIterator<Item = T>) {
-        self.count.write(items.len());
+        self.fill_counted(items.len(), items);
+    }
+
+    /// Takes no more of the `count` items than fit.
+    pub(crate) fn fill_counted(self, count: usize, items: impl Iterator<Item = T>) {
+        self.count.write(count);
         for (index, item) in items.take(self.capacity).enumerate() {
             // SAFETY: by the module's contract, there is room for `capacity` items.
             unsafe { self.items.add(index).write(item) };

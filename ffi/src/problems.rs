@@ -16,11 +16,20 @@ pub struct GwProblem {
 }
 
 /// Codes and messages, kept to be lent.
+#[derive(Default)]
 pub(crate) struct Problems(Vec<[CString; 2]>);
 
 impl Problems {
     pub(crate) fn new(found: &[Problem]) -> Self {
-        Self(found.iter().map(|each| [each.code, &each.message].map(c_string)).collect())
+        let mut problems = Self::default();
+        problems.catch_up(found);
+        problems
+    }
+
+    /// Follows a list that only grows. Text that has been lent stays where it is.
+    pub(crate) fn catch_up(&mut self, found: &[Problem]) {
+        let new = &found[self.0.len()..];
+        self.0.extend(new.iter().map(|each| [each.code, &each.message].map(c_string)));
     }
 
     pub(crate) fn list(&self, buffer: Buffer<GwProblem>) {

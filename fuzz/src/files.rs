@@ -26,7 +26,12 @@ impl Files for SamplesWith<'_> {
 
 /// Pictures in the variants that Groundwork reads but does not write, such as a tiled TIFF.
 pub fn pictures(extension: &str) -> Vec<Vec<u8>> {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/seeds/pictures")).unwrap();
+    files_in("seeds/pictures", extension)
+}
+
+/// The folder is given from that of this crate.
+pub fn files_in(folder: &str, extension: &str) -> Vec<Vec<u8>> {
+    let folder = std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let paths = folder.map(|entry| entry.unwrap().path());
     let paths = paths.filter(|path| path.extension().is_some_and(|found| found == extension));
     paths.map(|path| std::fs::read(path).unwrap()).collect()

@@ -80,7 +80,7 @@
 		<method name="problems" qualifiers="const">
 			<return type="Dictionary[]" />
 			<description>
-				Returns what the city's check found. Each problem has a stable [code]code[/code], a [code]message[/code], and [code]props[/code] as in [method GroundworkSite.problems]. The editor shows them as warnings.
+				Returns what the city's check found. Each problem has the keys of [method GroundworkSite.problems]. The editor shows them as warnings.
 			</description>
 		</method>
 		<method name="progress" qualifiers="const">
@@ -121,8 +121,8 @@
 			<param index="1" name="manifest" type="Variant" default="null" />
 			<param index="2" name="budgets" type="Variant" default="null" />
 			<description>
-				Writes the city that stands, in its own space, as a bundle for [SceneBundle]: a zip if [param path] ends in [code].zip[/code], and otherwise a folder. It blocks, and returns a report like that of [method SceneBundle.validate]. A bundle that would fail strict validation is not written, and only one that Groundwork wrote is replaced.
-				The entries of the dictionary [param manifest] replace those of [code]scene.json[/code], such as [code]sceneId[/code], [code]label[/code] and [code]attributions[/code]. [param budgets] is like [member SceneBundle.budgets].
+				Writes the city that stands as a bundle for [SceneBundle]: a zip if [param path] ends in [code].zip[/code], and otherwise a folder. It blocks, and returns a report like that of [method SceneBundle.validate]. A bundle that would fail strict validation is not written, and only one that Groundwork wrote is replaced, with the additions to its manifest kept. The city is moved along x and z if its spawn is 24 m or more from the origin, and the manifest's [code]modelOffset[/code] says how far.
+				The entries of the dictionary [param manifest] replace those of [code]scene.json[/code], such as [code]sceneId[/code], [code]label[/code] and [code]attributions[/code]. Give any places in the node's own space. [param budgets] is like [member SceneBundle.budgets].
 			</description>
 		</method>
 	</methods>
@@ -146,7 +146,7 @@
 			The heights of a heightmap's black and white, for formats that do not hold metres. In a file of floats they are the heights of 0 and 1. (0, 0) gives none.
 		</member>
 		<member name="heightmap_file" type="String" setter="set_heightmap_file" getter="get_heightmap_file" default="&quot;&quot;">
-			A heightmap, which takes the place of the noise. Its first sample lies at (0, 0), and it runs towards +X and +Z.
+			A heightmap, which takes the place of the noise. Its first sample lies at (0, 0), and it runs towards +X and +Z, with north at the least z. For a window or any other option of reading, name the file in a recipe instead.
 		</member>
 		<member name="major_spacing" type="float" setter="set_major_spacing" getter="get_major_spacing" default="90.0">
 			The metres between major roads: 10 to 2,000.

@@ -60,7 +60,7 @@
 		<method name="problems" qualifiers="const">
 			<return type="Dictionary[]" />
 			<description>
-				Returns what the scene check found. Each problem has a stable [code]code[/code], a [code]message[/code], and the ids of its [code]props[/code]. The editor shows them as warnings.
+				Returns what the scene check found. Each problem has a stable [code]code[/code], a [code]message[/code], the ids of its [code]props[/code], its [code]place[/code] (x and z in the node's own space, or null) and [code]is_warning[/code]. The editor shows them as warnings.
 			</description>
 		</method>
 		<method name="progress" qualifiers="const">
@@ -87,8 +87,8 @@
 			<param index="1" name="manifest" type="Variant" default="null" />
 			<param index="2" name="budgets" type="Variant" default="null" />
 			<description>
-				Writes the site that stands, in its own space, as a bundle for [SceneBundle]: a zip if [param path] ends in [code].zip[/code], and otherwise a folder. It blocks, and returns a report like that of [method SceneBundle.validate]. A bundle that would fail strict validation is not written, and only one that Groundwork wrote is replaced.
-				The entries of the dictionary [param manifest] replace those of [code]scene.json[/code], such as [code]sceneId[/code], [code]label[/code] and [code]attributions[/code]. [param budgets] is like [member SceneBundle.budgets].
+				Writes the site that stands as a bundle for [SceneBundle]: a zip if [param path] ends in [code].zip[/code], and otherwise a folder. It blocks, and returns a report like that of [method SceneBundle.validate]. A bundle that would fail strict validation is not written, and only one that Groundwork wrote is replaced, with the additions to its manifest kept. The site is moved along x and z if its spawn is 24 m or more from the origin, and the manifest's [code]modelOffset[/code] says how far.
+				The entries of the dictionary [param manifest] replace those of [code]scene.json[/code], such as [code]sceneId[/code], [code]label[/code] and [code]attributions[/code]. Give any places in the node's own space. [param budgets] is like [member SceneBundle.budgets].
 			</description>
 		</method>
 	</methods>

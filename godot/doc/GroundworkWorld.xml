@@ -38,7 +38,7 @@
 			<return type="bool" />
 			<param index="0" name="point" type="Vector3" />
 			<description>
-				Returns whether the tile under a point stands with its colliders. Hold a body still until it does.
+				Returns whether the ground at a point is final. That is when its tile stands with its colliders, and so does each neighbour whose roads or buildings may reach over it. Hold a body still until then.
 			</description>
 		</method>
 		<method name="last_error" qualifiers="const">
@@ -67,6 +67,12 @@
 				Returns the nearest point on the middle line of a loaded road, or [code]null[/code] if there is none.
 			</description>
 		</method>
+		<method name="problems" qualifiers="const">
+			<return type="Dictionary[]" />
+			<description>
+				Returns what is wrong with the world, as in [method GroundworkSite.problems]: gaps in its heightmap, and no road in the first view that loaded. The editor shows them as warnings, and a game logs them.
+			</description>
+		</method>
 		<method name="restart">
 			<return type="void" />
 			<description>
@@ -78,7 +84,14 @@
 			<param index="0" name="from" type="Vector3" />
 			<param index="1" name="to" type="Vector3" />
 			<description>
-				Returns the way along loaded roads between the road points nearest to two places. It is empty if no loaded road joins them. The first route after tiles change takes time in proportion to the loaded roads.
+				Returns the way along loaded roads between the road points nearest to two places. It is empty if no loaded road joins them. Ask [method route_reaches] whether it stops short. The first route after tiles change takes time in proportion to the loaded roads.
+			</description>
+		</method>
+		<method name="route_reaches" qualifiers="const">
+			<return type="bool" />
+			<param index="0" name="point" type="Vector3" />
+			<description>
+				Returns whether a [method route] to or from a point gets as near to it as the world's roads do. If not, the route stops where the loaded tiles end, so ask for it again on the way.
 			</description>
 		</method>
 		<method name="standing_tiles" qualifiers="const">
@@ -143,7 +156,7 @@
 			Calls [member height_source] on the world's threads, several at once, which loads much sooner. The function must then not touch the scene, change shared data or wait for the main thread, and its object must live until the world leaves the tree.
 		</member>
 		<member name="heightmap_file" type="String" setter="set_heightmap_file" getter="get_heightmap_file" default="&quot;&quot;">
-			A heightmap, which takes the place of the noise. Its first sample lies at (0, 0), and it runs towards +X and +Z.
+			A heightmap, which takes the place of the noise. Its first sample lies at (0, 0), and it runs towards +X and +Z, with north at the least z. For a window or any other option of reading, name the file in a recipe instead.
 		</member>
 		<member name="major_spacing" type="float" setter="set_major_spacing" getter="get_major_spacing" default="90.0">
 			The metres between major roads: 10 to 2,000.
@@ -225,7 +238,7 @@
 			<param index="1" name="node" type="Node3D" />
 			<param index="2" name="is_solid" type="bool" />
 			<description>
-				Emitted when a tile's nodes are whole. It comes again with a new node when a tile changes between far and near; the old node is then freed, with any children that you gave it.
+				Emitted when a tile's nodes are whole. It comes again with a new node when a tile changes between far and near; the old node is then freed, with any children that you gave it. To release a body, ask [method is_solid_at], since a neighbour's road may reach over this tile.
 			</description>
 		</signal>
 	</signals>

@@ -84,8 +84,8 @@
 			<param index="2" name="origin" type="Vector3" default="Vector3(0, 0, 0)" />
 			<param index="3" name="options" type="Variant" default="null" />
 			<description>
-				Like [method set_heightfield], from a PNG, EXR, TIFF, [code].r16[/code], [code].raw[/code], [code].r32[/code] or [code].asc[/code] file. It blocks while it reads.
-				[param options] is a [Dictionary] of what the file does not say: [code]cell_size[/code], [code]height_range[/code] (a [Vector2] with the heights of black and white), [code]width[/code], [code]big_endian[/code] and [code]no_data[/code]. The error names any that is missing.
+				Like [method set_heightfield], from a PNG, EXR, TIFF, [code].r16[/code], [code].raw[/code], [code].r32[/code], [code].asc[/code] or [code].hgt[/code] file. It blocks while it reads, and logs a warning if it fills gaps.
+				[param options] is a [Dictionary] of what the file does not say: [code]cell_size[/code], [code]height_range[/code] (a [Vector2] with the heights of black and white), [code]height_unit[/code], [code]width[/code], [code]big_endian[/code], [code]pixel_format[/code], [code]no_data[/code] and [code]epsg[/code]. The error names any that is missing. [code]window[/code] is a [Dictionary] with the [code]size[/code] of the part to read, and its [code]centre[/code] or [code]lat_lon[/code], each as an array of two numbers.
 				[b]Note:[/b] An export holds the file if a script quotes its whole path. For a path that is put together at run time, import a PNG or EXR as "Keep File (exported as is)", and name any other in the export's filter for non-resource files.
 			</description>
 		</method>

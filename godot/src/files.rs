@@ -1,13 +1,13 @@
 //! The project's files, on disk or in an exported game's pack, from any thread.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{ConfigFile, FileAccess, Os, ResourceUid};
 use godot::global::Error;
 use godot::prelude::*;
-use groundwork_core::Files;
+use groundwork_core::{Files, Seekable};
 use parking_lot::Mutex;
 
 /// Reads through `FileAccess`, and remembers what was asked for.
@@ -91,9 +91,31 @@ impl Files for ProjectFiles {
         }
         Ok(file.get_buffer(length as i64).to_vec())
     }
+
+    fn open_seekable(&self, path: &str) -> io::Result<Box<dyn Seekable>> {
+        Ok(Box::new(Reader(self.access(path)?)))
+    }
 }
 
 struct Reader(Gd<FileAccess>);
+
+// SAFETY: a reader holds the only reference to its file, which Godot does not tie to a thread.
+unsafe impl Send for Reader {}
+
+impl Seek for Reader {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::End(offset) => self.0.get_length().checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.0.get_position().checked_add_signed(offset),
+        };
+        let position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        // Past the end there is nothing to read, and Godot would log an error.
+        let end = self.0.get_length();
+        self.0.seek(position.min(end));
+        Ok(position)
+    }
+}
 
 impl Read for Reader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -13,6 +13,7 @@ mod ground;
 mod heap;
 mod help;
 mod model;
+mod problems;
 mod saved;
 mod site;
 mod worker;

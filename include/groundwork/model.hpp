@@ -34,6 +34,19 @@ public:
     Result<std::vector<uint8_t>> texture(size_t material) const {
         return list<uint8_t>(gw_model_texture, material);
     }
+    Result<GwTextureSize> texture_size(size_t material) const {
+        return get<GwTextureSize>(gw_model_texture_size, material);
+    }
+    Result<std::vector<uint8_t>> texture_pixels(size_t material) const {
+        // Counting with no room does not decode.
+        size_t count = 0;
+        gw_model_texture_pixels(handle(), material, nullptr, 0, &count);
+        Result<std::vector<uint8_t>> pixels{GW_OK, std::vector<uint8_t>(count)};
+        pixels.status =
+            gw_model_texture_pixels(handle(), material, pixels.value.data(), count, &count);
+        pixels.value.resize(pixels ? count : 0);
+        return pixels;
+    }
     Result<GwColour> texture_mean(size_t material) const {
         return get<GwColour>(gw_model_texture_mean, material);
     }
@@ -83,6 +96,9 @@ public:
     Result<std::vector<float>> heights() const { return list<float>(gw_heightfield_heights); }
     Result<std::vector<float>> resample(size_t columns, size_t rows) const {
         return list<float>(gw_heightfield_resample, columns, rows);
+    }
+    Result<std::vector<float>> resample_beneath(size_t columns, size_t rows) const {
+        return list<float>(gw_heightfield_resample_beneath, columns, rows);
     }
     template <class Progress = NoProgress> Result<Model> to_model(Progress progress = {}) const {
         return detail::adopt<Model>(gw_heightfield_to_model, handle(), detail::report<Progress>,

@@ -55,6 +55,9 @@ public:
     GwStatus update_ground(Ground &ground) {
         return gw_world_update_ground(handle(), ground.handle());
     }
+    GwStatus refresh_ground(Ground &ground, int32_t column, int32_t row) {
+        return gw_world_refresh_ground(handle(), ground.handle(), column, row);
+    }
     GwStatus leave_ground(Ground &ground) {
         return gw_world_leave_ground(handle(), ground.handle());
     }
@@ -68,6 +71,11 @@ public:
     Result<Heightfield> tile_terrain(int32_t column, int32_t row) const {
         return detail::adopt<Heightfield>(gw_world_tile_terrain, handle(), column, row);
     }
+    Result<bool> is_solid_at(double x, double z, const std::vector<GwTile> &unfinished = {}) const {
+        const auto [status, is_solid] = detail::get<uint32_t>(gw_world_is_solid_at, handle(), x, z,
+                                                              unfinished.data(), unfinished.size());
+        return {status, is_solid != 0};
+    }
     Result<double> height_at(double x, double z) const {
         return detail::get<double>(gw_world_height_at, handle(), x, z);
     }
@@ -76,6 +84,14 @@ public:
     }
     Result<std::vector<GwVec3>> route(GwPoint from, GwPoint to) const {
         return detail::list<GwVec3>(gw_world_route, handle(), &from, &to);
+    }
+    Result<bool> route_reaches(double x, double z) const {
+        const auto [status, reaches] =
+            detail::get<uint32_t>(gw_world_route_reaches, handle(), x, z);
+        return {status, reaches != 0};
+    }
+    Result<std::vector<GwProblem>> problems() const {
+        return detail::list<GwProblem>(gw_world_problems, handle());
     }
     Result<GwWorldStats> stats() const { return detail::get_growing(gw_world_stats, handle()); }
 

@@ -160,7 +160,7 @@ static void a_written_zip_loads_strictly_from_memory_and_spares_other_files(void
     OK(gw_bundle_load(&input, &settings, NULL, NULL, NULL, &bundle));
     OK(gw_bundle_info(bundle, &info, sizeof info));
     OK(gw_bundle_spawns(bundle, &spawn, 1, &count));
-    CHECK(IS(info.label, "A \"floor\"") && info.bounds.x == 6 && isnan(info.teleport_floor_y));
+    CHECK(IS(info.label, "A \"floor\"") && info.bounds.x == 6 && info.teleport_floor_y == 1);
     CHECK(fabs(spawn.position.y - 1) < 0.1);
     CHECK(gw_bundle_preview(bundle, NULL, 0, &count) == GW_OK && count > 0);
     OK(gw_bundle_destroy(bundle));

@@ -137,7 +137,26 @@ static void a_stale_null_or_wrong_handle_is_no_model(void) {
     OK(gw_heightfield_destroy(field));
 }
 
+static void a_texture_is_decoded_with_its_mipmaps(void) {
+    GwModel model = 0;
+    GwTextureSize size = {0};
+    GwColour mean = {0};
+    uint8_t bytes[4] = {0};
+    size_t count = 0;
+    OK(gw_model_read("tests/files/webp.gltf", &model));
+    OK(gw_model_texture_size(model, 0, &size));
+    OK(gw_model_texture_pixels(model, 0, bytes, 4, &count));
+    CHECK(size.width == 8 && size.height == 8 && count == (size_t)4 * (64 + 16 + 4 + 1));
+    CHECK(bytes[0] > 230 && bytes[2] < 25 && bytes[3] == 255);
+    CHECK_LIST(uint8_t, SAME_VALUE, gw_model_texture_pixels, model, 0);
+    OK(gw_model_texture_mean(model, 0, &mean));
+    CHECK(mean.r > 0.45 && mean.r < 0.55 && mean.g < 0.01);
+    FAILS(gw_model_texture_size(model, 9, &size), GW_ERROR_INVALID_ARGUMENT, "material");
+    OK(gw_model_destroy(model));
+}
+
 void model_tests(void) {
+    RUN(a_texture_is_decoded_with_its_mipmaps);
     RUN(meshes_come_as_the_file_has_them);
     RUN(materials_instances_and_markers_do_too);
     RUN(every_short_buffer_gets_what_fits);

@@ -61,9 +61,28 @@ static void a_heightmap_is_read_once_nothing_is_unclear(void) {
     CHECK(gaps == 1 && fabs(height(field, 2, 2) - 14) < 1e-4);
     OK(gw_heightfield_destroy(field));
 
+    options.pixel_format = "beige";
+    FAILS(gw_heightfield_read(path, &options, NULL, &field), GW_ERROR_INVALID_ARGUMENT, "beige");
     options.struct_size = 4;
     FAILS(gw_heightfield_read(path, &options, NULL, &field), GW_ERROR_INVALID_ARGUMENT,
           "struct_size");
+}
+
+static void a_window_is_cut_from_a_map_in_degrees(void) {
+    const char *path = "core/tests/terrain/elevation/degrees_unstated.tif";
+    GwHeightmapOptions options;
+    GwHeightfield field = 0;
+    OK(gw_heightmap_options_default(&options, sizeof options));
+    FAILS(gw_heightfield_read(path, &options, NULL, &field), GW_ERROR_FILE, "epsg");
+    options.epsg = 4326;
+    options.height_unit = 2;
+    options.window_latitude = 60;
+    options.window_longitude = 15;
+    options.window_width = 124;
+    options.window_depth = 62;
+    OK(gw_heightfield_read(path, &options, NULL, &field));
+    CHECK(fabs(height(field, 62, 31) - 1000) < 0.5 && isnan(height(field, 62, 70)));
+    OK(gw_heightfield_destroy(field));
 }
 
 static void bad_heights_are_named(void) {
@@ -147,6 +166,7 @@ static void a_stale_null_or_wrong_handle_is_no_field(void) {
 void terrain_tests(void) {
     RUN(a_field_tells_its_place_and_its_heights);
     RUN(a_heightmap_is_read_once_nothing_is_unclear);
+    RUN(a_window_is_cut_from_a_map_in_degrees);
     RUN(bad_heights_are_named);
     RUN(a_field_is_ground_until_it_is_removed);
     RUN(a_field_may_be_destroyed_while_it_is_meshed);

@@ -226,7 +226,26 @@ static void a_wrong_world_is_told_why(void) {
     OK(gw_world_destroy(world));
 }
 
+static void a_world_says_what_it_does_not_know_yet(void) {
+    Host host = {0};
+    uint32_t answer = 1;
+    size_t count = 1;
+    start(&host);
+    CHECK(gw_world_is_solid_at(host.world, 128, 128, NULL, 0, &answer) == GW_OK && !answer);
+    settle(&host);
+    CHECK(gw_world_is_solid_at(host.world, 128, 128, NULL, 0, &answer) == GW_OK && answer);
+    // A road of the far tile beside it may reach this point.
+    CHECK(gw_world_is_solid_at(host.world, 254, 128, NULL, 0, &answer) == GW_OK && !answer);
+    OK(gw_world_is_solid_at(host.world, 128, 128, &(GwTile){.column = 0, .row = 0}, 1, &answer));
+    CHECK(!answer);
+    CHECK(gw_world_route_reaches(host.world, 128, 128, &answer) == GW_OK && answer);
+    CHECK(gw_world_route_reaches(host.world, 3000, 0, &answer) == GW_OK && !answer);
+    CHECK(gw_world_problems(host.world, NULL, 0, &count) == GW_OK && count == 0);
+    OK(gw_world_destroy(host.world));
+}
+
 void world_tests(void) {
+    RUN(a_world_says_what_it_does_not_know_yet);
     RUN(tiles_follow_the_focus_points);
     RUN(queries_and_the_ground_follow_the_origin);
     RUN(bad_heights_fail_one_tile_until_it_is_evicted);

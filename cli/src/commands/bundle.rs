@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use groundwork_core::bundle::{self, BundleError, Draft, Input, Report, Settings, Severity};
-use groundwork_core::city;
+use anyhow::{Context, Result, anyhow, bail};
+use groundwork_core::Inputs;
+use groundwork_core::bundle::{self, BundleError, Draft, Input, Report, Settings, Severity, Spawn};
+use groundwork_core::city::{self, City};
 use groundwork_core::model::Model;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -36,7 +37,7 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
     },
-    /// Generate a city, and write it as a bundle
+    /// Generate a city, check it, and write it as a bundle
     City {
         /// A city recipe [default: a square kilometre of rolling land]
         recipe: Option<PathBuf>,
@@ -48,8 +49,12 @@ pub enum Command {
     },
     /// Write a model file and all that it names as a bundle
     Model {
-        /// A .glb or .gltf file. The player starts at its node "spawn", or else on open ground
+        /// A .glb or .gltf file
         model: PathBuf,
+        /// Where the player starts; without Y, on the floor there [default: the model's node "spawn",
+        /// or else open ground]
+        #[arg(long, value_name = "X,[Y,]Z", value_parser = spawn, allow_hyphen_values = true)]
+        spawn: Option<Spawn>,
         #[command(flatten)]
         target: Target,
     },
@@ -76,10 +81,10 @@ pub struct Target {
     /// The folder or .zip file to write
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
-    /// The scene's id, in lower-kebab case [default: from the name of --out]
+    /// The scene's id, in lower-kebab case [default: an earlier bundle's, or from the name of --out]
     #[arg(long, value_name = "ID")]
     scene_id: Option<String>,
-    /// The scene's name for people [default: the name of --out]
+    /// The scene's name for people [default: an earlier bundle's, or the name of --out]
     #[arg(long, value_name = "TEXT")]
     label: Option<String>,
     #[command(flatten)]
@@ -88,31 +93,61 @@ pub struct Target {
 
 impl Command {
     pub fn run(self) -> Result<Verdict> {
+        let inputs = Inputs::default();
         match self {
             Self::Validate { path, json, strict, budgets } => {
                 validate(&path, json, strict, &budgets)
             }
             Self::Site { choice, target } => {
-                let site = choice.build()?;
-                target.write_model(&progress::showing("Meshing", |job| site.to_model(job))?)?;
+                let site = choice.build(&inputs)?;
+                let model = progress::showing("Meshing", |job| site.to_model(job))?;
+                target.write(target.draft_of(&model)?, inputs)?;
                 check::report(&site)
             }
-            Self::City { recipe, seed, target } => {
-                let (mut recipe, folder) =
-                    input::recipe_or_default(recipe.as_deref(), city::Recipe::from_json)?;
-                recipe.city.seed = seed.unwrap_or(recipe.city.seed);
-                let city = progress::showing("Generating", |job| recipe.build(&folder, job))?;
-                target.write_model(&progress::showing("Meshing", |job| city.to_model(job))?)
-            }
-            Self::Model { model, target } => {
-                let (folder, name) = input::locate(&model)?;
+            Self::City { recipe, seed, target } => write_city(recipe.as_deref(), seed, &target),
+            Self::Model { model, spawn, target } => {
+                let (folder, name) = input::locate(&model, &inputs)?;
+                let spawn = spawn.unwrap_or_default();
                 let draft = progress::showing("Drawing", |job| {
-                    Draft::from_gltf(&target.id(), name, &folder, job)
+                    Draft::from_gltf_with_spawn(&target.id(), name, &folder, spawn, job)
                 });
-                target.write(draft.with_context(|| format!("cannot bundle {}", model.display()))?)
+                let draft = draft.map_err(|error| match is_about_spawn(&error) {
+                    true => anyhow!("--{error}"),
+                    false => error.into(),
+                });
+                let draft = draft.with_context(|| format!("cannot bundle {}", model.display()))?;
+                target.write(draft, inputs).map(|()| Verdict::Sound)
             }
         }
     }
+}
+
+fn spawn(text: &str) -> Result<Spawn, String> {
+    let exact = input::numbers::<3>(text).map(|point| Spawn::At(point.into()));
+    let on_floor = exact.or_else(|_| input::numbers::<2>(text).map(Spawn::Over));
+    on_floor.map_err(|_| "it must be 2 or 3 numbers with commas between them".into())
+}
+
+fn is_about_spawn(error: &BundleError) -> bool {
+    matches!(error, BundleError::Invalid(invalid) if invalid.field() == "spawn")
+}
+
+fn write_city(path: Option<&Path>, seed: Option<u64>, target: &Target) -> Result<Verdict> {
+    let inputs = Inputs::default();
+    let mut recipe = input::recipe_or_default(path, &inputs, city::Recipe::from_json)?;
+    recipe.city.seed = seed.unwrap_or(recipe.city.seed);
+    let folder = input::folder_of(path, &inputs);
+    let land = progress::showing("Baking", |job| recipe.heightfield(&folder, job))?;
+    let city = progress::showing("Generating", |job| City::generate(&land, &recipe.city, job))?;
+    let verdict = output::report(&city.check(&land));
+    match target.draft_of(&progress::showing("Meshing", |job| city.to_model(job))?) {
+        Err(error) if is_about_spawn(&error) && verdict == Verdict::Faulty => {
+            let out = target.out.display();
+            output::note(format_args!("{out} was not written, as a player has nowhere to start"));
+        }
+        draft => target.write(draft?, inputs)?,
+    }
+    Ok(verdict)
 }
 
 fn validate(path: &Path, json: bool, strict: bool, budgets: &Budgets) -> Result<Verdict> {
@@ -172,12 +207,15 @@ impl Target {
         })
     }
 
-    fn write_model(&self, model: &Model) -> Result<Verdict> {
-        self.write(progress::showing("Drawing", |job| Draft::new(&self.id(), model, job))?)
+    fn draft_of(&self, model: &Model) -> Result<Draft, BundleError> {
+        progress::showing("Drawing", |job| Draft::new(&self.id(), model, job))
     }
 
-    fn write(&self, mut draft: Draft) -> Result<Verdict> {
+    fn write(&self, mut draft: Draft, inputs: Inputs) -> Result<()> {
+        draft.inputs = inputs;
         draft.manifest.label = self.label.clone().unwrap_or_else(|| self.name());
+        draft.set_is_default("label", self.label.is_none());
+        draft.set_is_default("sceneId", self.scene_id.is_none());
         let written = progress::showing("Writing", |job| {
             draft.write(&self.out, &self.budgets.settings(), job)
         });
@@ -186,8 +224,8 @@ impl Target {
             bail!("{} was not written, as it would not be a valid bundle", self.out.display());
         }
         let report = written?;
+        report.issues.iter().for_each(output::note);
         output::wrote(&self.out)?;
-        output::print(summary(&report))?;
-        Ok(Verdict::Sound)
+        output::print(summary(&report))
     }
 }

@@ -1,8 +1,8 @@
 //! `groundwork check`
 
 use anyhow::Result;
-use groundwork_core::Problem;
 use groundwork_core::site::Site;
+use groundwork_core::{Inputs, Problem};
 use serde_json::json;
 
 use super::Verdict;
@@ -20,25 +20,27 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
-    let site = arguments.choice.build()?;
+    let site = arguments.choice.build(&Inputs::default())?;
     if !arguments.json {
         return report(&site);
     }
-    let problems = site.check();
-    let describe = |Problem { code, message, props, .. }: &Problem| json!({ "code": code, "message": message, "props": props });
+    let (warnings, problems) = check(&site);
+    let describe = |Problem { code, message, props, place, .. }: &Problem| json!({ "code": code, "message": message, "props": props, "place": place });
     let report = json!({
         "version": 1,
         "ok": problems.is_empty(),
         "propCount": site.props().len(),
         "problems": Vec::from_iter(problems.iter().map(describe)),
+        "warnings": Vec::from_iter(warnings.iter().map(describe)),
     });
     output::print(format_args!("{report:#}"))?;
-    Ok(verdict(&problems))
+    Ok(Verdict::of(&problems))
 }
 
 /// Checks a site, and prints each problem and a total.
 pub fn report(site: &Site) -> Result<Verdict> {
-    let problems = site.check();
+    let (warnings, problems) = check(site);
+    output::report(&warnings);
     for problem in &problems {
         output::print(problem)?;
     }
@@ -47,9 +49,10 @@ pub fn report(site: &Site) -> Result<Verdict> {
         counted(site.props().len() as u64, "prop"),
         counted(problems.len() as u64, "problem")
     ))?;
-    Ok(verdict(&problems))
+    Ok(Verdict::of(&problems))
 }
 
-fn verdict(problems: &[Problem]) -> Verdict {
-    if problems.is_empty() { Verdict::Sound } else { Verdict::Faulty }
+/// The warnings, and the other problems.
+fn check(site: &Site) -> (Vec<Problem>, Vec<Problem>) {
+    site.check().into_iter().partition(|problem| problem.is_warning)
 }

@@ -1,18 +1,18 @@
 //! `groundwork city`
 
 use std::cell::LazyCell;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
-use groundwork_core::Folder;
 use groundwork_core::city::{City, Recipe, Settings};
 use groundwork_core::model::View;
 use groundwork_core::terrain::{Format, Heightfield, ReadOptions, Source};
+use groundwork_core::{Inputs, Outputs, RecipeError};
 
 use super::{Verdict, preview};
-use crate::input::HeightmapOptions;
+use crate::heightmap_options::{HeightmapOptions, with_flags};
 use crate::{input, output, progress};
 
 /// Generate a city on a heightmap, check it, and write its plan, terrain, model and pictures
@@ -84,7 +84,8 @@ impl Stopwatch {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
-    let (land, settings) = arguments.read()?;
+    let inputs = Inputs::default();
+    let (land, settings) = arguments.read(&inputs)?;
     let (mut watch, mut laps) = (Stopwatch(Instant::now()), Vec::new());
     let city = progress::showing("Generating", |job| -> Result<City> {
         Ok(match arguments.tile_size {
@@ -104,11 +105,10 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             })?,
         })
     })?;
-    laps.into_iter().try_for_each(output::print)?;
 
     let model = LazyCell::new(|| progress::showing("Meshing", |job| city.to_model(job)));
     let model = || model.as_ref().map_err(|error| anyhow!("{error}"));
-    let mut files = Vec::new();
+    let mut outputs = Outputs::default();
     for file in arguments.wanted() {
         let bytes = match file {
             File::Plan => city.plan().to_json().into_bytes(),
@@ -119,13 +119,12 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             File::Preview => preview::picture(model()?, &View::default())?,
         };
         let name = file.name();
-        output::print(watch.lap(&name))?;
-        files.push((name, bytes));
+        laps.push(watch.lap(&name));
+        outputs.add(arguments.out.join(name), bytes);
     }
-    // Nothing is replaced until everything has been made.
-    files.iter().try_for_each(|(name, bytes)| output::write(&arguments.out.join(name), bytes))?;
+    output::write(outputs, &inputs)?;
+    laps.into_iter().try_for_each(output::print)?;
 
-    city.check(&land).iter().for_each(|problem| output::note(format_args!("warning: {problem}")));
     let [x, z] = land.origin();
     output::print(format_args!(
         "The terrain starts at ({x}, {z}): {}",
@@ -143,7 +142,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         plan.blocks().len(),
         plan.lots().len()
     ))?;
-    Ok(Verdict::Sound)
+    Ok(output::report(&city.check(&land)))
 }
 
 impl Arguments {
@@ -152,49 +151,38 @@ impl Arguments {
         all.filter(|file| self.write.is_empty() || self.write.contains(file))
     }
 
-    /// A recipe named `city.json`, or a heightmap named `terrain.r32`, would be lost.
-    fn spare(&self, input: &Path) -> Result<()> {
-        let Ok(found) = input.canonicalize() else { return Ok(()) };
-        let is_it =
-            |file: File| self.out.join(file.name()).canonicalize().is_ok_and(|out| out == found);
-        ensure!(
-            !self.wanted().any(is_it),
-            "{} would be overwritten: choose another --out",
-            input.display()
-        );
-        Ok(())
-    }
-
-    fn read(&self) -> Result<(Heightfield, Settings)> {
-        self.recipe.iter().chain(&self.heightmap).try_for_each(|input| self.spare(input))?;
-        if let Some(path) = self.recipe.as_ref().filter(|path| Format::of(path).is_ok()) {
+    fn read(&self, inputs: &Inputs) -> Result<(Heightfield, Settings)> {
+        let mut base = self.recipe.as_deref();
+        if let Some(path) = base.filter(|path| Format::of(path).is_ok()) {
             bail!("{} is a heightmap, not a recipe: pass it to --heightmap", path.display());
         }
-        let (mut recipe, folder) =
-            input::recipe_or_default(self.recipe.as_deref(), Recipe::from_json)?;
+        let mut recipe = input::recipe_or_default(base, inputs, Recipe::from_json)?;
         let city = &mut recipe.city;
         city.seed = self.seed.unwrap_or(city.seed);
         city.water_level = self.water_level.or(city.water_level);
         city.trace.major_spacing = self.major_spacing.unwrap_or(city.trace.major_spacing);
         city.trace.minor_spacing = self.minor_spacing.unwrap_or(city.trace.minor_spacing);
-        let land = match &self.heightmap {
-            Some(path) => self.heightmap_options.read(path)?.field,
-            None => {
-                self.amend_land(&mut recipe, &folder)?;
-                progress::showing("Baking", |job| recipe.heightfield(&folder, job))
-                    .context("the recipe")?
-            }
-        };
+        if let Some(path) = &self.heightmap {
+            let file = path.to_str().context("--heightmap must be a path in Unicode")?.into();
+            recipe.terrain = Source::Heightmap { file, options: ReadOptions::default() };
+            base = None;
+        }
+        self.amend_land(&mut recipe)?;
+        let folder = input::folder_of(base, inputs);
+        let land = progress::showing("Baking", |job| recipe.heightfield(&folder, job));
+        let land = land.map_err(|error| match error {
+            RecipeError::File { path, cause } => anyhow!("{path}: {}", with_flags(&cause)),
+            other => anyhow!(other),
+        })?;
         Ok((land, recipe.city))
     }
 
-    fn amend_land(&self, recipe: &mut Recipe, folder: &Folder) -> Result<()> {
-        if let Source::Heightmap { file, options } = &mut recipe.terrain {
-            self.heightmap_options.apply_to(options);
-            return self.spare(&folder.0.join(file));
+    fn amend_land(&self, recipe: &mut Recipe) -> Result<()> {
+        if let Source::Heightmap { options, .. } = &mut recipe.terrain {
+            *options = self.heightmap_options.over(*options);
+            return Ok(());
         }
-        let mut given = ReadOptions::default();
-        self.heightmap_options.apply_to(&mut given);
+        let mut given = self.heightmap_options.over(ReadOptions::default());
         recipe.land.cell_size = given.cell_size.take().unwrap_or(recipe.land.cell_size);
         ensure!(
             given == ReadOptions::default(),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use groundwork_core::model::{Camera, Model, View};
-use groundwork_core::{DQuat, DVec3};
+use groundwork_core::{DQuat, DVec3, Inputs};
 
 use super::Verdict;
 use crate::{input, output, progress};
@@ -56,7 +56,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         ["png", "apng"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     });
     ensure!(is_png, "--out is {}, but must name a .png file", arguments.out.display());
-    let (folder, name) = input::locate(&arguments.model)?;
+    let inputs = Inputs::default();
+    let (folder, name) = input::locate(&arguments.model, &inputs)?;
     let model = Model::read(name, &folder)
         .with_context(|| format!("cannot read {}", arguments.model.display()))?;
     ensure!(!model.instances.is_empty(), "{} has no triangles to draw", arguments.model.display());
@@ -66,7 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     view.width = arguments.width.unwrap_or(view.width);
     view.height = arguments.height.unwrap_or(view.height);
     let draw = if arguments.turntable { turntable } else { picture };
-    output::write(&arguments.out, &draw(&model, &view)?)?;
+    output::write_one(&arguments.out, draw(&model, &view)?, &inputs)?;
     Ok(Verdict::Sound)
 }
 

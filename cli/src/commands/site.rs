@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use groundwork_core::Folder;
 use groundwork_core::model::View;
 use groundwork_core::site::{Foreground, Recipe, Site, Template};
+use groundwork_core::{Inputs, Outputs};
 
 use super::{Verdict, check, preview};
 use crate::{input, output, progress};
@@ -43,47 +43,43 @@ pub struct Choice {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
-    let site = arguments.choice.build()?;
+    let inputs = Inputs::default();
+    let site = arguments.choice.build(&inputs)?;
     let model = progress::showing("Meshing", |job| site.to_model(job))?;
-    // Nothing is replaced until everything has been made.
-    let mut files = vec![
-        ("site.glb", model.to_glb()?),
-        ("preview.png", preview::picture(&model, &View::default())?),
-    ];
+    let mut outputs = Outputs::default();
+    outputs.add(arguments.out.join("site.glb"), model.to_glb()?);
+    outputs.add(arguments.out.join("preview.png"), preview::picture(&model, &View::default())?);
     if arguments.turntable {
-        files.push(("turntable.png", preview::turntable(&model, &preview::turntable_view())?));
-    }
-    for (name, bytes) in files {
-        output::write(&arguments.out.join(name), &bytes)?;
+        let turntable = preview::turntable(&model, &preview::turntable_view())?;
+        outputs.add(arguments.out.join("turntable.png"), turntable);
     }
     if let Some(folder) = &arguments.stage_textures {
-        let staged = site
-            .stage_textures(folder)
-            .with_context(|| format!("cannot write into {}", folder.display()))?;
-        staged.iter().try_for_each(|path| output::wrote(path))?;
+        site.add_textures(folder, &mut outputs);
     }
+    output::write(outputs, &inputs)?;
     check::report(&site)
 }
 
 impl Choice {
-    pub fn build(&self) -> Result<Site> {
-        let (mut recipe, folder) = self.recipe()?;
+    pub fn build(&self, inputs: &Inputs) -> Result<Site> {
+        let mut recipe = self.recipe(inputs)?;
         recipe.size = self.size.unwrap_or(recipe.size);
         recipe.seed = self.seed.unwrap_or(recipe.seed);
         recipe.foreground = self.foreground.unwrap_or(recipe.foreground);
+        let folder = input::folder_of(Some(&self.name), inputs);
         let site = progress::showing("Building", |job| recipe.build(&folder, job));
         site.with_context(|| self.name.display().to_string())
     }
 
-    fn recipe(&self) -> Result<(Recipe, Folder)> {
+    fn recipe(&self, inputs: &Inputs) -> Result<Recipe> {
         let name = self.name.to_string_lossy();
         if let Ok(template) = name.parse() {
-            return Ok((Recipe::new(template), Folder::default()));
+            return Ok(Recipe::new(template));
         }
         if !self.name.is_file() {
             bail!("{name:?} is neither a recipe file nor a template ({})", template_names());
         }
-        input::recipe(&self.name, Recipe::from_json)
+        input::recipe(&self.name, inputs, Recipe::from_json)
     }
 }
 

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use groundwork_core::world::{Recipe, TileMaker};
+use groundwork_core::Inputs;
+use groundwork_core::world::{Bake, Recipe};
 
 use super::Verdict;
 use crate::{input, output, progress};
-
-const MAX_TILES: f64 = 1e6;
 
 /// Bake a range of a world's tiles to one GLB each, skipping those that are there already
 #[derive(clap::Args)]
@@ -40,40 +39,20 @@ fn coordinates(text: &str) -> Result<[i32; 2], String> {
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let Arguments { from, to, out, .. } = arguments;
-    let (mut recipe, folder) =
-        input::recipe_or_default(arguments.recipe.as_deref(), Recipe::from_json)?;
+    let path = arguments.recipe.as_deref();
+    let inputs = Inputs::default();
+    let mut recipe = input::recipe_or_default(path, &inputs, Recipe::from_json)?;
     recipe.city.seed = arguments.seed.unwrap_or(recipe.city.seed);
-    let maker = TileMaker::new(&recipe, &folder, None).context("the recipe")?;
+    let bake = Bake::new(&recipe, &input::folder_of(path, &inputs)).context("the recipe")?;
     ensure!(from[0] <= to[0] && from[1] <= to[1], "--to must not be less than --from");
-    let count: f64 =
-        [0, 1].map(|axis| f64::from(to[axis]) - f64::from(from[axis]) + 1.0).iter().product();
-    ensure!(count <= MAX_TILES, "the range has {count} tiles, but may have at most {MAX_TILES}");
-
-    // Going down narrow strips keeps the districts that neighbours share in the cache.
-    let across = ((4096.0 / maker.tile_size()) as i32).max(1);
-    let strips = (from[0]..=to[0])
-        .step_by(across as usize)
-        .map(|first| first..=first.saturating_add(across - 1).min(to[0]));
-    let range = strips
-        .flat_map(|strip| (from[1]..=to[1]).flat_map(move |z| strip.clone().map(move |x| [x, z])));
-    let path = |[x, z]: [i32; 2]| out.join(format!("tile_{x}_{z}.glb"));
-    let (there, missing): (Vec<_>, Vec<_>) =
-        range.filter(|&tile| maker.has_tile(tile)).partition(|&tile| path(tile).is_file());
-    ensure!(there.len() + missing.len() > 0, "no tile of the range is inside the world");
-    progress::showing("Baking", |job| {
-        maker.make_each(
-            &missing,
-            arguments.threads.unwrap_or(0).into(),
-            job,
-            |tile| -> Result<()> { output::save(&path(tile.coordinates), &tile.model().to_glb()?) },
-        )
-    })?;
+    let threads = arguments.threads.unwrap_or(0).into();
+    let report = progress::showing("Baking", |job| bake.write([*from, *to], out, threads, job))?;
     output::print(format_args!(
         "Baked {} tiles of {} m into {}, and skipped {}",
-        missing.len(),
-        maker.tile_size(),
+        report.baked,
+        bake.tile_size(),
         out.display(),
-        there.len()
+        report.skipped
     ))?;
-    Ok(Verdict::Sound)
+    Ok(output::report(&report.problems))
 }

@@ -52,11 +52,15 @@ fn a_city_and_a_model_file_become_zips() {
     sandbox.run("site plains --size 60 --out site", 0);
     sandbox.run("bundle model site/site.glb --scene-id field --out field.zip", 0);
     assert_eq!(report(&sandbox, "field.zip --strict", 0)["stats"]["fileCount"], 3);
+    sandbox.refuses("bundle model site/site.glb --spawn 90,0 --out no", "--spawn is (90, 0)");
+    sandbox.run("bundle model site/site.glb --spawn -3,20,4 --out high", 0);
+    let manifest: Value = serde_json::from_slice(&sandbox.read("high/scene.json")).unwrap();
+    assert_eq!(manifest["spawnPoints"][0]["position"], json!({ "x": -3.0, "y": 20.0, "z": 4.0 }));
     sandbox.refuses("bundle model site/site.glb --out site", "preview.png is in the way");
     sandbox.refuses("bundle model site/site.glb --scene-id Field --out no", "lower-kebab");
     sandbox
         .refuses("bundle model site/site.glb --max-bundle-bytes 9999 --out no", "over the budget");
-    assert_eq!(sandbox.list(""), ["city.json", "city.zip", "field.zip", "site"]);
+    assert_eq!(sandbox.list(""), ["city.json", "city.zip", "field.zip", "high", "site"]);
 }
 
 #[test]

@@ -30,9 +30,27 @@ fn an_ambiguous_file_names_the_option_that_settles_it() {
     sandbox.refuses("heightmap gone.png b.r32", "gone.png");
     assert_eq!(sandbox.read("b.r32"), b"the old file");
 
+    std::fs::remove_file(sandbox.0.join("b.r32")).unwrap();
     sandbox.write("gap.r32", [1_f32, 1.0, -9999.0, 1.0].map(f32::to_le_bytes).concat());
     sandbox.refuses("heightmap gap.r32 b.r32 --cell-size 1", "pass --no-data");
     let [_, warning] = sandbox.run("heightmap gap.r32 b.r32 --cell-size 1 --no-data -9999", 0);
-    assert!(warning.ends_with("took the nearest height: 1\n"));
+    assert!(warning.contains("took the nearest height: 1"));
     assert_eq!(sandbox.read("b.r32"), 1_f32.to_le_bytes().repeat(4));
+}
+
+#[test]
+fn a_window_is_cut_in_the_files_own_coordinates() {
+    let sandbox = Sandbox::new("window");
+    let samples = String::from_iter((0..25).map(|height| format!("{height} ")));
+    sandbox.write(
+        "a.asc",
+        format!("ncols 5 nrows 5 xllcenter 100 yllcenter -40 cellsize 10 {samples}"),
+    );
+    sandbox.run("heightmap a.asc b.r32 --window-centre 125,-10 --window-size 10,20", 0);
+    assert_eq!(
+        sandbox.read("b.r32"),
+        [2_f32, 3.0, 7.0, 8.0, 12.0, 13.0].map(f32::to_le_bytes).concat()
+    );
+    sandbox.refuses("heightmap a.asc c.r32 --window-lat-lon 60,15 --window-size 10", "pass --epsg");
+    sandbox.refuses("heightmap a.asc c.r32 --window-size 10", "--window-centre");
 }

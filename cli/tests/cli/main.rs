@@ -3,7 +3,9 @@
 mod bundle;
 mod city;
 mod heightmap;
+mod keeping;
 mod preview;
+mod problems;
 mod site;
 mod world;
 
@@ -31,10 +33,12 @@ impl Sandbox {
         fs::read(self.0.join(name)).unwrap()
     }
 
+    /// All but the folder of checksums.
     fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.0.join(folder)).unwrap();
         let mut names: Vec<_> =
             entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.retain(|name| name != ".groundwork");
         names.sort();
         names
     }

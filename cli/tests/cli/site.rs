@@ -74,7 +74,7 @@ fn bad_input_is_named_and_old_files_stay() {
     sandbox.refuses("site basin --size -5 --out out", "size is -5");
     sandbox.refuses("site basin --foreground moon --out out", "moon");
     sandbox.refuses("site basin", "--out");
-    sandbox.refuses("site basin --size 60 --out typo.json", "cannot create the folder typo.json");
+    sandbox.refuses("site basin --size 60 --out typo.json", "cannot write typo.json");
     assert_eq!(
         (sandbox.list("out").len(), sandbox.read("out/site.glb")),
         (1, b"the old file".into())

@@ -46,7 +46,7 @@ pub fn recipes_and_heightmaps(page: &mut Page) {
     });
     page.check("A recipe's file", || command_refusal("check a.json", &[("a.json", 1 << 29)]));
     page.check("A coordinate or a height", || refusal(Heightfield::new(2, 1.0, vec![2e7; 4])));
-    page.check("A heightmap's file", || {
+    page.check("A heightmap's file, unless a window is cut from it", || {
         refusal(Heightmap::read(&folder_with(&[("a.r16", (1 << 30) + 2)]).join("a.r16"), &options))
     });
     page.check("Samples in a heightfield, read or generated", || {
@@ -56,7 +56,8 @@ pub fn recipes_and_heightmaps(page: &mut Page) {
         ]
         .map(|(file, format)| refusal(Heightmap::decode(&file, format, &options)));
         assert_eq!(png, ascii);
-        assert_eq!(png, city(json!({ "land": { "width": 8193, "depth": 8192, "cell_size": 1 } })));
+        let generated = city(json!({ "land": { "width": 8193, "depth": 8192, "cell_size": 1 } }));
+        assert_eq!(png, generated + ": pass window");
         png
     });
     page.check("Channels of an EXR", || {

@@ -68,6 +68,22 @@ pub fn reading(page: &mut Page) {
         read(json!({ "nodes": Vec::from_iter(nodes) }), &[])
     });
     page.check("Instances", || read(swelling(3, 3000, 3000), &[]));
+    page.check("GPU instances", || {
+        let mut file = swelling(300_000, 1, 1);
+        let attributes = json!({ "attributes": { "TRANSLATION": 0 } });
+        file["nodes"][0]["extensions"] = json!({ "EXT_mesh_gpu_instancing": attributes });
+        read(file, &[])
+    });
+    page.check_derived(
+        "Buffers once meshopt is inflated",
+        |figures| figures[0] + figures[2] * 100,
+        || {
+            let packed = json!({ "buffer": 0, "byteLength": 100, "byteStride": 4, "count": 1 << 28, "mode": "ATTRIBUTES" });
+            let view = json!({ "buffer": 0, "byteLength": 1 << 30, "extensions": { "EXT_meshopt_compression": packed } });
+            let buffer = json!({ "uri": "a.bin", "byteLength": 100 });
+            read(json!({ "buffers": [buffer], "bufferViews": [view] }), &[("a.bin", 100)])
+        },
+    );
     page.check("Vertices and indices of all instances", || read(swelling(300_000, 1, 8000), &[]));
     page.check_derived(
         "Numbers once unpacked, with animations at 30 frames a second",

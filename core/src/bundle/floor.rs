@@ -96,6 +96,13 @@ impl<'a> Floors<'a> {
         })
     }
 
+    /// Where a player would stand at a point: on the lowest floor with headroom, or else on the highest.
+    pub fn height_to_stand(&mut self, point: DVec2) -> Option<f64> {
+        self.standing_height(point).or_else(|| {
+            self.column(point)?.iter().rfind(|crossing| crossing.solid).map(|top| top.y)
+        })
+    }
+
     /// The lowest floor at a point, which is never a roof, unless it is steep or covered.
     fn standing_height(&mut self, point: DVec2) -> Option<f64> {
         let column = self.column(point)?;

@@ -16,6 +16,8 @@ use crate::model::read::Asset;
 use crate::model::{Model, ModelError, Texture};
 use crate::{Files, Job, JobError};
 
+pub(super) const NO_FLOOR: &str = "spawn_point_without_floor";
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
     Validate,
@@ -28,11 +30,18 @@ pub(super) enum Purpose {
 pub(super) struct Inspection {
     pub report: Report,
     pub manifest: Option<Value>,
-    pub scene: Option<(Asset, Model)>,
+    pub scene: Option<Scene>,
     /// By the material's index.
     pub lightmaps: BTreeMap<usize, Lightmap>,
     pub maps: BTreeMap<String, Texture>,
     pub preview: Option<Texture>,
+}
+
+pub(super) struct Scene {
+    pub asset: Asset,
+    pub model: Model,
+    /// The file's node that each of the model's instances came from.
+    pub nodes: Vec<usize>,
 }
 
 struct Inspector<'a> {
@@ -151,21 +160,21 @@ impl Inspector<'_> {
         job.part(0.4, 0.8, |job| {
             let inner = scene
                 .iter()
-                .flat_map(|(path, (asset, _))| asset.pictures().map(|picture| (*path, picture)));
+                .flat_map(|(path, scene)| scene.asset.pictures().map(|picture| (*path, picture)));
             self.check_pictures(named, inner.collect(), job)
         })?;
-        let Some((path, (asset, model))) = scene else { return Ok(()) };
+        let Some((path, scene)) = scene else { return Ok(()) };
         if manifest["renderProfile"] == "baked-pbr-v1" {
-            self.found.lightmaps = lightmap::read(&asset, &mut |code, place, message| {
+            self.found.lightmaps = lightmap::read(&scene.asset, &mut |code, place, message| {
                 self.found.report.add(self.flaw, code, format_args!("{path}#{place}"), message);
             });
         }
-        job.part(0.8, 1.0, |job| self.check_spawns(&manifest["spawnPoints"], &model, job))?;
-        self.found.scene = Some((asset, model));
+        job.part(0.8, 1.0, |job| self.check_spawns(&manifest["spawnPoints"], &scene.model, job))?;
+        self.found.scene = Some(scene);
         Ok(())
     }
 
-    fn read_model(&mut self, path: &str) -> Option<(Asset, Model)> {
+    fn read_model(&mut self, path: &str) -> Option<Scene> {
         let report = &mut self.found.report;
         if paths::has_extension(path, &["fbx"]) {
             let message = "an FBX file can be neither checked nor loaded: export the scene as GLB";
@@ -174,8 +183,10 @@ impl Inspector<'_> {
         if !paths::has_extension(path, &["glb", "gltf"]) {
             return None;
         }
-        let read = Asset::open(path, &self.store)
-            .and_then(|asset| asset.to_model().map(|model| (asset, model)));
+        let read = Asset::open(path, &self.store).and_then(|asset| {
+            let (model, nodes) = asset.to_model_with_nodes()?;
+            Ok(Scene { asset, model, nodes })
+        });
         let read = read.inspect_err(|error| {
             let code = match error {
                 ModelError::ForeignUri(_) => "unsafe_scene_model_uri",
@@ -255,7 +266,7 @@ impl Inspector<'_> {
                 }
             };
             let path = format!("{MANIFEST}#/spawnPoints/{index}/position");
-            self.found.report.add(self.flaw, "spawn_point_without_floor", path, message);
+            self.found.report.add(self.flaw, NO_FLOOR, path, message);
         }
         Ok(())
     }

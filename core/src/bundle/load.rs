@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::inspect::{Inspection, Purpose, items};
+use super::inspect::{Inspection, Purpose, Scene, items};
 use super::manifest::MaterialOverride;
 use super::{BundleError, Input, Lightmap, Manifest, Report, Settings};
 use crate::Job;
-use crate::model::{Model, Texture};
+use crate::model::{Model, MovingNode, Texture};
 
 /// A bundle that has been checked and read whole. Nothing in it refers to a file.
 #[derive(Clone, Debug)]
@@ -17,10 +17,15 @@ pub struct Bundle {
     /// Its warnings and its size.
     pub report: Report,
     /// The whole model for an engine's glTF loader, with the material overrides applied and every
-    /// buffer and image embedded. Extensions that Groundwork does not check are left out.
+    /// buffer and image embedded. It is in the plainest form of glTF, and requires no extension.
     pub glb: Vec<u8>,
     /// The static geometry, with the material overrides applied.
     pub model: Model,
+    /// For each of the model's instances, whether it is skinned or animated. A host that plays the
+    /// animations must give these no static collider.
+    pub is_moving: Vec<bool>,
+    /// The nodes of `glb` that need a collider which follows them.
+    pub moving_nodes: Vec<MovingNode>,
     /// The file's materials, which have the same indices in `glb` and in `model`.
     pub materials: Vec<BundleMaterial>,
     /// The preview, if there is one and it is not damaged.
@@ -46,7 +51,7 @@ impl Bundle {
         let Inspection { mut report, manifest, scene, mut lightmaps, maps, preview } =
             job.part(0.0, 0.9, |job| Inspection::of(input, settings, Purpose::Load, job))?;
         let manifest = manifest.and_then(|json| Manifest::typed(json, &mut report));
-        let (Some(manifest), Some((asset, mut model))) = (manifest, scene) else {
+        let (Some(manifest), Some(Scene { asset, mut model, nodes })) = (manifest, scene) else {
             return Err(BundleError::Refused(report));
         };
         let overrides = &manifest.material_overrides;
@@ -62,7 +67,8 @@ impl Bundle {
             });
         }
 
-        let mut packed = asset.pack();
+        let (is_moving, moving_nodes) = asset.motion(&nodes);
+        let mut packed = asset.simplified()?.pack();
         for (index, material) in materials.iter().enumerate() {
             let Some(entry) = material.material_override.map(|at| &overrides[at]) else { continue };
             let colour = entry
@@ -77,7 +83,7 @@ impl Bundle {
         }
         let glb = packed.into_glb()?;
         job.reached(1, 1)?;
-        Ok(Self { manifest, report, glb, model, materials, preview })
+        Ok(Self { manifest, report, glb, model, is_moving, moving_nodes, materials, preview })
     }
 }
 

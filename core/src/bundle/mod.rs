@@ -26,11 +26,13 @@ pub mod manifest;
 mod output;
 mod paths;
 mod report;
+mod rewrite;
 mod store;
+mod vrata;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub use self::draft::Draft;
+pub use self::draft::{Draft, Spawn};
 use self::inspect::{Inspection, Purpose};
 pub use self::lightmap::Lightmap;
 pub use self::load::{Bundle, BundleMaterial};
@@ -38,7 +40,7 @@ pub use self::manifest::Manifest;
 pub use self::report::{Issue, Report, Severity, Stats};
 use crate::error::check_range;
 use crate::model::ModelError;
-use crate::{Files, InvalidValue, Job, JobError};
+use crate::{Files, InvalidValue, Job, JobError, OutputError};
 
 const MANIFEST: &str = "scene.json";
 
@@ -108,17 +110,9 @@ pub enum BundleError {
     /// The model file for a draft could not be read.
     #[error(transparent)]
     Model(#[from] ModelError),
-    /// Writing would replace this file, which is no part of a bundle that Groundwork wrote.
-    #[error("{} is in the way, and is not from a bundle that Groundwork wrote: move it, or write elsewhere", .0.display())]
-    Occupied(PathBuf),
-    /// A file could not be written.
-    #[error("cannot write {}: {cause}", path.display())]
-    Io {
-        /// The file or folder.
-        path: PathBuf,
-        /// The system's error.
-        cause: std::io::Error,
-    },
+    /// A file is in the way, or could not be written.
+    #[error(transparent)]
+    Output(#[from] OutputError),
     /// The cancel flag was set.
     #[error("cancelled")]
     Cancelled,

@@ -1,152 +1,213 @@
 //! Puts a bundle on disk, whole or not at all, and over nothing but an earlier one.
 
 use std::fs;
-use std::io::{self, Cursor, Write};
+use std::io::{self, Cursor, Read, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
+use serde_json::{Map, Value};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::draft::Contents;
 use super::inspect::over_budget;
 use super::manifest::text;
 use super::store::Store;
-use super::{BundleError, Input, MANIFEST, Report, Settings};
-use crate::{Files, Job};
+use super::{BundleError, Input, MANIFEST, Report, Settings, paths};
+use crate::output::{self, Replacement, Stage, check_replaceable, checksum, folder_of};
+use crate::{Files, Inputs, Job, OutputError};
 
 pub(super) const MODEL: &str = "scene.glb";
 pub(super) const PREVIEW: &str = "preview.png";
 /// The manifest's `generator`, by which a bundle that may be replaced is known.
 pub(super) const GENERATOR: &str = "Groundwork";
+/// The manifest's member that holds the checksums of the model and the preview.
+pub(super) const CHECKSUMS: &str = "generatedFiles";
 
-fn failed(path: &Path) -> impl Fn(io::Error) -> BundleError {
-    |cause| BundleError::Io { path: path.into(), cause }
+/// The largest budget that settings may have, so that any bundle of ours can be opened.
+const MAX_BUNDLE_BYTES: u64 = 1 << 32;
+
+/// The name and bytes of each file, the manifest last.
+pub(super) struct Contents<'a> {
+    pub files: [(&'static str, &'a [u8]); 3],
+    /// The folder that they go into, whose other files the manifest may name.
+    pub beside: Option<&'a Store<'a>>,
 }
 
-pub(super) fn zip(contents: &Contents, job: Job) -> Result<Vec<u8>, BundleError> {
-    let options = SimpleFileOptions::default()
-        .compression_method(CompressionMethod::Deflated)
-        .last_modified_time(DateTime::default())
-        .system(System::Unix)
-        .unix_permissions(0o644);
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    let (failed, mut done) = (failed(Path::new("the zip")), 0);
-    let total = contents.0.iter().map(|(_, bytes)| bytes.len()).sum();
-    for (name, bytes) in contents.0 {
-        writer.start_file(name, options).map_err(|cause| failed(cause.into()))?;
-        for chunk in bytes.chunks(1 << 20) {
-            writer.write_all(chunk).map_err(&failed)?;
-            done += chunk.len();
-            job.reached(done, total)?;
+impl Files for Contents<'_> {
+    fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>> {
+        match (self.files.iter().find(|(name, _)| *name == path), self.beside) {
+            (Some((_, bytes)), _) => Ok(Box::new(*bytes)),
+            (None, Some(folder)) => folder.open(path),
+            (None, None) => Err(io::ErrorKind::NotFound.into()),
         }
     }
-    Ok(writer.finish().map_err(|cause| failed(cause.into()))?.into_inner())
 }
 
-pub(super) fn write_zip(path: &Path, contents: &Contents, job: Job) -> Result<(), BundleError> {
-    if exists(path) {
-        // With no budget, only the manifest is inflated.
-        let settings = Settings { max_bundle_bytes: 1, ..Settings::default() };
-        let old = job.part(0.0, 0.0, |job| {
-            Store::open(Input::Path(path), &settings, &mut Report::default(), job)
-        })?;
-        let has_only_ours = |old: &Store| {
-            let sizes = contents.0.iter().map(|(name, _)| old.size(name).ok());
-            old.totals().0 == 3 && sizes.sum::<Option<u64>>() == Some(old.bytes())
+impl Contents<'_> {
+    pub fn to_zip(&self, job: Job) -> Result<Vec<u8>, BundleError> {
+        let options = SimpleFileOptions::default()
+            .compression_method(CompressionMethod::Deflated)
+            .last_modified_time(DateTime::default())
+            .system(System::Unix)
+            .unix_permissions(0o644);
+        let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+        let failed = OutputError::at(Path::new("the zip"));
+        let total = self.files.iter().map(|(_, bytes)| bytes.len()).sum();
+        let mut done = 0;
+        for (name, bytes) in self.files {
+            writer.start_file(name, options).map_err(|cause| failed(cause.into()))?;
+            for chunk in bytes.chunks(1 << 20) {
+                writer.write_all(chunk).map_err(&failed)?;
+                done += chunk.len();
+                job.reached(done, total)?;
+            }
+        }
+        Ok(writer.finish().map_err(|cause| failed(cause.into()))?.into_inner())
+    }
+}
+
+/// Where a bundle is about to be written, and what is there now.
+pub(super) struct Destination<'a> {
+    path: &'a Path,
+    is_zip: bool,
+    pub store: Option<Store<'a>>,
+    /// That of the bundle which is there, if Groundwork wrote it.
+    pub manifest: Option<Map<String, Value>>,
+}
+
+impl<'a> Destination<'a> {
+    /// Refuses one in which something would be lost.
+    pub fn open(
+        path: &'a Path,
+        inputs: &Inputs,
+        settings: &Settings,
+        job: Job,
+    ) -> Result<Self, BundleError> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_zip = paths::has_extension(&name, &["zip"]);
+        let mut destination = Self { path, is_zip, store: None, manifest: None };
+        if is_zip && path.is_file() {
+            let any_size = Settings { max_bundle_bytes: MAX_BUNDLE_BYTES, ..*settings };
+            // With no budget, only the manifest is inflated, so a stranger's zip costs nothing.
+            destination.look(&Settings { max_bundle_bytes: 1, ..*settings }, job)?;
+            if destination.manifest.is_some() {
+                destination.look(&any_size, job)?;
+            }
+        } else if !is_zip && path.is_dir() {
+            output::clear_abandoned(path);
+            let report = destination.look(settings, job)?;
+            if destination.store.is_none() {
+                return Err(BundleError::Refused(report));
+            }
+            for name in [MODEL, PREVIEW, MANIFEST] {
+                check_replaceable(&path.join(name), inputs, || Ok(destination.holds_ours(name)))?;
+            }
+            return Ok(destination);
+        }
+        check_replaceable(path, inputs, || Ok(is_zip && destination.holds_only_ours()))?;
+        Ok(destination)
+    }
+
+    fn look(&mut self, settings: &Settings, job: Job) -> Result<Report, BundleError> {
+        let mut report = Report::default();
+        self.store = Store::open(Input::Path(self.path), settings, &mut report, job)?;
+        let bytes =
+            self.store.as_ref().and_then(|store| store.read(MANIFEST, text::MAX_BYTES).ok());
+        self.manifest = match bytes.and_then(|bytes| text::parse(&bytes, &mut Report::default())) {
+            Some(json) if json["generator"] == GENERATOR => json.as_object().cloned(),
+            _ => None,
         };
-        if !(path.is_file() && old.is_some_and(|old| has_only_ours(&old) && owns(&old, MANIFEST))) {
-            return Err(BundleError::Occupied(path.into()));
+        Ok(report)
+    }
+
+    /// Whether Groundwork wrote this file of the bundle. The manifest may have been edited since.
+    fn holds_ours(&self, name: &str) -> bool {
+        let Some(manifest) = &self.manifest else { return false };
+        let is_named = |member: &str| manifest.get(member).is_some_and(|value| value == name);
+        match manifest.get(CHECKSUMS) {
+            _ if name == MANIFEST => true,
+            Some(recorded) => self.checksum_of(name).is_some_and(|found| recorded[name] == found),
+            // Release 0.1.0 recorded none.
+            None => is_named("glbPath") || is_named("preview"),
         }
     }
-    let bytes = zip(contents, job)?;
-    fs::create_dir_all(parent(path))
-        .and_then(|()| stage(path, &bytes)?.commit())
-        .map_err(failed(path))
+
+    fn holds_only_ours(&self) -> bool {
+        let Some(store) = &self.store else { return false };
+        let names = [MODEL, PREVIEW, MANIFEST];
+        let sizes: Option<u64> = names.iter().map(|name| store.size(name).ok()).sum();
+        store.totals().0 == 3
+            && sizes == Some(store.bytes())
+            && names.iter().all(|name| self.holds_ours(name))
+    }
+
+    pub fn checksum_of(&self, name: &str) -> Option<String> {
+        let store = self.store.as_ref()?;
+        if self.is_zip {
+            store.read(name, MAX_BUNDLE_BYTES).ok().map(|bytes| checksum(&bytes))
+        } else {
+            output::checksum_of_file(&self.path.join(name)).ok()
+        }
+    }
+
+    /// Takes the report on the contents, and counts the folder's other files in it.
+    pub fn write(
+        &self,
+        contents: &Contents,
+        mut report: Report,
+        settings: &Settings,
+        job: Job,
+    ) -> Result<Report, BundleError> {
+        job.reached(0, 1)?;
+        match &self.store {
+            _ if self.is_zip => {
+                let zip = contents.to_zip(job)?;
+                output::replace(self.path, &zip).map_err(OutputError::at(self.path))?;
+            }
+            None => create_folder(self.path, contents).map_err(OutputError::at(self.path))?,
+            Some(folder) => {
+                weigh_with_others(contents, folder, &mut report, settings);
+                if !report.ok() {
+                    return Err(BundleError::Refused(report));
+                }
+                let mut replacement = Replacement::default();
+                for (name, bytes) in contents.files {
+                    replacement.add(self.path, self.path.join(name), bytes)?;
+                }
+                replacement.commit()?;
+            }
+        }
+        Ok(report)
+    }
 }
 
-/// Takes the report on the contents, and adds the folder's other files to it.
-pub(super) fn write_folder(
-    path: &Path,
+fn weigh_with_others(
     contents: &Contents,
-    mut report: Report,
+    folder: &Store,
+    report: &mut Report,
     settings: &Settings,
-    job: Job,
-) -> Result<Report, BundleError> {
-    job.reached(0, 1)?;
-    if !exists(path) {
-        return create_folder(path, contents).map(|()| report).map_err(failed(path));
+) {
+    let (mut count, mut total) = folder.totals();
+    for (name, bytes) in contents.files {
+        let old_size = folder.size(name).ok();
+        count += u64::from(old_size.is_none());
+        total = total - old_size.unwrap_or(0) + bytes.len() as u64;
     }
-    if !path.is_dir() {
-        return Err(BundleError::Occupied(path.into()));
+    report.stats.file_count = count;
+    report.stats.bundle_bytes = total;
+    if total > settings.max_bundle_bytes {
+        let excess = over_budget(total, settings.max_bundle_bytes);
+        let message = format!("with the files already there, {excess}");
+        report.error("scene_bundle_too_large", &folder.name, message);
     }
-    let Some(old) = Store::open(Input::Path(path), settings, &mut report, job)? else {
-        return Err(BundleError::Refused(report));
-    };
-    let (mut others, mut bytes) = old.totals();
-    for (name, _) in contents.0.iter().filter(|(name, _)| exists(&path.join(name))) {
-        let size = old.size(name).ok().filter(|_| owns(&old, name));
-        bytes -= size.ok_or_else(|| BundleError::Occupied(path.join(name)))?;
-        others -= 1;
-    }
-    report.stats.file_count += others;
-    report.stats.bundle_bytes += bytes;
-    if report.stats.bundle_bytes > settings.max_bundle_bytes {
-        let excess = over_budget(report.stats.bundle_bytes, settings.max_bundle_bytes);
-        report.error(
-            "scene_bundle_too_large",
-            path.display(),
-            format_args!("with the files already there, {excess}"),
-        );
-        return Err(BundleError::Refused(report));
-    }
-    // All are written before any is renamed, so a full disk leaves the old bundle.
-    let staged: io::Result<Vec<_>> =
-        contents.0.iter().map(|(name, bytes)| stage(&path.join(name), bytes)).collect();
-    staged
-        .and_then(|files| files.into_iter().try_for_each(AtomicWriteFile::commit))
-        .map_err(failed(path))?;
-    Ok(report)
 }
 
 /// A new folder appears with all its files at once.
 fn create_folder(path: &Path, contents: &Contents) -> io::Result<()> {
-    fs::create_dir_all(parent(path))?;
-    let mut attempts = (0..u16::MAX).map(|number| {
-        let folder = parent(path).join(format!(".groundwork-bundle-{number}"));
-        fs::create_dir(&folder).map(|()| folder)
-    });
-    let is_taken = |cause: &io::Error| cause.kind() == io::ErrorKind::AlreadyExists;
-    let folder = attempts
-        .find(|made| !made.as_ref().is_err_and(is_taken))
-        .ok_or(io::ErrorKind::AlreadyExists)??;
-    let written =
-        contents.0.iter().try_for_each(|(name, bytes)| stage(&folder.join(name), bytes)?.commit());
-    written
-        .and_then(|()| fs::rename(&folder, path))
-        .inspect_err(|_| drop(fs::remove_dir_all(&folder)))
-}
-
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<AtomicWriteFile> {
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(bytes)?;
-    Ok(file)
-}
-
-/// Whether the store has a manifest that Groundwork wrote, and this file is that or is named by it.
-fn owns(store: &Store, name: &str) -> bool {
-    let bytes = store.read(MANIFEST, text::MAX_BYTES).ok();
-    bytes.and_then(|bytes| text::parse(&bytes, &mut Report::default())).is_some_and(|json| {
-        json["generator"] == GENERATOR
-            && (name == MANIFEST || json["glbPath"] == name || json["preview"] == name)
-    })
-}
-
-/// A link to nothing exists too.
-fn exists(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
-fn parent(path: &Path) -> &Path {
-    path.parent().unwrap_or(Path::new(""))
+    let stage = Stage::new(folder_of(path))?;
+    let folder = stage.new_path();
+    fs::create_dir(&folder)?;
+    for (name, bytes) in contents.files {
+        fs::rename(stage.put(bytes)?, folder.join(name))?;
+    }
+    fs::rename(folder, path)
 }

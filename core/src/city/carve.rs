@@ -2,15 +2,35 @@
 //!
 //! A sample's height depends only on the roads and lots near it, so tiles that overlap agree.
 
+use std::borrow::Cow;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::mesh::Side;
 use super::{Lot, Roads, Settings};
 use crate::plane::{bounds, convex_contains, sides, smoothstep};
 use crate::terrain::Heightfield;
-use crate::{Job, JobError};
+use crate::{InvalidValue, Job, JobError};
 
 const SLIGHT: f64 = 0.35;
+
+/// A wider cell cannot hold a road's bed, and the road would stand above the ground on slopes.
+const MAX_CELL_SIZE: f64 = 5.0;
+
+/// How many parts each side of a cell must be cut into before roads are carved in it.
+pub(crate) fn parts_for_roads(cell_size: f64) -> usize {
+    (cell_size / MAX_CELL_SIZE - 1e-9).ceil().max(1.0) as usize
+}
+
+/// The same surface, on cells that can hold a road.
+pub(crate) fn fine_enough_for_roads(
+    land: &Heightfield,
+) -> Result<Cow<'_, Heightfield>, InvalidValue> {
+    match parts_for_roads(land.cell_size()) {
+        1 => Ok(Cow::Borrowed(land)),
+        parts => land.subdivided(parts).map(Cow::Owned),
+    }
+}
 
 /// Land that has been cut to carry a city.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,7 +82,7 @@ impl Pull {
 
 /// A copy of the land, level under each lot and just under each road, with banks that blend back. The
 /// ground under a bridge is spared. Nothing moves further from a pavement than `road_blend` and two
-/// cells, or further from a building than `lot_blend` and one cell.
+/// cells, or further from a building than `lot_blend` and one cell. Cells over 5 m are subdivided.
 pub fn carve(
     land: &Heightfield,
     roads: &Roads,
@@ -71,6 +91,7 @@ pub fn carve(
     job: Job,
 ) -> Result<Carved, JobError> {
     settings.validate()?;
+    let land = &*fine_enough_for_roads(land)?;
     let (rules, ground, apron) = (&settings.carve, land.heights(), 0.75 * land.cell_size());
     let (mut heights, mut pulls) = (ground.to_vec(), vec![Pull::NONE; ground.len()]);
     for lot in lots.iter().filter(|lot| !lot.shoreline) {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::grid::Grid;
 use super::roads::HalfEdge;
-use super::{ByWater, Roads, Settings};
+use super::{ByWater, LotSettings, Roads, Settings};
 use crate::plane::{bounds, range};
 use crate::random::Random;
 use crate::terrain::Heightfield;
@@ -15,6 +15,12 @@ pub(super) const STOREY: f64 = 3.2;
 
 /// How far along the kerb to try again when a lot does not fit.
 const RETRY: f64 = 2.5;
+
+/// A lot's frontage is the root of this share of its area, so it is a little deeper than wide.
+const FRONTAGE_SHARE: f64 = 0.72;
+
+/// A lot with a short frontage is not made much more than this many times as deep.
+const MAX_DEPTH_RATIO: f64 = 1.6;
 
 /// A place for one building.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -37,6 +43,18 @@ pub struct Lot {
 
 fn one_storey() -> f64 {
     STOREY
+}
+
+impl LotSettings {
+    /// No building is longer than this from corner to corner.
+    pub(crate) fn longest_diagonal(&self) -> f64 {
+        let narrowest = self.min_width + 2.0 * self.side_setback;
+        let widest = narrowest.max((FRONTAGE_SHARE * self.max_area).sqrt());
+        let least_depth =
+            self.min_depth + self.front_setback + self.rear_setback + self.min_area / narrowest;
+        let deepest = (MAX_DEPTH_RATIO * widest + least_depth).min(self.max_area / narrowest);
+        DVec2::new(widest, deepest).length()
+    }
 }
 
 impl Lot {
@@ -194,7 +212,8 @@ impl Surveyor<'_> {
         };
         let (total, narrowest) = (
             ends[ends.len() - 1],
-            (rules.min_width + 2.0 * rules.side_setback).max((0.72 * rules.min_area).sqrt()),
+            (rules.min_width + 2.0 * rules.side_setback)
+                .max((FRONTAGE_SHARE * rules.min_area).sqrt()),
         );
         let (mut along, mut luck) = (0.0, self.random.share());
         while along + narrowest <= total {
@@ -204,7 +223,7 @@ impl Surveyor<'_> {
                 .max(narrowest * (rules.min_depth + rules.front_setback + rules.rear_setback));
             let area =
                 least + (rules.max_area - least) * (0.2 + 0.4 * luck + 0.4 * centrality).min(1.0);
-            let full = (0.72 * area).sqrt().max(narrowest).min(total - along);
+            let full = (FRONTAGE_SHARE * area).sqrt().max(narrowest).min(total - along);
             let attempt = |width: f64| {
                 let [(from, first), (entrance, edge), (to, last)] =
                     [0.0, 0.5, 1.0].map(|share| station(along + share * width));
@@ -214,7 +233,7 @@ impl Surveyor<'_> {
                         self.fit(
                             [from, entrance, to],
                             edge.width,
-                            area.min(1.6 * width * width + least / 2.0),
+                            area.min(MAX_DEPTH_RATIO * width * width + least / 2.0),
                         )
                     })?
                     .map(|lot| (width, lot))

@@ -37,6 +37,8 @@ mod welder;
 pub use self::blocks::{Block, blocks};
 pub(crate) use self::buildings::buildings;
 pub use self::carve::{Carved, carve};
+pub(crate) use self::carve::{fine_enough_for_roads, parts_for_roads};
+pub(crate) use self::check::Findings;
 pub use self::lots::{Lot, lots};
 pub(crate) use self::lots::{Surroundings, lots_in};
 pub(crate) use self::mesh::meshes_of;
@@ -89,6 +91,8 @@ impl City {
         job: Job,
         ended: &mut dyn FnMut(&'static str),
     ) -> Result<Self, JobError> {
+        settings.validate_for(land)?;
+        let land = &*fine_enough_for_roads(land)?;
         let (mut roads, mut found) =
             job.part(0.0, 0.5, |job| streets(land, settings, job, ended))?;
         let (mut tighter, poor) = (settings.clone(), POOR_COVER * dry_area(land, settings));
@@ -126,7 +130,7 @@ impl City {
         &self.plan
     }
 
-    /// The carved land.
+    /// The carved land, whose cells are at most 5 m.
     pub fn terrain(&self) -> &Heightfield {
         &self.carved.terrain
     }

@@ -35,7 +35,7 @@ settings! {
         width: f64 = 1024.0, 1.0 to 32768.0;
         /// The size along z.
         depth: f64 = 1024.0, 1.0 to 32768.0;
-        /// The distance between samples.
+        /// The distance between samples. Cells over 5 m are subdivided.
         cell_size: f64 = 4.0, 0.01 to 1000.0;
     }
 }
@@ -84,6 +84,7 @@ impl Recipe {
             self.land.cell_size,
             self.city.seed,
             files,
+            |size| self.city.check_size(size),
             job,
         )
     }

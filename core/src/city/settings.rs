@@ -4,11 +4,11 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::RoadClass;
+use super::{RoadClass, parts_for_roads};
 use crate::InvalidValue;
 use crate::error::check_range;
 use crate::plane::length;
-use crate::terrain::{Heightfield, check_coordinate, check_length, check_points};
+use crate::terrain::{GridSize, Heightfield, check_coordinate, check_length, check_points};
 
 const MAX_SIDE: f64 = 33_000.0;
 const MAX_ROAD_KILOMETRES: f64 = 5000.0;
@@ -289,16 +289,22 @@ impl Settings {
         )
     }
 
-    /// Also refuses a city that would be too large, before any of it is made.
-    pub(crate) fn validate_for(&self, land: &Heightfield) -> Result<(), InvalidValue> {
-        self.validate()?;
-        let [min, max] = land.corners();
-        check_range("the map's side", (max - min).max_element(), 0.0..=MAX_SIDE)?;
-        let traced = (max - min).element_product()
+    /// Refuses a city that would be too large, before its land is read or baked.
+    pub(crate) fn check_size(&self, land: GridSize) -> Result<(), InvalidValue> {
+        check_range("the map's side", land.extent().max_element(), 0.0..=MAX_SIDE)?;
+        let traced = land.extent().element_product()
             * (1.0 / self.trace.major_spacing + 1.0 / self.trace.minor_spacing);
         let drawn: f64 = self.drawn.iter().map(|road| length(&road.path())).sum();
         let field = "the kilometres of road that this map and these spacings make";
         check_range(field, ((traced + drawn) / 1000.0).round(), 0.0..=MAX_ROAD_KILOMETRES)?;
+        land.subdivided(parts_for_roads(land.cell_size)).check()
+    }
+
+    /// Also checks the city's size, and that the drawn roads are on the land.
+    pub(crate) fn validate_for(&self, land: &Heightfield) -> Result<(), InvalidValue> {
+        self.validate()?;
+        self.check_size(land.size())?;
+        let [min, max] = land.corners();
         match self
             .drawn
             .iter()

@@ -120,6 +120,14 @@ impl Model {
     /// The model as a GLB file, with a node for each instance and marker. An instance has `solid`
     /// in its extras, and a mesh `convex`. Textures are embedded.
     pub fn to_glb(&self) -> Result<Vec<u8>, InvalidValue> {
+        self.to_glb_with_extras(None)
+    }
+
+    /// The extras are those of the file's `asset`.
+    pub(crate) fn to_glb_with_extras(
+        &self,
+        extras: Option<Value>,
+    ) -> Result<Vec<u8>, InvalidValue> {
         self.validate()?;
         let mut buffer = Buffer::default();
         let textured = |mesh: &Mesh| self.materials[mesh.material].texture.is_some();
@@ -138,6 +146,9 @@ impl Model {
             Vec::from_iter((buffer.length > 0).then(|| json!({ "byteLength": buffer.length })));
 
         let mut document = json!({ "asset": { "version": "2.0", "generator": "Groundwork" }, "scene": 0, "scenes": [scene] });
+        if let Some(extras) = extras {
+            document["asset"]["extras"] = extras;
+        }
         let lists = [
             ("nodes", nodes),
             ("meshes", meshes),

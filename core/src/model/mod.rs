@@ -2,15 +2,19 @@
 
 mod check;
 mod glb;
+mod pixels;
 mod preview;
 pub(crate) mod read;
+mod scales;
 mod solids;
+mod srgb;
 mod texture;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 
+pub use self::pixels::Pixels;
 pub use self::preview::{Camera, View};
-pub use self::read::ModelError;
+pub use self::read::{ModelError, MovingNode};
 pub(crate) use self::solids::{ROUND_SIDES, Solid, add_face, rim};
 pub use self::texture::{Texture, TextureFormat};
 
@@ -103,6 +107,12 @@ impl Model {
             }
         }
         corners[0].cmple(corners[1]).all().then_some(corners)
+    }
+
+    /// Moves every instance and marker.
+    pub fn translate(&mut self, offset: DVec3) {
+        self.instances.iter_mut().for_each(|instance| instance.position += offset);
+        self.markers.iter_mut().for_each(|marker| marker.position += offset);
     }
 
     /// Adds everything in another model after what is here, and renumbers its indices.

@@ -85,7 +85,7 @@ impl Texture {
     }
 
     /// The width and height in pixels, if the header is sound and within the limits.
-    pub(crate) fn size(&self) -> Result<[u32; 2], InvalidValue> {
+    pub fn size(&self) -> Result<[u32; 2], InvalidValue> {
         let refusal = |fault: String, allowed: &str| {
             InvalidValue::new("a texture", format!("{:?} ({fault})", self.name), allowed)
         };

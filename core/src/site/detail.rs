@@ -8,9 +8,9 @@ use glam::DVec3;
 use super::limits::{self, MAX_DETAIL_PARTS};
 use super::prop::{Detail, check_name, check_size};
 use super::{Prop, Site};
-use crate::InvalidValue;
 use crate::error::check_range;
 use crate::model::{Material, Model};
+use crate::{Inputs, InvalidValue, Outputs};
 
 impl Site {
     /// Puts a model in place of the prop named `id`, or of all whose ids start alike if it ends in
@@ -84,23 +84,25 @@ impl Site {
     }
 
     /// Writes each swapped material's texture into a project's folder, named after the material, and
-    /// returns the files.
+    /// returns the files. It replaces only what [`Outputs::write`] does.
     pub fn stage_textures(&self, folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-        let mut staged = Vec::new();
+        let mut outputs = Outputs::default();
+        self.add_textures(folder, &mut outputs);
+        outputs.write(&Inputs::default()).map_err(std::io::Error::other)
+    }
+
+    /// Adds the same files to others, with which they are then written.
+    pub fn add_textures(&self, folder: &Path, outputs: &mut Outputs) {
         for (name, (material, _)) in &self.materials {
             let Some(texture) = &material.texture else { continue };
-            let extension = texture.format.extension();
             // Any name makes a safe file, distinct even where case does not count.
             let safe = |byte: u8| match byte {
                 b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-' => char::from(byte).to_string(),
                 _ => format!("~{byte:02x}"),
             };
-            let path =
-                folder.join(format!("{}.{extension}", name.bytes().map(safe).collect::<String>()));
-            std::fs::create_dir_all(folder)?;
-            crate::files::write_atomically(&path, &texture.bytes)?;
-            staged.push(path);
+            let stem: String = name.bytes().map(safe).collect();
+            let path = folder.join(stem).with_extension(texture.format.extension());
+            outputs.add(path, &texture.bytes[..]);
         }
-        Ok(staged)
     }
 }

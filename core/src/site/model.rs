@@ -39,6 +39,10 @@ impl Site {
             job.part(0.6, 1.0, |job| job.passing(index, self.props.len()))?;
         }
         let (mut model, landmark) = (writer.model, self.landmark());
+        // A swapped model is scaled by one factor, so each of its meshes has only a few sizes.
+        if !writer.details.is_empty() {
+            model.bake_extreme_scales(|_| Ok(()))?;
+        }
         let view = landmark.map_or(DVec3::ZERO, |prop| prop.position) - self.spawn;
         model.markers.push(Marker::new("spawn", self.spawn, yaw_towards(-view.xz())));
         model.markers.extend(landmark.map(|prop| Marker::new("landmark", prop.position, prop.yaw)));

@@ -12,7 +12,7 @@ use super::{
 use crate::error::check_range;
 use crate::model::{Model, Texture};
 use crate::recipe::Version;
-use crate::terrain::{Heightfield, Source};
+use crate::terrain::{GridSize, Heightfield, Source};
 use crate::{Files, InvalidValue, Job, RecipeError};
 
 const MAX_TEXTURE_BYTES: u64 = 256 << 20;
@@ -233,13 +233,15 @@ impl Recipe {
         let own = Source::Shape(self.landform.shape(size[0].min(size[1])));
         let steps = 1.0 + self.erosion.len() as f64;
         let source = self.terrain.as_ref().unwrap_or(&own);
+        let admit = |size: GridSize| {
+            size.extent().to_array().into_iter().try_for_each(|side| {
+                check_range("the terrain's side", side, 60.0..=super::limits::MAX_SIDE)
+            })
+        };
         let field = job.part(0.0, 1.0 / steps, |job| {
-            source.heightfield(size, cell_size, self.seed, files, job)
+            source.heightfield(size, cell_size, self.seed, files, admit, job)
         })?;
         let [min, max] = field.corners();
-        (max - min).to_array().into_iter().try_for_each(|side| {
-            check_range("the terrain's side", side, 60.0..=super::limits::MAX_SIDE)
-        })?;
         let mut field = field.with_origin(((min - max) / 2.0).into())?;
         if field.cell_size() > MAX_CELL_SIZE {
             let wanted = cell_size_for((max - min).max_element());

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
+use super::gaps::FilledGaps;
 use crate::InvalidValue;
 use crate::error::check_range;
 
@@ -21,12 +22,40 @@ pub struct Heightfield {
     pub(super) cell_size: f64,
     pub(super) columns: usize,
     pub(super) heights: Vec<f32>,
+    /// It travels with the heights, so that whatever is built on them can report it.
+    pub(super) filled_gaps: Option<FilledGaps>,
+}
+
+/// The size of a heightfield, which is known before its heights are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GridSize {
+    pub columns: usize,
+    pub rows: usize,
+    pub cell_size: f64,
+}
+
+impl GridSize {
+    /// The metres from the first sample to the last, along x and z.
+    pub(crate) fn extent(self) -> DVec2 {
+        (DVec2::new(self.columns as f64, self.rows as f64) - 1.0) * self.cell_size
+    }
+
+    /// The size once each cell is cut into `parts` a side.
+    pub(crate) fn subdivided(self, parts: usize) -> Self {
+        let [columns, rows] = [self.columns, self.rows].map(|count| (count - 1) * parts + 1);
+        Self { columns, rows, cell_size: self.cell_size / parts as f64 }
+    }
+
+    pub(crate) fn check(self) -> Result<(), InvalidValue> {
+        check_range("cell_size", self.cell_size, 0.01..=1000.0)?;
+        check_samples(self.columns, self.rows)
+    }
 }
 
 impl Heightfield {
     /// Takes heights row by row, at least 2 × 2 of them, with the first at the world's origin.
     pub fn new(columns: usize, cell_size: f64, heights: Vec<f32>) -> Result<Self, InvalidValue> {
-        check_size(columns, heights.len() / columns.max(1), cell_size)?;
+        GridSize { columns, rows: heights.len() / columns.max(1), cell_size }.check()?;
         if !heights.len().is_multiple_of(columns) {
             return Err(InvalidValue::new(
                 "the number of heights",
@@ -35,7 +64,7 @@ impl Heightfield {
             ));
         }
         heights.iter().try_for_each(|&y| check_coordinate("a height", y.into()))?;
-        Ok(Self { origin: DVec2::ZERO, cell_size, columns, heights })
+        Ok(Self { origin: DVec2::ZERO, cell_size, columns, heights, filled_gaps: None })
     }
 
     /// Moves the first sample to `[x, z]`.
@@ -90,6 +119,10 @@ impl Heightfield {
     pub fn normal(&self, x: f64, z: f64) -> Option<DVec3> {
         self.plane_at(DVec2::new(x, z))
             .map(|(_, slope)| DVec3::new(-slope.x, 1.0, -slope.y).normalize())
+    }
+
+    pub(crate) fn size(&self) -> GridSize {
+        GridSize { columns: self.columns, rows: self.rows(), cell_size: self.cell_size }
     }
 
     /// The same grid with other heights.
@@ -202,9 +235,4 @@ pub(super) fn check_samples(columns: usize, rows: usize) -> Result<(), InvalidVa
     }
     let allowed = format!("at least 2 × 2 and at most {MAX_SAMPLES} samples");
     Err(InvalidValue::new("the heightfield", format!("{columns} × {rows}"), allowed))
-}
-
-pub(super) fn check_size(columns: usize, rows: usize, cell_size: f64) -> Result<(), InvalidValue> {
-    check_range("cell_size", cell_size, 0.01..=1000.0)?;
-    check_samples(columns, rows)
 }

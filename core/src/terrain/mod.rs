@@ -10,9 +10,11 @@
 //! # Ok::<(), groundwork_core::JobError>(())
 //! ```
 
+mod beneath;
 mod erosion;
 mod files;
 mod footing;
+mod gaps;
 mod heightfield;
 mod mesh;
 mod nearest;
@@ -24,8 +26,8 @@ mod shapes;
 mod source;
 mod window;
 
-pub use self::files::{FileError, Format, Heightmap, ReadOptions};
-pub(crate) use self::heightfield::check_coordinate;
+pub use self::files::{FileError, Format, Heightmap, PixelFormat, ReadOptions, Window};
+pub(crate) use self::heightfield::{GridSize, check_coordinate};
 pub use self::heightfield::{Heightfield, MAX_SAMPLES};
 pub use self::mesh::MeshOptions;
 pub use self::noise::Noise;

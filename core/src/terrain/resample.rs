@@ -3,14 +3,14 @@
 use glam::{DVec2, DVec3};
 
 use super::Heightfield;
-use super::heightfield::check_samples;
+use super::heightfield::{GridSize, check_samples};
 use crate::InvalidValue;
 
 impl Heightfield {
     /// The same surface, moved by `offset`.
     pub fn translated(&self, offset: DVec3) -> Result<Self, InvalidValue> {
         let heights = self.heights.iter().map(|&y| (f64::from(y) + offset.y) as f32).collect();
-        Self::new(self.columns, self.cell_size, heights)?
+        Self { filled_gaps: self.filled_gaps, ..Self::new(self.columns, self.cell_size, heights)? }
             .with_origin([self.origin.x + offset.x, self.origin.y + offset.z])
     }
 
@@ -31,8 +31,7 @@ impl Heightfield {
 
     /// The same surface, with each cell cut into `parts` a side.
     pub(crate) fn subdivided(&self, parts: usize) -> Result<Self, InvalidValue> {
-        let [columns, rows] = [self.columns, self.rows()].map(|count| (count - 1) * parts + 1);
-        Self::new(columns, self.cell_size / parts as f64, self.resample(columns, rows)?)?
-            .with_origin(self.origin())
+        let GridSize { columns, rows, cell_size } = self.size().subdivided(parts);
+        Ok(Self { columns, cell_size, heights: self.resample(columns, rows)?, ..*self })
     }
 }

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::heightfield::check_size;
+use super::heightfield::GridSize;
 use super::{Heightfield, Noise};
 use crate::error::check_range;
 use crate::plane::smoothstep;
@@ -91,12 +91,9 @@ impl Terrain {
 
     /// Samples the landform once. Everything after reads the samples, never the formula.
     pub fn bake(&self, job: Job) -> Result<Heightfield, JobError> {
-        check_range("width", self.width, 1.0..=1e6)?;
-        check_range("depth", self.depth, 1.0..=1e6)?;
-        let cells = (DVec2::new(self.width, self.depth) / self.cell_size - 1e-9).ceil();
-        let [columns, rows] = (cells + 1.0).to_array().map(|samples| samples as usize);
-        check_size(columns, rows, self.cell_size)?;
-        let (formula, origin) = (self.formula()?, cells * self.cell_size / -2.0);
+        let size @ GridSize { columns, rows, .. } = self.size()?;
+        let formula = self.formula()?;
+        let origin = size.extent() / -2.0;
 
         let mut heights = Vec::with_capacity(columns * rows);
         for row in 0..rows {
@@ -106,6 +103,15 @@ impl Terrain {
             job.reached(row + 1, rows)?;
         }
         Ok(Heightfield::new(columns, self.cell_size, heights)?.with_origin(origin.into())?)
+    }
+
+    pub(super) fn size(&self) -> Result<GridSize, InvalidValue> {
+        check_range("width", self.width, 1.0..=1e6)?;
+        check_range("depth", self.depth, 1.0..=1e6)?;
+        let cells = (DVec2::new(self.width, self.depth) / self.cell_size - 1e-9).ceil();
+        let [columns, rows] = (cells + 1.0).to_array().map(|samples| samples as usize);
+        let size = GridSize { columns, rows, cell_size: self.cell_size };
+        size.check().map(|()| size)
     }
 
     fn formula(&self) -> Result<Formula, InvalidValue> {

@@ -1,13 +1,11 @@
 //! How a recipe names its ground.
 
-use std::path::Path;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::files::MAX_FILE_BYTES;
-use super::{Format, Heightfield, Heightmap, ReadOptions, Shape, Terrain};
-use crate::{Files, Job, RecipeError};
+use super::files::OpenHeightmap;
+use super::{FileError, GridSize, Heightfield, ReadOptions, Shape, Terrain};
+use crate::{Files, InvalidValue, Job, RecipeError};
 
 /// Where a recipe's heights come from.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -27,31 +25,32 @@ pub enum Source {
 }
 
 impl Source {
-    /// Bakes a shape at `[width, depth]`, or reads a heightmap.
+    /// Bakes a shape at `[width, depth]`, or reads a heightmap. Before either, `admit` may refuse the
+    /// size that it will have.
     pub(crate) fn heightfield(
         &self,
         [width, depth]: [f64; 2],
         cell_size: f64,
         seed: u64,
         files: &dyn Files,
+        admit: impl FnOnce(GridSize) -> Result<(), InvalidValue>,
         job: Job,
     ) -> Result<Heightfield, RecipeError> {
         match self {
             Self::Shape(shape) => {
-                Ok(Terrain { shape: *shape, width, depth, cell_size, seed }.bake(job)?)
+                let terrain = Terrain { shape: *shape, width, depth, cell_size, seed };
+                admit(terrain.size()?)?;
+                Ok(terrain.bake(job)?)
             }
-            Self::Heightmap { file, options } => read_heightmap(file, options, files),
+            Self::Heightmap { file, options } => {
+                let failed = |error| match error {
+                    FileError::Io { path, cause } => RecipeError::file(&path, cause),
+                    other => RecipeError::file(file, other),
+                };
+                let heightmap = OpenHeightmap::in_files(files, file, options).map_err(failed)?;
+                admit(heightmap.size())?;
+                Ok(heightmap.read().map_err(failed)?.field)
+            }
         }
     }
-}
-
-fn read_heightmap(
-    file: &str,
-    options: &ReadOptions,
-    files: &dyn Files,
-) -> Result<Heightfield, RecipeError> {
-    let failed = |cause: &dyn std::error::Error| RecipeError::file(file, cause);
-    let format = Format::of(Path::new(file)).map_err(|cause| failed(&cause))?;
-    let bytes = files.read(file, MAX_FILE_BYTES).map_err(|cause| failed(&cause))?;
-    Ok(Heightmap::decode(&bytes, format, options).map_err(|cause| failed(&cause))?.field)
 }

@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::land::Land;
+use crate::Problem;
 use crate::city::{EDGE_LENGTH, LANDING, Profile, Relaxation, Settings};
 use crate::plane::{at_height, resampled};
 use crate::random::{Random, mix};
@@ -30,6 +31,35 @@ pub(super) struct Link {
     pub points: Vec<DVec3>,
     /// For each edge, or `None` if no road is built here.
     pub bridges: Option<Vec<bool>>,
+    /// Whether a road belongs here, if the land allows one.
+    pub is_planned: bool,
+}
+
+/// What became of the arterials round some tiles. Streets grow only from them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Arterials {
+    any_planned: bool,
+    any_built: bool,
+}
+
+impl Arterials {
+    pub(super) fn of(link: &Link) -> Self {
+        Self { any_planned: link.is_planned, any_built: link.bridges.is_some() }
+    }
+
+    pub(super) fn with(self, other: Self) -> Self {
+        Self {
+            any_planned: self.any_planned || other.any_planned,
+            any_built: self.any_built || other.any_built,
+        }
+    }
+
+    /// Open country, where none was planned, is no problem.
+    pub(super) fn problem(self, place: DVec2) -> Option<Problem> {
+        let message = "the land is too steep, too wet or too small for any road";
+        (self.any_planned && !self.any_built)
+            .then(|| Problem::new("no_roads", message.into()).near(place))
+    }
 }
 
 pub(super) struct Lattice {
@@ -112,9 +142,10 @@ impl Lattice {
             in_town[end]
                 && (in_town[1 - end] || on_trunk(cells[1 - end], 0) || on_trunk(cells[1 - end], 1))
         };
-        let wanted =
-            from_is_firm && to_is_firm && (on_trunk(cell, 1 - axis) || feeds(0) || feeds(1));
-        let field = wanted
+        let is_on_map =
+            |cell: &IVec2| self.last.is_none_or(|last| cell.clamp(IVec2::ZERO, last) == *cell);
+        let is_planned = on_trunk(cell, 1 - axis) || feeds(0) || feeds(1);
+        let field = (is_planned && from_is_firm && to_is_firm)
             .then(|| {
                 land.around(
                     [from.min(to).xz(), from.max(to).xz()],
@@ -131,7 +162,8 @@ impl Lattice {
         let best = roads
             .map(|(cost, link)| (cost * random.between(1.0, 1.4), link))
             .min_by(|a, b| a.0.total_cmp(&b.0));
-        best.map_or(Link { points: vec![from, to], bridges: None }, |(_, link)| link)
+        let is_planned = is_planned && cells.iter().all(is_on_map);
+        best.map_or(Link { points: vec![from, to], bridges: None, is_planned }, |(_, link)| link)
     }
 
     /// A road along a path between two heights, and what it costs.
@@ -175,7 +207,8 @@ impl Lattice {
         let climbing: f64 =
             heights.windows(2).map(|pair| (pair[1] - pair[0]) * (pair[1] - pair[0])).sum();
         let points = path.into_iter().zip(heights).map(|(point, y)| at_height(point, y)).collect();
-        Some((last as f64 + earthwork + climbing, Link { points, bridges: Some(profile.spans) }))
+        let link = Link { points, bridges: Some(profile.spans), is_planned: true };
+        Some((last as f64 + earthwork + climbing, link))
     }
 }
 

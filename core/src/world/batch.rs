@@ -10,7 +10,7 @@ use super::land::Land;
 use super::tile::Survey;
 use super::{Detail, Recipe, Tile, TileError, TileMaker};
 use crate::Job;
-use crate::city::{Carved, City, Plan, Settings, Welder};
+use crate::city::{Carved, City, Plan, Settings, Welder, fine_enough_for_roads};
 use crate::plane::at_height;
 use crate::terrain::Heightfield;
 
@@ -37,7 +37,7 @@ impl TileMaker {
 
 /// Calls `work` with each index from 0 up to `count` on `threads` threads, or on one for each core
 /// if that is 0. It stops at the first error.
-fn in_parallel<E: Send>(
+pub(super) fn in_parallel<E: Send>(
     count: usize,
     threads: usize,
     work: impl Fn(usize) -> Result<(), E> + Sync,
@@ -75,6 +75,7 @@ pub fn city(
     (recipe.land.tile_size, recipe.land.towns) = (tile_size, 1.0);
     recipe.validate().and(settings.validate_for(land))?;
     recipe.city.translate(-corner);
+    let land = &*fine_enough_for_roads(land)?;
     let maker = TileMaker::on(Land::over(&recipe, land.clone())?, &recipe)?;
     let [across, down] =
         [land.columns(), land.rows()].map(|samples| (samples - 1).div_ceil(maker.cells));

@@ -6,10 +6,11 @@ use glam::DVec2;
 
 use super::Recipe;
 use super::sampler::Sampler;
+use crate::city::parts_for_roads;
 use crate::error::check_range;
 use crate::plane::smoothstep;
-use crate::terrain::{Heightfield, Noise, Shape, Source};
-use crate::{Files, InvalidValue, Job, RecipeError};
+use crate::terrain::{GridSize, Heightfield, Noise, Shape, Source};
+use crate::{Files, InvalidValue, Job, Problem, RecipeError};
 
 /// Heights from the host. It is called on worker threads, and must always give a point the same height.
 pub trait HeightSource: Send + Sync {
@@ -48,9 +49,14 @@ pub(super) struct Land {
     pub cell_size: f64,
     /// A heightmap's corners.
     pub bounds: Option<[DVec2; 2]>,
+    pub heightmap: Option<Arc<Heightfield>>,
     pub colour_range: [f64; 2],
     towns: f64,
     town_noise: Box<dyn Fn(f64, f64) -> f64 + Send + Sync>,
+}
+
+fn check_cell_size(cell_size: f64) -> Result<(), InvalidValue> {
+    check_range("cell_size", cell_size, 0.5..=1000.0)
 }
 
 impl Land {
@@ -72,18 +78,26 @@ impl Land {
                 Err(InvalidValue::new("a world's shape", "one with a size", "noise"))?
             }
             (None, heightmap) => {
-                Self::over(recipe, heightmap.heightfield([0.0; 2], 1.0, 0, files, Job::default())?)?
+                let admit = |size: GridSize| check_cell_size(size.cell_size);
+                let field =
+                    heightmap.heightfield([0.0; 2], 1.0, 0, files, admit, Job::default())?;
+                Self::over(recipe, field)?
             }
         })
     }
 
     pub(super) fn over(recipe: &Recipe, field: Heightfield) -> Result<Self, InvalidValue> {
-        let field = field.with_origin([0.0; 2])?;
+        let field = Arc::new(field.with_origin([0.0; 2])?);
         let (cell_size, corners, range) =
             (field.cell_size(), field.corners(), field.height_range());
-        check_range("cell_size", cell_size, 0.5..=32.0)?;
+        check_cell_size(cell_size)?;
+        let heightmap = Some(field.clone());
         let source = Arc::new(Formula(move |at| field.height_near(at)));
-        Ok(Self { bounds: Some(corners), ..Self::endless(recipe, source, cell_size, range)? })
+        Ok(Self {
+            bounds: Some(corners),
+            heightmap,
+            ..Self::endless(recipe, source, cell_size, range)?
+        })
     }
 
     fn endless(
@@ -92,16 +106,22 @@ impl Land {
         cell_size: f64,
         range: [f64; 2],
     ) -> Result<Self, InvalidValue> {
+        let cell_size = cell_size / parts_for_roads(cell_size) as f64;
         let towns =
             Noise { wavelength: 0.6 * recipe.land.town_spacing, octaves: 2, ..Noise::default() };
         Ok(Self {
             sampler: Sampler::new(source, cell_size, recipe.land.tile_size),
             cell_size,
             bounds: None,
+            heightmap: None,
             colour_range: recipe.land.colour_range.unwrap_or(range),
             towns: recipe.land.towns,
             town_noise: Box::new(towns.sampler(!recipe.city.seed)?),
         })
+    }
+
+    pub(super) fn gap_warning(&self) -> Option<Problem> {
+        self.heightmap.as_ref()?.gap_warning()
     }
 
     /// 0 in open country, about ½ where streets start, and 1 well inside a town.

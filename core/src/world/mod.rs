@@ -19,6 +19,7 @@
 //! ```
 
 mod arterials;
+mod bake;
 mod batch;
 mod district;
 mod land;
@@ -30,6 +31,7 @@ mod tile;
 mod wants;
 mod workers;
 
+pub use self::bake::{Bake, BakeError, BakeReport};
 pub use self::batch::city;
 pub use self::land::HeightSource;
 pub use self::recipe::{LandSettings, Recipe, StreamSettings};

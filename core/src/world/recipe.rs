@@ -13,7 +13,7 @@ use crate::terrain::{Source, check_coordinate};
 pub struct Recipe {
     /// Where an editor finds the schema.
     #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
-    schema: Option<String>,
+    pub(super) schema: Option<String>,
     version: Version,
     /// The shape `noise`, which is endless, or a heightmap, whose first sample is the origin. It is
     /// rolling noise unless given.
@@ -33,9 +33,9 @@ pub struct Recipe {
 settings! {
     /// How the land is divided.
     LandSettings {
-        /// The side of a tile. It is rounded to whole cells, of which it must have 4 to 1,024.
+        /// The side of a tile. It is rounded to whole cells, of which it must have 4 to 2,048.
         tile_size: f64 = 256.0, 16.0 to 4096.0;
-        /// The distance between samples. A heightmap has its own.
+        /// The distance between samples. A heightmap has its own. Cells over 5 m are subdivided.
         cell_size: f64 = 4.0, 0.5 to 32.0;
         /// Roughly the share of the land that is built up.
         towns: f64 = 0.3, 0.0 to 1.0;
@@ -59,7 +59,7 @@ settings! {
         far_radius: f64 = 900.0, 0.0 to 50000.0;
         /// How much further off a tile must get before it is coarsened or dropped.
         hysteresis: f64 = 64.0, 0.0 to 4096.0;
-        /// The furthest tiles are left out to stay within this. Those under a focus never are.
+        /// The furthest tiles are left out to stay within this. Those that may reach over a focus never are.
         memory_megabytes: f64 = 512.0, 0.0 to 1000000.0;
         /// Worker threads. With 0 it takes one fewer than the machine has cores, from 1 to 4.
         threads: u32 = 0, 0 to 64;

@@ -8,11 +8,13 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use super::arterials::{Lattice, Link, LinkId};
+use super::arterials::{Arterials, Lattice, Link, LinkId};
 use super::district::District;
 use super::land::Land;
 use super::{HeightSource, Recipe};
-use crate::city::{Carved, Edge, Lot, Plan, RoadClass, Roads, Settings, Welder};
+use crate::city::{
+    Carved, EDGE_LENGTH, Edge, Findings, Lot, Plan, RoadClass, Roads, Settings, Welder,
+};
 use crate::error::check_range;
 use crate::model::Model;
 use crate::plane::at_height;
@@ -75,6 +77,7 @@ pub struct Tile {
     plan: Plan,
     model: Model,
     bytes: usize,
+    pub(super) arterials: Arterials,
 }
 
 impl Tile {
@@ -127,7 +130,17 @@ pub(super) struct Survey {
     /// The samples between the carved land's rim and the tile's.
     pub margin: usize,
     pub plan: Plan,
+    coordinates: [i32; 2],
+    /// Before it was carved.
+    land: Heightfield,
     roads: Roads,
+    arterials: Arterials,
+}
+
+impl Survey {
+    pub(super) fn findings(&self, rules: &Settings, job: Job) -> Result<Findings, JobError> {
+        self.plan.findings_in_tile(&self.roads, &self.land, &self.carved.terrain, rules, job)
+    }
 }
 
 /// Makes any tile of one world, on any thread and in any order, always the same.
@@ -169,7 +182,7 @@ impl TileMaker {
     pub(super) fn on(land: Land, recipe: &Recipe) -> Result<Self, InvalidValue> {
         let (cells, arterial_width) =
             ((recipe.land.tile_size / land.cell_size).round() as usize, recipe.land.arterial_width);
-        check_range("the cells along a tile", cells, 4..=1024)?;
+        check_range("the cells along a tile", cells, 4..=2048)?;
         let lattice = Lattice::new(&land, recipe.land.arterial_spacing, arterial_width);
         let (links, districts) =
             (LruCache::new(LINKS_KEPT).into(), LruCache::new(DISTRICTS_KEPT).into());
@@ -191,16 +204,19 @@ impl TileMaker {
 
     /// Whether a tile touches the heightmap, or in an endless world lies within 5,000 km of the origin.
     pub fn has_tile(&self, coordinates: [i32; 2]) -> bool {
-        let [min, max] =
-            self.land.bounds.unwrap_or([-MAX_DISTANCE, MAX_DISTANCE].map(DVec2::splat));
+        let [min, max] = self.bounds();
         let [near, far] = self.corners(coordinates);
         near.cmplt(max - 1e-6).all() && far.cmpgt(min).all()
     }
 
     /// Makes a tile.
     pub fn tile(&self, coordinates: [i32; 2], detail: Detail, job: Job) -> Result<Tile, TileError> {
-        let Survey { carved, margin, plan, roads } =
-            job.part(0.0, 0.7, |job| self.survey(coordinates, job))?;
+        let survey = job.part(0.0, 0.7, |job| self.survey(coordinates, job))?;
+        job.part(0.7, 1.0, |job| self.mesh(survey, detail, job))
+    }
+
+    pub(super) fn mesh(&self, survey: Survey, detail: Detail, job: Job) -> Result<Tile, TileError> {
+        let Survey { coordinates, carved, margin, plan, roads, arterials, .. } = survey;
         let (around, far) = (&carved.terrain, detail == Detail::Far);
         let terrain = around.window([margin; 2], [self.cells + 1; 2]);
         let stride = if far { FAR_STRIDE } else { 1 };
@@ -211,15 +227,14 @@ impl TileMaker {
             model.append(terrain.water(level));
         }
         let owns = |point| self.owner(point) == coordinates;
-        model.append(job.part(0.7, 1.0, |job| {
-            crate::city::meshes_of(&roads, around, &self.settings, &owns, !far, job)
-        })?);
+        model.append(crate::city::meshes_of(&roads, around, &self.settings, &owns, !far, job)?);
         model.append(crate::city::buildings(plan.lots(), around, !far));
         for instance in &mut model.instances {
             instance.position -= at_height(terrain.corners()[0], 0.0);
             instance.solid &= !far;
         }
-        let tile = Tile { coordinates, detail, terrain: terrain.into(), plan, model, bytes: 0 };
+        let terrain = terrain.into();
+        let tile = Tile { coordinates, detail, terrain, plan, model, bytes: 0, arterials };
         Ok(Tile { bytes: tile.weigh(), ..tile })
     }
 
@@ -229,6 +244,36 @@ impl TileMaker {
 
     pub(super) fn owner(&self, point: DVec2) -> [i32; 2] {
         (point / self.tile_size()).floor().as_ivec2().into()
+    }
+
+    /// How far past its rim a tile's roads and buildings can reach.
+    pub(super) fn overhang(&self) -> f64 {
+        let Settings { lots, mesh, .. } = &self.settings;
+        let widest = self.arterial_width.max(2.0 * self.settings.reach());
+        let road = EDGE_LENGTH + widest + mesh.pavement_width + mesh.skirt_width;
+        // A building belongs to the tile that its middle is in, and its roof juts out under a metre.
+        road.max(lots.longest_diagonal() / 2.0 + 1.0)
+    }
+
+    /// The world's tiles that come within `reach` of a point. The one nearest to it comes first.
+    pub(super) fn tiles_near(&self, point: DVec2, reach: f64) -> impl Iterator<Item = [i32; 2]> {
+        let [min, max] = self.bounds();
+        let owner = |point: DVec2| self.owner(point.clamp(min, max));
+        let [first, last] = [point - reach, point + reach].map(owner);
+        let square =
+            (first[1]..=last[1]).flat_map(move |z| (first[0]..=last[0]).map(move |x| [x, z]));
+        let tiles = [owner(point)].into_iter().chain(square);
+        tiles.filter(move |&tile| self.has_tile(tile) && self.distance(point, tile) <= reach)
+    }
+
+    fn bounds(&self) -> [DVec2; 2] {
+        self.land.bounds.unwrap_or([-MAX_DISTANCE, MAX_DISTANCE].map(DVec2::splat))
+    }
+
+    /// From a point to the nearest point of a tile.
+    pub(super) fn distance(&self, point: DVec2, tile: [i32; 2]) -> f64 {
+        let [min, max] = self.corners(tile);
+        point.distance(point.clamp(min, max))
     }
 
     /// How far off a height can change a tile: a junction moves its arterials, and they their districts.
@@ -268,6 +313,7 @@ impl TileMaker {
         let is_near = |point: DVec2| point == point.clamp(area[0], area[1]);
 
         let (mut welder, mut districts, mut welded) = (Welder::default(), Vec::new(), Vec::new());
+        let mut arterials = Arterials::default();
         let cells: Vec<_> = self.lattice.districts_near(area).collect();
         for (index, &cell) in cells.iter().enumerate() {
             let ids = [(cell, 0), (cell, 1), (cell + IVec2::X, 1), (cell + IVec2::Y, 0)];
@@ -277,6 +323,8 @@ impl TileMaker {
                 self.link(ids[2], job)?,
                 self.link(ids[3], job)?,
             ];
+            arterials =
+                links.iter().map(|link| Arterials::of(link)).fold(arterials, Arterials::with);
             let [low, high] = crate::plane::bounds(
                 &links
                     .iter()
@@ -335,7 +383,7 @@ impl TileMaker {
             blocks.cloned().collect(),
             lots.collect(),
         );
-        Ok(Survey { carved, margin, plan, roads })
+        Ok(Survey { carved, margin, plan, coordinates, land, roads, arterials })
     }
 
     fn link(&self, id: LinkId, job: Job) -> Result<Arc<Link>, JobError> {

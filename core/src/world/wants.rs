@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Detail, StreamSettings, TileMaker};
 
+/// The share of a tile's side that a focus may move before the wanted tiles are chosen again.
+pub(super) const FOCUS_SLACK: f64 = 1.0 / 64.0;
+
 /// The tiles that are wanted, nearest first.
 #[derive(Default)]
 pub(super) struct Wants {
@@ -25,7 +28,10 @@ impl Wants {
         maker: &TileMaker,
         rules: &StreamSettings,
     ) {
-        let radius = rules.far_radius.max(rules.near_radius);
+        // The ground at a focus is whole only with every tile that may reach over it.
+        let essential = maker.overhang() + maker.tile_size() * FOCUS_SLACK;
+        let near_radius = rules.near_radius.max(essential);
+        let radius = rules.far_radius.max(near_radius);
         let mut distances = FxHashMap::<[i32; 2], f64>::default();
         for focus in focuses {
             let [first, last] =
@@ -33,9 +39,8 @@ impl Wants {
             for coordinates in (first[1]..=last[1])
                 .flat_map(|row| (first[0]..=last[0]).map(move |column| [column, row]))
             {
-                let [min, max] = maker.corners(coordinates);
                 let nearest = distances.entry(coordinates).or_insert(f64::MAX);
-                *nearest = nearest.min(focus.distance(focus.clamp(min, max)));
+                *nearest = nearest.min(maker.distance(focus, coordinates));
             }
         }
         self.sizes.retain(|(coordinates, _), _| distances.contains_key(coordinates));
@@ -45,15 +50,16 @@ impl Wants {
             .filter(|&(coordinates, _)| maker.has_tile(coordinates))
             .filter_map(|(coordinates, distance)| {
                 let grace = |has: bool| if has { rules.hysteresis } else { 0.0 };
-                let is_near = distance
-                    <= rules.near_radius + grace(loaded(coordinates) == Some(Detail::Near));
-                let rank =
-                    (distance - grace(loaded(coordinates).is_some())).max(distance.min(1e-9));
-                (rank <= radius).then_some((
-                    rank,
-                    coordinates,
-                    if is_near { Detail::Near } else { Detail::Far },
-                ))
+                let is_near =
+                    distance <= near_radius + grace(loaded(coordinates) == Some(Detail::Near));
+                let rank = match distance <= essential {
+                    true => distance - essential,
+                    false => {
+                        (distance - grace(loaded(coordinates).is_some())).max(f64::MIN_POSITIVE)
+                    }
+                };
+                let detail = if is_near { Detail::Near } else { Detail::Far };
+                (rank <= radius).then_some((rank, coordinates, detail))
             });
         let mut ranked: Vec<_> = in_range.collect();
         ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
@@ -61,7 +67,7 @@ impl Wants {
         let mut left = rules.memory_megabytes * 1e6;
         let affordable = ranked.into_iter().take_while(|&(rank, coordinates, detail)| {
             left -= self.sizes.get(&(coordinates, detail)).map_or(0.0, |&bytes| bytes as f64);
-            rank == 0.0 || left > 0.0
+            rank <= 0.0 || left > 0.0
         });
         self.tiles = affordable.map(|(_, coordinates, detail)| (coordinates, detail)).collect();
     }

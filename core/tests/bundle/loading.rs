@@ -33,6 +33,8 @@ fn the_glb_names_no_file_and_keeps_what_a_model_drops() {
     model.set("/extensions", json!({ "KHR_audio": { "audio": [{ "uri": "../../song.mp3" }] } }));
     model.set("/extensionsUsed", json!(["KHR_audio", "EXT_texture_webp"]));
     model.set("/nodes/0/extras", json!({ "extensions": { "mine": 1 } }));
+    // A sparse accessor would be written out in full.
+    model.set("/meshes/0/primitives/0/targets/0/POSITION", json!(1));
     let bundle =
         Sample::around(&model).file("level/textures/grass.webp", PICTURES[2]).load().unwrap();
 

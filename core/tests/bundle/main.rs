@@ -8,6 +8,8 @@ mod findings;
 mod gltf;
 mod loading;
 mod manifest;
+mod rewriting;
 mod sample;
+mod spawns;
 mod syntax;
 mod writing;

@@ -7,14 +7,15 @@ use std::sync::LazyLock;
 use groundwork_core::bundle::{Bundle, BundleError, Draft, Input, Report, Settings};
 use groundwork_core::model::{Instance, Model};
 use groundwork_core::site::{Recipe, Template};
-use groundwork_core::{DVec3, Folder, Job, city};
+use groundwork_core::{DVec3, Folder, Job, OutputError, city};
 
 use crate::findings::baked;
 use crate::gltf::{Gltf, triangle};
 use crate::sample::{Sample, check, issues, scratch, strict, zip};
+use crate::spawns::{assert_suits_vrata, spawn_in_model};
 
 /// Squares that face up, each as its least corner and its side.
-fn squares(places: &[([f64; 3], f64)]) -> Model {
+pub fn squares(places: &[([f64; 3], f64)]) -> Model {
     let mut model = Gltf::square().read().unwrap();
     model.instances.clear();
     for &(corner, side) in places {
@@ -27,15 +28,15 @@ fn squares(places: &[([f64; 3], f64)]) -> Model {
 
 static FLOOR: LazyLock<Draft> = LazyLock::new(|| draft(&squares(&[([0.0; 3], 10.0)])));
 
-fn draft(model: &Model) -> Draft {
+pub fn draft(model: &Model) -> Draft {
     Draft::new("test", model, Job::default()).unwrap()
 }
 
-fn write(draft: &Draft, path: &Path) -> Result<Report, BundleError> {
+pub fn write(draft: &Draft, path: &Path) -> Result<Report, BundleError> {
     draft.write(path, &Settings::default(), Job::default())
 }
 
-fn through_zip(draft: &Draft) -> Bundle {
+pub fn through_zip(draft: &Draft) -> Bundle {
     let bytes = draft.to_zip(&Settings::default(), Job::default()).unwrap();
     let bundle = Bundle::load(Input::Zip(&bytes), &strict(), Job::default()).unwrap();
     assert_eq!(bundle.report.issues, []);
@@ -58,7 +59,7 @@ fn the_spawns_marker_may_have_a_capital() {
     let site = Recipe::new(Template::Plains).build(&files, job).unwrap();
     let mut model = site.to_model(job).unwrap();
     model.markers[0].name = "Spawn".into();
-    assert_eq!(DVec3::from(&draft(&model).manifest.spawn_points[0].position), site.spawn());
+    assert!(spawn_in_model(&draft(&model).manifest).abs_diff_eq(site.spawn(), 1e-9));
 }
 
 #[test]
@@ -71,7 +72,9 @@ fn every_template_and_a_city_of_a_square_kilometre_pass_strictly() {
         let bundle = through_zip(&draft(&model));
         let marker = model.markers.iter().find(|marker| marker.name == "spawn").unwrap();
         let spawn = &bundle.manifest.spawn_points[0];
-        assert_eq!((DVec3::from(&spawn.position), spawn.yaw), (marker.position, Some(marker.yaw)));
+        assert!(spawn_in_model(&bundle.manifest).abs_diff_eq(marker.position, 1e-9));
+        assert_eq!(spawn.yaw, Some(marker.yaw));
+        assert_suits_vrata(&bundle.manifest);
         let ([min, max], bounds) = (model.bounds().unwrap(), bundle.manifest.bounds.unwrap());
         assert!(
             DVec3::new(bounds.width, bounds.height, bounds.depth).abs_diff_eq(max - min, 0.011)
@@ -94,10 +97,9 @@ fn without_a_marker_the_spawn_is_beside_a_building_and_not_on_or_in_it() {
     let draft = draft(&squares(&[([-20.0, 1.0, -20.0], 40.0), ([-5.0, 6.0, -5.0], 10.0)]));
     let spawn = DVec3::from(&draft.manifest.spawn_points[0].position);
     assert!(spawn.y == 1.0 && (5.5..7.0).contains(&spawn.x.abs().max(spawn.z.abs())), "{spawn}");
-    for (model, words) in [
-        (Model::default(), "empty"),
-        (squares(&[([0.0; 3], 0.5)]), "the place to start is missing"),
-    ] {
+    for (model, words) in
+        [(Model::default(), "empty"), (squares(&[([0.0; 3], 0.5)]), "spawn is missing")]
+    {
         assert!(
             Draft::new("test", &model, Job::default()).unwrap_err().to_string().contains(words)
         );
@@ -167,7 +169,7 @@ fn nothing_else_is_overwritten() {
         let before = fs::read(folder.join(file)).unwrap();
         let result = write(&FLOOR, &folder.join(file.split('/').next().unwrap()));
         assert!(
-            matches!(&result, Err(BundleError::Occupied(path)) if *path == folder.join(file)),
+            matches!(&result, Err(BundleError::Output(OutputError::Occupied(path))) if *path == folder.join(file)),
             "{file}: {result:?}"
         );
         assert_eq!(fs::read(folder.join(file)).unwrap(), before);

@@ -6,7 +6,7 @@ use groundwork_core::city::{self, Plan, Settings};
 use groundwork_core::terrain::Heightfield;
 use serde_json::{Value, json};
 
-use crate::{flat, land};
+use crate::{flat, generate, land};
 
 /// A square with a diagonal, and one building.
 fn sound() -> Value {
@@ -126,4 +126,28 @@ fn a_plan_that_names_no_node_is_refused() {
         city::lots(&city::Roads::default(), &flat(), &Settings::default(), Job::default()),
         Ok(Vec::new())
     );
+}
+
+#[test]
+fn a_problem_says_where_it_is() {
+    let mut file = sound();
+    add(&mut file, "edges", json!([{ "a": 1, "b": 3, "class": "minor", "width": 4 }]));
+    let plan = Plan::from_json(file.to_string().as_bytes()).unwrap();
+    let [problem] = &plan.check(&flat(), &flat(), &Settings::default())[..] else { panic!() };
+    assert!(problem.message.ends_with("near (150, 150)") && !problem.is_warning, "{problem}");
+    assert_eq!(problem.place, Some([150.0, 150.0]));
+}
+
+#[test]
+fn what_is_wrong_with_a_drawn_road_is_a_warning() {
+    let problems = |paths: &[&[[f64; 2]]]| {
+        let drawn = paths.iter().map(|points| city::DrawnRoad::new(points.to_vec())).collect();
+        let found = generate(&flat(), |settings| settings.drawn = drawn).check(&flat());
+        Vec::from_iter(found.iter().map(|problem| (problem.code, problem.is_warning)))
+    };
+    let avenue = [[50.0, 200.0], [450.0, 200.0]];
+    assert_eq!(problems(&[&avenue]), []);
+    assert!(problems(&[&avenue, &[[50.0, 200.0], [450.0, 250.0]]]).contains(&("pinched", true)));
+    let tiny_loop = [[1.0, 1.0], [4.0, 1.0], [4.0, 4.0], [1.0, 1.0]];
+    assert_eq!(problems(&[&tiny_loop]), [("drawn_road_left_out", true)]);
 }

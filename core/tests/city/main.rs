@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod check;
+mod coarse_land;
 mod generation;
 mod queries;
 mod reported_cases;

@@ -1,6 +1,8 @@
 //! Models: written, read and drawn.
 
 mod damage;
+mod exporters;
+mod pixels;
 mod preview;
 mod reading;
 mod samples;

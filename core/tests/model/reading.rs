@@ -38,7 +38,11 @@ fn what_is_written_reads_back_whole() {
     for (index, picture) in PICTURES.into_iter().chain([PICTURES[0]]).enumerate() {
         let mut part = triangle();
         part.materials[0].texture = Some(Texture::new("halves", picture).unwrap());
-        (part.meshes[0].uvs, part.meshes[0].convex) = (vec![[0.1, -7.3]; 3], index == 1);
+        let mesh = &mut part.meshes[0];
+        mesh.positions.push([0.0, -1.0, 0.0]);
+        mesh.triangles.push([0, 3, 1]);
+        (mesh.normals, mesh.colours) = (vec![[0.0, 1.0, 0.0]; 4], vec![[0.5; 3]; 4]);
+        (mesh.uvs, mesh.convex) = (vec![[0.1, -7.3]; 4], index == 1);
         let instance = &mut part.instances[0];
         (instance.solid, instance.scale) = (index != 2, DVec3::new(0.1, 2.0, 3.3));
         (instance.position.x, instance.rotation) =

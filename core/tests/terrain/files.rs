@@ -75,7 +75,7 @@ fn an_ambiguous_file_says_what_to_pass() {
     assert_eq!(wanted(&[0; 16], Format::R32, &ReadOptions::default()), "cell_size");
     assert_eq!(
         wanted(GRID.replace("2.5", "0.000833").as_bytes(), Format::Ascii, &ReadOptions::default()),
-        "cell_size"
+        "epsg or cell_size"
     );
     let with_a_gap = [1.0f32, 2.0, -9999.0, 3.0].map(f32::to_le_bytes).concat();
     assert_eq!(wanted(&with_a_gap, Format::R32, &options(|_| {})), "no_data");
@@ -176,8 +176,10 @@ fn an_elevation_models_declared_units_are_applied_or_asked_for() {
     };
     let scaled = r#"<Item role="offset">-5</Item><Item role="scale">0.1</Item>"#;
     assert_eq!(read(file(&[[3076, 9001]], scaled)), (10.0, [-5.0, 120.0]));
+    let cut_short = Heightmap::decode(&file(&[], &scaled[..40]), Format::Tiff, &unaided);
+    assert!(cut_short.unwrap_err().to_string().contains("scale and unit cannot be read"));
     assert_eq!(read(file(&[[3076, 9002], [4099, 9002]], " ")), (3.048, [0.0, 381.0]));
-    assert_eq!(wanted(&file(&[[3076, 9003]], " "), Format::Tiff, &unaided), "height_range");
+    assert_eq!(wanted(&file(&[[3076, 9003]], " "), Format::Tiff, &unaided), "height_unit");
     assert_eq!(wanted(&file(&[[1024, 2]], " "), Format::Tiff, &unaided), "cell_size");
 }
 
@@ -207,7 +209,7 @@ fn an_ascii_grid_reads_the_same_however_it_was_saved() {
     assert!(row("987 1,004 1,012 996").unwrap_err().to_string().ends_with("grouping thousands"));
     assert_eq!(row("2 1,125 1,250 3").unwrap(), row("2 1.125 1.25 3").unwrap());
     assert_eq!(row("987 986,125 1,250 3").unwrap(), row("987 986.125 1.25 3").unwrap());
-    assert_eq!(error("nrows 2", "nrows 2\nNCOLS 3"), "line 3: the header has NCOLS twice");
+    assert_eq!(error("nrows 2", "nrows 2\nNCOLS 3"), "line 3: \"NCOLS\" is in the header twice");
     assert!(error("ncols 3", "ncols 4000000000").starts_with("the heightfield is 4000000000 × 2"));
 }
 

@@ -1,10 +1,13 @@
 //! Terrain, through its public API.
 
+mod bare;
+mod elevation;
 mod files;
 mod meshes;
 mod resampling;
 mod reshaping;
 mod shapes;
+mod windows;
 
 use groundwork_core::Job;
 use groundwork_core::terrain::{Heightfield, Shape, Terrain};

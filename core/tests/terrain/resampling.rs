@@ -26,3 +26,20 @@ fn a_grid_that_is_too_small_or_too_large_is_refused() {
     assert!(field().resample(1, 9).is_err());
     assert!(field().resample(usize::MAX, 2).is_err());
 }
+
+#[test]
+fn a_grid_beneath_the_field_never_bridges_a_crease() {
+    // A road's cutting runs aslant, and the grid's samples miss its edges.
+    let cutting = |at: u8| (f32::from(at % 12) - 0.6 * f32::from(at / 12) - 2.0).abs().max(1.0);
+    let field = Heightfield::new(12, 1.0, (0..144).map(cutting).collect()).unwrap();
+    let worst_lift = |heights: Vec<f32>| {
+        let grid = Heightfield::new(33, 11.0 / 32.0, heights).unwrap();
+        let points =
+            (0..200 * 200).map(|at| [at % 200, at / 200].map(|step| f64::from(step) * 0.055));
+        let lifts = points.map(|[x, z]| grid.height(x, z).unwrap() - field.height(x, z).unwrap());
+        lifts.fold([0.0_f64; 2], |[low, high], lift| [low.min(lift), high.max(lift)])
+    };
+    assert!(worst_lift(field.resample(33, 33).unwrap())[1] > 0.05);
+    let [sunk, lifted] = worst_lift(field.resample_beneath(33, 33).unwrap());
+    assert!(lifted < 1e-5 && sunk > -0.3, "{sunk} to {lifted}");
+}

@@ -1,5 +1,7 @@
 //! The streamed world, through its public API.
 
+mod baking;
+mod readiness;
 mod streaming;
 mod tiles;
 

@@ -11,12 +11,12 @@ use groundwork_core::{Folder, Job};
 
 use crate::recipe;
 
-fn world(recipe: &Recipe, heights: Option<Arc<dyn HeightSource>>) -> World {
+pub fn world(recipe: &Recipe, heights: Option<Arc<dyn HeightSource>>) -> World {
     World::new(recipe, &Folder::default(), heights, |_, _| Ok(())).unwrap()
 }
 
 /// Moves focus 0, and takes events until no more are due.
-fn go(world: &mut World, point: [f64; 2]) -> Vec<Event<()>> {
+pub fn go(world: &mut World, point: [f64; 2]) -> Vec<Event<()>> {
     world.set_focus(0, Some(point)).unwrap();
     let mut events = Vec::new();
     loop {

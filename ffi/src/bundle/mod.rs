@@ -198,8 +198,9 @@ pub unsafe extern "C" fn gw_bundle_load(
 /// a folder. The spawn is the marker `spawn`, or else open ground near the middle. `scene_id` is in
 /// lower-kebab case, and is also the label if `label` is null. A bundle that would fail strict
 /// validation is not written: that is `GW_ERROR_REFUSED`. Only a bundle that Groundwork wrote is
-/// replaced: another file in the way is `GW_ERROR_FILE`. `settings`, `progress`, `user` and `report`
-/// are as for `gw_bundle_load`, but a callback that cancels at the very end finds the bundle written.
+/// replaced, and what was added to its manifest is kept. Another file in the way is `GW_ERROR_FILE`.
+/// `settings`, `progress`, `user` and `report` are as for `gw_bundle_load`, but a callback that cancels at
+/// the very end finds the bundle written.
 ///
 /// Any thread. It returns when the work is done, so keep it off the one that draws.
 #[unsafe(no_mangle)]
@@ -217,7 +218,7 @@ pub unsafe extern "C" fn gw_bundle_write(
         // SAFETY: by the header's contract.
         let (path, scene_id, label, settings, progress, mut report) = unsafe {
             let (path, scene_id) = (text("path", path)?, text("scene_id", scene_id)?);
-            let label = if label.is_null() { scene_id } else { text("label", label)? };
+            let label = if label.is_null() { None } else { Some(text("label", label)?) };
             let (progress, report) = (Progress::new(progress, user), optional_output(report));
             (Path::new(path), scene_id, label, read_settings(settings)?, progress, report)
         };
@@ -225,7 +226,10 @@ pub unsafe extern "C" fn gw_bundle_write(
         let mut draft = progress.step(0.0..0.6, |job| {
             Draft::new(scene_id, &state.model, job).map_err(|error| refuse(error, report.take()))
         })?;
-        draft.manifest.label = label.into();
+        if let Some(label) = label {
+            draft.manifest.label = label.into();
+            draft.set_is_default("label", false);
+        }
         let written = progress.step(0.6..1.0, |job| {
             draft.write(path, &settings, job).map_err(|error| refuse(error, report.take()))
         })?;

@@ -2,7 +2,7 @@
 
 mod meshes;
 mod parts;
-mod texture_mean;
+mod pixels;
 
 use std::ffi::{CString, c_char};
 use std::sync::{Arc, OnceLock};
@@ -12,7 +12,7 @@ use groundwork_core::{Folder, InvalidValue};
 
 pub use self::meshes::*;
 pub use self::parts::*;
-pub use self::texture_mean::*;
+pub use self::pixels::*;
 use crate::handles::{self, Kind};
 use crate::pointers::{Buffer, c_string, output, text};
 use crate::status::{Failure, GW_ERROR_FILE, GwStatus, Outcome, guard};

@@ -5,6 +5,7 @@ mod files;
 use std::ffi::c_void;
 use std::sync::Arc;
 
+use groundwork_core::InvalidValue;
 use groundwork_core::terrain::{Heightfield, MAX_SAMPLES, MeshOptions};
 
 pub use self::files::*;
@@ -13,7 +14,7 @@ use crate::handles::{self, Kind};
 use crate::model::ModelState;
 use crate::pointers::{Buffer, input, inputs_up_to, output};
 use crate::progress::Progress;
-use crate::status::{GwStatus, guard};
+use crate::status::{GwStatus, Outcome, guard};
 use crate::{GwArea, GwModel, GwProgress, GwVec3};
 
 /// Heights on a regular grid, which never change. Each cell is two triangles that meet between its
@@ -142,10 +143,36 @@ pub unsafe extern "C" fn gw_heightfield_resample(
     capacity: usize,
     count: *mut usize,
 ) -> GwStatus {
+    // SAFETY: by the header's contract.
+    let heights = unsafe { Buffer::new("heights", heights, capacity, count) };
+    list_resampled(field, heights, |field| field.resample(columns, rows))
+}
+
+/// As `gw_heightfield_resample`, but samples beside a crease are lowered until the new grid is nowhere
+/// above the field. Use it under roads, which the ground could otherwise come up through.
+///
+/// Any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_heightfield_resample_beneath(
+    field: GwHeightfield,
+    columns: usize,
+    rows: usize,
+    heights: *mut f32,
+    capacity: usize,
+    count: *mut usize,
+) -> GwStatus {
+    // SAFETY: by the header's contract.
+    let heights = unsafe { Buffer::new("heights", heights, capacity, count) };
+    list_resampled(field, heights, |field| field.resample_beneath(columns, rows))
+}
+
+fn list_resampled(
+    field: GwHeightfield,
+    heights: Outcome<Buffer<f32>>,
+    resample: impl FnOnce(&Heightfield) -> Result<Vec<f32>, InvalidValue>,
+) -> GwStatus {
     guard(|| {
-        // SAFETY: by the header's contract.
-        let heights = unsafe { Buffer::new("heights", heights, capacity, count) }?;
-        heights.copy(&handles::get::<Heightfield>(field)?.resample(columns, rows)?);
+        heights?.copy(&resample(&*handles::get::<Heightfield>(field)?)?);
         Ok(())
     })
 }

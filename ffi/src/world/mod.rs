@@ -18,6 +18,7 @@ use crate::ground::with_ground;
 use crate::handles::{self, Kind};
 use crate::model::ModelState;
 use crate::pointers::{inputs, inputs_up_to, output, text};
+use crate::problems::Problems;
 use crate::status::{Failure, GW_ERROR_BUSY, GwStatus, Outcome, guard};
 use crate::{GwGround, GwPoint};
 
@@ -34,6 +35,7 @@ pub(crate) struct WorldState {
     focuses: usize,
     /// The text of the last event polled.
     event_text: CString,
+    problems: Problems,
 }
 
 /// It is emptied when it is destroyed, so that the destroying thread is the one that joins.
@@ -95,7 +97,12 @@ pub unsafe extern "C" fn gw_world_create(
         let heights = heights.map(|host| Arc::new(host) as Arc<dyn HeightSource>);
         let world =
             World::new(&Recipe::from_json(recipe)?, &Folder(folder.into()), heights, prepare)?;
-        let state = WorldState { world, focuses: 0, event_text: CString::default() };
+        let state = WorldState {
+            world,
+            focuses: 0,
+            event_text: CString::default(),
+            problems: Problems::default(),
+        };
         handle.write(handles::share(Arc::new(Mutex::new(Some(state)))));
         Ok(())
     })
@@ -154,6 +161,22 @@ pub unsafe extern "C" fn gw_world_origin(world: GwWorld, origin: *mut GwPoint) -
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_world_update_ground(world: GwWorld, ground: GwGround) -> GwStatus {
     guard(|| with_ground(ground, |ground| with_world(world, |world| world.update_ground(ground))))
+}
+
+/// Drops what a ground service has cached wherever a tile's colliders may reach. Call it when you have
+/// made those of a near tile, unless you report each collider to the service as you make it.
+///
+/// One at a time, for both.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_world_refresh_ground(
+    world: GwWorld,
+    ground: GwGround,
+    column: i32,
+    row: i32,
+) -> GwStatus {
+    let refresh =
+        |ground: &mut _| with_world(world, |world| world.refresh_ground(ground, [column, row]));
+    guard(|| with_ground(ground, refresh))
 }
 
 /// Takes back all that `gw_world_update_ground` gave. Destroying the world does not.

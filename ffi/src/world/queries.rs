@@ -1,11 +1,13 @@
 //! Questions for a world's loaded tiles.
 
-use super::{GwWorld, with_world};
+use groundwork_core::world::Tile;
+
+use super::{GwTile, GwWorld, with_state, with_world};
 use crate::city::list_route;
 use crate::growing::{Prefix, grows_after};
-use crate::pointers::output;
+use crate::pointers::{Buffer, inputs, output};
 use crate::status::{GwStatus, guard};
-use crate::{GwPoint, GwVec3};
+use crate::{GwPoint, GwProblem, GwVec3};
 
 /// How a world's tiles stand. It may grow.
 #[repr(C)]
@@ -23,6 +25,32 @@ pub struct GwWorldStats {
 }
 
 grows_after!(GwWorldStats.tile_size: f64);
+
+/// Gets 1 if the ground at a point is final, and otherwise 0. It is final when its own tile, and each whose
+/// roads or buildings may reach over it, is loaded in near detail. Hold a body until then. `unfinished`
+/// lists the tiles whose ready event you have taken, but whose colliders you are still making. Only their
+/// columns and rows are read.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_world_is_solid_at(
+    world: GwWorld,
+    x: f64,
+    z: f64,
+    unfinished: *const GwTile,
+    count: usize,
+    is_solid: *mut u32,
+) -> GwStatus {
+    guard(|| {
+        // SAFETY: by the header's contract.
+        let (unfinished, is_solid) =
+            unsafe { (inputs("unfinished", unfinished, count)?, output("is_solid", is_solid)?) };
+        let stands =
+            |tile: &Tile| unfinished.iter().all(|it| [it.column, it.row] != tile.coordinates);
+        is_solid.write(with_world(world, |world| world.is_solid_at([x, z], stands))?.into());
+        Ok(())
+    })
+}
 
 /// Gets the height of the carved terrain, or NaN where no tile is loaded.
 ///
@@ -61,8 +89,8 @@ pub unsafe extern "C" fn gw_world_nearest_road_point(
     })
 }
 
-/// As `gw_plan_route`, over the loaded tiles. The first route after they change takes time in
-/// proportion to the loaded roads.
+/// As `gw_plan_route`, over the loaded tiles. Ask `gw_world_route_reaches` whether it stops short. The
+/// first route after the tiles change takes time in proportion to the loaded roads.
 ///
 /// One at a time.
 #[unsafe(no_mangle)]
@@ -80,6 +108,47 @@ pub unsafe extern "C" fn gw_world_route(
             with_world(world, |world| world.route(from, to))
         })
     }
+}
+
+/// Gets 1 if a route to or from a point gets as near to it as the world's roads do. It gets 0 if a nearer
+/// road may lie in a tile that is not loaded, so that the route stops short.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_world_route_reaches(
+    world: GwWorld,
+    x: f64,
+    z: f64,
+    reaches: *mut u32,
+) -> GwStatus {
+    guard(|| {
+        // SAFETY: by the header's contract.
+        let reaches = unsafe { output("reaches", reaches) }?;
+        reaches.write(with_world(world, |world| world.route_reaches([x, z]))?.into());
+        Ok(())
+    })
+}
+
+/// Lists what is wrong with a world: gaps in its heightmap, and no road in the first view that loaded. The
+/// list only grows, so show what is new in it after each frame's events.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_world_problems(
+    world: GwWorld,
+    problems: *mut GwProblem,
+    capacity: usize,
+    count: *mut usize,
+) -> GwStatus {
+    guard(|| {
+        // SAFETY: by the header's contract.
+        let problems = unsafe { Buffer::new("problems", problems, capacity, count) }?;
+        with_state(world, |state| {
+            state.problems.catch_up(state.world.problems());
+            state.problems.list(problems);
+            Ok(())
+        })
+    })
 }
 
 /// Counts a world's tiles. `struct_size` is `sizeof *stats`.

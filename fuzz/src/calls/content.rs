@@ -46,6 +46,10 @@ steps! {
     gw_world_update_ground(c.handle(World), c.handle(Ground)),
     gw_world_leave_ground(c.handle(World), c.handle(Ground)),
     gw_world_destroy(c.doomed(World)),
+    gw_world_refresh_ground(c.handle(World), c.handle(Ground), c.whole() as i32, c.whole() as i32),
+    gw_world_is_solid_at(c.handle(World), c.number(), c.number(), c.many(tile), c.count(), c.out()),
+    gw_world_route_reaches(c.handle(World), c.number(), c.number(), c.out()),
+    gw_world_problems(c.handle(World), c.outs(), c.count(), c.out()),
     gw_world_height_at(c.handle(World), c.number(), c.number(), c.out()),
     gw_world_nearest_road_point(c.handle(World), c.number(), c.number(), c.out()),
     gw_world_route(c.handle(World), c.one(c.point()), c.one(c.point()), c.outs(), c.count(), c.out()),
@@ -58,6 +62,7 @@ steps! {
     gw_heightfield_translated(c.handle(Field), c.one(c.vector()), c.result(Field)),
     gw_heightfield_info(c.handle(Field), c.out(), c.size::<GwHeightfieldInfo>()),
     gw_heightfield_heights(c.handle(Field), c.outs(), c.count(), c.out()),
+    gw_heightfield_resample_beneath(c.handle(Field), side(c), side(c), c.outs(), c.count(), c.out()),
     gw_heightfield_resample(c.handle(Field), side(c), side(c), c.outs(), c.count(), c.out()),
     gw_heightfield_height_at(c.handle(Field), c.number(), c.number(), c.out()),
     gw_heightfield_to_model(c.handle(Field), c.progress(), c.user(), c.result(Model)),
@@ -74,6 +79,8 @@ steps! {
     gw_model_texture(c.handle(Model), c.whole() as usize, c.outs(), c.count(), c.out()),
     gw_model_instances(c.handle(Model), c.outs(), c.count(), c.out()),
     gw_model_markers(c.handle(Model), c.outs(), c.count(), c.out()),
+    gw_model_texture_size(c.handle(Model), c.whole() as usize, c.out()),
+    gw_model_texture_pixels(c.handle(Model), c.whole() as usize, c.outs(), c.count(), c.out()),
     gw_model_texture_mean(c.handle(Model), c.whole() as usize, c.out()),
     slow(c, || build_site(c)),
     slow(c, || gw_site_model(c.handle(Site), c.result(Model))),
@@ -183,7 +190,16 @@ fn heightmap_options(c: &Call) -> *const GwHeightmapOptions {
     let numbers =
         [&mut it.cell_size, &mut it.height_range_low, &mut it.height_range_high, &mut it.no_data];
     c.upset(numbers, Caller::number);
+    let centre = [&mut it.window_east, &mut it.window_north, &mut it.window_latitude];
+    c.upset(centre, Caller::number);
+    c.upset([&mut it.window_width, &mut it.window_depth, &mut it.height_unit], Caller::number);
+    c.upset([&mut it.epsg], Caller::whole);
+    it.pixel_format = c.pick(&[std::ptr::null(), c"rgb8".as_ptr(), c"beige".as_ptr()]);
     c.one(it)
+}
+
+fn tile(c: &Call) -> GwTile {
+    GwTile { column: c.whole() as i32, row: c.whole() as i32, ..GwTile::default() }
 }
 
 fn input(c: &Call) -> *const GwBundleInput {

@@ -4,15 +4,15 @@ use std::thread;
 use std::time::Duration;
 
 use godot::classes::node::InternalMode;
-use godot::classes::{AnimatableBody3D, MeshInstance3D, RenderingServer};
+use godot::classes::{MeshInstance3D, RenderingServer};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::import::Imported;
 use super::loaded::{self, Facts, Loaded};
+use super::mover::Mover;
 use super::node::SceneBundle;
 use super::report::{NOT_LOADED, Report};
-use super::solids;
 use crate::generator::report_failure;
 use crate::ground::set_awaited;
 use crate::model::Assembly;
@@ -30,7 +30,7 @@ pub struct Standing {
     pub facts: Facts,
     pub root: Gd<Node3D>,
     pub model: Gd<Node>,
-    pub movers: Vec<Gd<AnimatableBody3D>>,
+    pub movers: Vec<Mover>,
     pub screens: FxHashMap<String, Gd<MeshInstance3D>>,
 }
 
@@ -115,12 +115,17 @@ impl SceneBundle {
 
     fn stand(&mut self, standing: Standing) {
         (self.wanted, self.report) = (None, Some(standing.facts.report.clone()));
+        self.base_mut().set_physics_process_internal(!standing.movers.is_empty());
         let old = self.standing.replace(standing);
         self.update_awaited();
         self.set_collision_layer(self.collision_layer);
         if let Some(old) = old {
             self.discard(old.root);
         }
+    }
+
+    pub(super) fn follow_movers(&mut self) {
+        self.standing.iter_mut().flat_map(|standing| &mut standing.movers).for_each(Mover::follow);
     }
 
     fn fail(mut this: Gd<Self>, report: Report) {
@@ -136,7 +141,6 @@ impl Arriving {
     /// Adds all that is seen, at once.
     fn furnish(self) -> Standing {
         let Self { facts, assembly, imported } = self;
-        let movers = imported.movers.iter().cloned().filter_map(solids::add_body).collect();
         let (mut root, mut group) = (assembly.root(), Node3D::new_alloc());
         let planes = facts.manifest.media_surfaces.iter().map(|surface| surface.plane());
         let screens = planes.map(|plane| (plane.id.clone(), loaded::screen(&plane)));
@@ -147,6 +151,8 @@ impl Arriving {
         let mut model = imported.root.clone();
         model.set_name("Model");
         root.add_child(&model);
+        let movers = imported.movers.iter().filter(|(mesh, _)| mesh.is_instance_valid());
+        let movers = movers.map(|(mesh, node)| Mover::new(mesh.clone(), node.clone())).collect();
         Standing { facts, root, model, movers, screens }
     }
 }

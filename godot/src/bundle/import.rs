@@ -12,12 +12,11 @@ use godot::global::Error;
 use godot::prelude::*;
 use groundwork_core::bundle::BundleMaterial;
 use groundwork_core::finalize::{self, Role};
-use groundwork_core::model::Texture;
-use rustc_hash::{FxHashMap, FxHashSet};
+use groundwork_core::model::{MovingNode, Texture};
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::lightmap::Shaders;
-use super::solids::{index, items};
 use crate::display::is_headless;
 use crate::finalize::Nodes;
 use crate::model;
@@ -57,13 +56,13 @@ pub struct Import {
     pub json: Value,
     pub materials: Vec<BundleMaterial>,
     /// The file's nodes that need a body of their own.
-    pub movers: Vec<usize>,
+    pub movers: Vec<MovingNode>,
 }
 
 /// Nodes outside the tree, which are freed with this unless they have been given a parent.
 pub struct Imported {
     pub root: Gd<Node>,
-    pub movers: Vec<Gd<MeshInstance3D>>,
+    pub movers: Vec<(Gd<MeshInstance3D>, MovingNode)>,
 }
 
 // SAFETY: this holds the only references to its nodes. Godot lets nodes outside the tree be made on
@@ -76,6 +75,14 @@ impl Drop for Imported {
             self.root.clone().free();
         }
     }
+}
+
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn index(value: &Value) -> Option<usize> {
+    value.as_u64().map(|index| index as usize)
 }
 
 /// The first chunk of a GLB that the core has written.
@@ -154,13 +161,21 @@ impl Import {
 }
 
 /// By the unique names that the loader gave. `get_scene_node` would return meshes that it has freed.
-fn meshes_of(nodes: &[usize], state: &Gd<GltfState>, root: &Gd<Node>) -> Vec<Gd<MeshInstance3D>> {
+fn meshes_of(
+    nodes: &[MovingNode],
+    state: &Gd<GltfState>,
+    root: &Gd<Node>,
+) -> Vec<(Gd<MeshInstance3D>, MovingNode)> {
     let all = state.get_nodes();
-    let names: FxHashSet<_> =
-        nodes.iter().filter_map(|&node| Some(all.get(node)?.get_name().to_string())).collect();
+    let named =
+        |moving: &MovingNode| Some((all.get(moving.node)?.get_name().to_string(), moving.clone()));
+    let mut by_name: FxHashMap<_, _> = nodes.iter().filter_map(named).collect();
     let meshes = finalize::inventory(&mut Nodes::default(), root, Role::Mesh).unwrap_or_default();
-    let named = meshes.into_iter().filter(|mesh| names.contains(&mesh.get_name().to_string()));
-    named.map(Gd::cast).collect()
+    let with_node = |mesh: Gd<Node>| {
+        let node = by_name.remove(&mesh.get_name().to_string())?;
+        Some((mesh.cast(), node))
+    };
+    meshes.into_iter().filter_map(with_node).collect()
 }
 
 fn colours(arrays: &VarArray) -> Option<PackedColorArray> {

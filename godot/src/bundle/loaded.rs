@@ -11,7 +11,7 @@ use groundwork_core::{DVec3, Job};
 
 use super::import::{self, Import, Imported, Renderer};
 use super::report::{NOT_LOADED, Report};
-use super::{solids, source};
+use super::source;
 use crate::convert::Mirror;
 use crate::finalize::Nodes;
 use crate::model::{Options, Plan};
@@ -65,14 +65,17 @@ impl Loaded {
         let Bundle { manifest, report, glb, mut model, materials, preview, .. } = bundle;
         check_reach(&manifest, model.bounds())?;
         let json = import::json_of(&glb).ok_or("the model's JSON cannot be read back")?;
-        let movers = solids::take_movers(&mut model, &json);
-        let is_animated = !solids::items(&json["animations"]).is_empty();
+        let is_animated = !import::items(&json["animations"]).is_empty();
+        // A static collider would stay behind when its mesh moved.
+        for (instance, is_moving) in model.instances.iter_mut().zip(bundle.is_moving) {
+            instance.solid &= !is_moving;
+        }
         let colliders =
             stage(job, [0.0, 0.3], |job| Plan::colliders(&model, Options::default(), job))?;
         drop(model);
 
         reached(job, 3, 10)?;
-        let import = Import { glb, json, materials, movers };
+        let import = Import { glb, json, materials, movers: bundle.moving_nodes };
         let nodes = match renderer {
             Renderer::Headless => Nodework::LeftToMainThread(import),
             _ => Nodework::Done(import.run(renderer)?),

@@ -1,16 +1,16 @@
 //! `SceneBundle`, and the writing of a generator's model as a bundle.
 //!
 //! ```text
-//! worker: source ─► the core's Bundle ─► solids, import ─► Loaded     main thread: arrival ─► node
+//! worker: source ─► the core's Bundle ─► colliders, import ─► Loaded     main thread: arrival ─► node
 //! ```
 
 mod arrival;
 mod import;
 mod lightmap;
 mod loaded;
+mod mover;
 mod node;
 mod report;
-mod solids;
 mod source;
 mod write;
 

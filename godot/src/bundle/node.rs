@@ -11,10 +11,12 @@ use groundwork_core::bundle::manifest::SpawnPoint;
 use super::arrival::{Arriving, Standing};
 use super::import::Renderer;
 use super::loaded::{self, Facts, Loaded};
+use super::mover::Mover;
 use super::report::Report;
 use super::source;
 use crate::convert::{Mirror, OrNull, if_alive};
-use crate::generator::{MOST_PROBLEMS_SHOWN, to_world};
+use crate::generator::to_world;
+use crate::problems::MOST_PROBLEMS_SHOWN;
 use crate::worker::Worker;
 use crate::{model, saved};
 
@@ -67,6 +69,8 @@ impl INode3D for SceneBundle {
             }
             // Deferred, so that the node is not borrowed while handlers run.
             Node3DNotification::INTERNAL_PROCESS => self.run_deferred_gd(Self::advance),
+            // Deferred, so that this tick's animations have moved their meshes.
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.run_deferred(Self::follow_movers),
             _ => {}
         }
     }
@@ -225,8 +229,8 @@ impl SceneBundle {
         if standing.root.is_instance_valid() {
             model::set_collision_layer(&standing.root, value);
         }
-        standing.movers.retain(Gd::is_instance_valid);
-        standing.movers.iter_mut().for_each(|body| body.set_collision_layer(value));
+        standing.movers.retain(Mover::is_intact);
+        standing.movers.iter_mut().for_each(|mover| mover.body.set_collision_layer(value));
     }
 }
 

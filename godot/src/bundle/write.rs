@@ -3,8 +3,7 @@
 use godot::classes::{Json, Os};
 use godot::prelude::*;
 use groundwork_core::Job;
-use groundwork_core::bundle::{BundleError, Draft, Manifest};
-use serde_json::{Map, Value};
+use groundwork_core::bundle::{BundleError, Draft};
 
 use super::report::{NOT_WRITTEN, Report};
 use super::source;
@@ -45,15 +44,11 @@ fn try_write<G: Generator>(
     })?;
 
     let mut draft = Draft::new(G::NOUN, &facts.product.model(job)?, job).map_err(failed)?;
-    let amended = amend(&draft.manifest.to_json(), &fields.to_string());
-    let amended =
-        amended.map_err(|cause| Report::error("invalid_scene_json", "scene.json", cause))?;
-    draft.manifest = Manifest::from_json(&amended).map_err(failed)?;
+    // An id that was not asked for gives way to that of the bundle that is there.
+    draft.set_is_default("sceneId", true);
+    let fields = serde_json::from_str(&fields.to_string());
+    let fields =
+        fields.map_err(|cause| Report::error("invalid_scene_json", "scene.json", cause))?;
+    draft.amend(fields).map_err(failed)?;
     Ok(draft.write(&folder, &settings, job).map_err(failed)?.into())
-}
-
-fn amend(manifest: &str, fields: &str) -> serde_json::Result<Vec<u8>> {
-    let mut manifest: Map<String, Value> = serde_json::from_str(manifest)?;
-    manifest.extend(serde_json::from_str::<Map<String, Value>>(fields)?);
-    serde_json::to_vec(&manifest)
 }

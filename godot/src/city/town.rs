@@ -22,7 +22,7 @@ macro_rules! town_class {
                 #[var(set)]
                 #[init(val = 650.0)]
                 wavelength: f64,
-                #[export(file = "*.r32,*.r16,*.raw,*.png,*.exr,*.tif,*.tiff,*.asc")]
+                #[export(file = "*.r32,*.r16,*.raw,*.png,*.exr,*.tif,*.tiff,*.asc,*.hgt,*.hgt.zip")]
                 #[var(set)]
                 heightmap_file: GString,
                 #[export]

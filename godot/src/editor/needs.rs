@@ -5,12 +5,12 @@ use std::path::Path;
 use godot::classes::{FileAccess, RegEx, ResourceLoader, SceneState};
 use godot::prelude::*;
 use groundwork_core::model::Model;
-use groundwork_core::terrain::Format;
+use groundwork_core::terrain::{Format, Heightmap};
 use groundwork_core::{Files, city, site, world};
 use serde_json::Value;
 
 use crate::bundle;
-use crate::files::{ProjectFiles, is_imported};
+use crate::files::{ProjectFiles, exists, is_imported};
 use crate::generator::MAX_RECIPE_BYTES;
 
 const CLASSES: [&str; 4] = ["GroundworkCity", "GroundworkSite", "GroundworkWorld", "SceneBundle"];
@@ -42,7 +42,7 @@ fn of_node(state: &SceneState, node: i32) -> Vec<String> {
     let of_property = |property| {
         let text = || state.get_node_property_value(node, property).to_string();
         match &*state.get_node_property_name(node, property).to_string() {
-            "heightmap_file" => vec![project.locate(&text())],
+            "heightmap_file" => of_heightmap(&project.locate(&text())),
             "recipe_file" | "initial_path" => of_named(&project.locate(&text())),
             "recipe_json" => of_recipe(text().as_bytes(), &project).unwrap_or_default(),
             _ => Vec::new(),
@@ -58,12 +58,19 @@ fn of_script(source: &GString) -> Vec<String> {
     let of_quoted = |path: String| match Format::of(Path::new(&path)) {
         // Most pictures are textures, whose imported form is all that a game needs.
         Ok(_) if is_imported(&path) && !reads_heights => Vec::new(),
-        Ok(_) => vec![path],
+        Ok(_) => of_heightmap(&path),
         Err(_) => of_named(&path),
     };
     let found = quoted.map(|quoted| quoted.search_all(source)).unwrap_or_default();
     let paths = found.iter_shared().map(|found| found.get_string_ex().name(&1.to_variant()).done());
     paths.flat_map(|path| of_quoted(ProjectFiles::default().locate(&path.to_string()))).collect()
+}
+
+/// With the files beside it that give its units and its place.
+fn of_heightmap(path: &str) -> Vec<String> {
+    let beside = Heightmap::companions(Path::new(path)).into_iter();
+    let beside = beside.map(|path| path.display().to_string()).filter(|path| exists(path));
+    beside.chain([path.into()]).collect()
 }
 
 /// A bundle or a recipe with all that it names, and nothing for any other path.
@@ -86,8 +93,7 @@ fn of_recipe(json: &[u8], folder: &ProjectFiles) -> Option<Vec<String>> {
     let recipe = is_recipe.then(|| serde_json::from_slice::<Value>(json).ok())??;
     let materials = recipe["materials"].as_object().into_iter().flat_map(|all| all.values());
     let pictures = materials.map(|material| &material["texture"]);
-    for path in pictures.chain([&recipe["terrain"]["heightmap"]["file"]]).filter_map(Value::as_str)
-    {
+    for path in pictures.filter_map(Value::as_str) {
         _ = folder.open(path);
     }
     // Reading a model asks for its buffers and pictures too.
@@ -95,5 +101,7 @@ fn of_recipe(json: &[u8], folder: &ProjectFiles) -> Option<Vec<String>> {
     for path in swaps.filter_map(|swap| swap["file"].as_str()) {
         _ = Model::read(path, folder);
     }
-    Some(folder.asked_for())
+    let heightmap = recipe["terrain"]["heightmap"]["file"].as_str();
+    let heights = heightmap.map(|path| of_heightmap(&folder.locate(path))).unwrap_or_default();
+    Some([folder.asked_for(), heights].concat())
 }

@@ -9,10 +9,8 @@ use groundwork_core::{Job, Problem};
 use super::{Generator, Product};
 use crate::convert::Mirror;
 use crate::model::{self, Assembly, Options, Plan};
+use crate::problems;
 use crate::worker::Outcome;
-
-/// The editor shows warnings in a tooltip, which must fit the screen.
-pub const MOST_PROBLEMS_SHOWN: usize = 10;
 
 /// Like `recipe_members!`, with a generator's signals and methods. The class has a field `building`.
 macro_rules! generator_members {
@@ -49,7 +47,7 @@ macro_rules! generator_members {
 
                 #[func]
                 fn problems(&self) -> Array<VarDictionary> {
-                    self.described_problems()
+                    $crate::problems::describe(self.found_problems())
                 }
 
                 #[func]
@@ -128,21 +126,12 @@ pub trait Answers: Generator {
         let mut warnings = Vec::from_iter(building.error().map(String::from));
         warnings.extend(self.recipe().warning());
         warnings.extend(building.files.export_warnings());
-        let problems = building.facts().map_or(&[][..], |facts| &facts.problems);
-        warnings.extend(problems.iter().take(MOST_PROBLEMS_SHOWN).map(ToString::to_string));
-        if problems.len() > MOST_PROBLEMS_SHOWN {
-            let more = problems.len() - MOST_PROBLEMS_SHOWN;
-            warnings.push(format!("{more} more problems, which problems() lists"));
-        }
+        warnings.extend(problems::lines(self.found_problems()));
         warnings
     }
 
-    fn described_problems(&self) -> Array<VarDictionary> {
-        let describe = |problem: &Problem| {
-            let props: PackedStringArray = problem.props.mirrored();
-            vdict! { "code" => problem.code, "message" => problem.message.as_str(), "props" => &props }
-        };
-        self.building().facts().iter().flat_map(|facts| &facts.problems).map(describe).collect()
+    fn found_problems(&self) -> &[Problem] {
+        self.building().facts().map_or(&[], |facts| &facts.problems)
     }
 
     fn spawn(&self) -> Transform3D {

@@ -19,7 +19,7 @@ pub use self::building::{Building, Builds, report_failure};
 pub use self::class::lock_if_among;
 pub(crate) use self::class::{recipe_class, recipe_members};
 pub(crate) use self::methods::generator_members;
-pub use self::methods::{Answers, MOST_PROBLEMS_SHOWN, to_local, to_world};
+pub use self::methods::{Answers, to_local, to_world};
 pub use self::source::{MAX_RECIPE_BYTES, RecipeProperties};
 use crate::files::ProjectFiles;
 

@@ -1,18 +1,15 @@
 //! Heightfields that a script gives to a `SceneGround` by name.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use godot::prelude::*;
-use groundwork_core::terrain::{Format, Heightfield, Heightmap, ReadOptions};
-use groundwork_core::{DVec3, Files, InvalidValue};
+use groundwork_core::terrain::{Heightfield, Heightmap, ReadOptions, Window};
+use groundwork_core::{DVec3, InvalidValue};
 use rustc_hash::FxHashMap;
 
 use super::node::SceneGround;
 use crate::convert::{Mirror, OrNull, count};
 use crate::files::ProjectFiles;
-
-const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// The id that the core knows each name by.
 #[derive(Default)]
@@ -98,20 +95,43 @@ impl SceneGround {
 
 fn load(path: &str, options: &Variant) -> Result<Heightfield, Box<dyn std::error::Error>> {
     let (options, files) = (read_options(options)?, ProjectFiles::default());
-    let path = files.locate(path);
-    let format = Format::of(Path::new(&path))?;
-    Ok(Heightmap::decode(&files.read(&path, MAX_FILE_BYTES)?, format, &options)?.field)
+    let field = Heightmap::read_from(&files, &files.locate(path), &options)?.field;
+    field.gap_warning().inspect(|warning| godot_warn!("SceneGround: {path}: {warning}"));
+    Ok(field)
+}
+
+fn read<T: FromGodot>(field: &'static str, value: &Variant, kind: &str) -> Result<T, InvalidValue> {
+    value.try_to_relaxed().map_err(|_| InvalidValue::new(field, value, kind))
+}
+
+/// A `Vector2` has too few digits for a place on a map, so an array will do too.
+fn read_pair(field: &'static str, value: &Variant) -> Result<[f64; 2], InvalidValue> {
+    let kind = "a Vector2 or an array of two numbers";
+    if let Ok(pair) = value.try_to_relaxed::<Vector2>() {
+        return Ok(pair.to_array().map(f64::from));
+    }
+    let numbers: PackedFloat64Array = read(field, value, kind)?;
+    numbers.as_slice().try_into().map_err(|_| InvalidValue::new(field, value, kind))
+}
+
+fn unknown_key(owner: &'static str, key: &Variant, known: &str) -> InvalidValue {
+    InvalidValue::new(owner, format!("\"{key}\""), known)
+}
+
+fn read_window(given: &Variant) -> Result<Window, InvalidValue> {
+    let mut window = Window { centre: None, lat_lon: None, size: [0.0; 2] };
+    for (key, value) in read::<AnyDictionary>("window", given, "a Dictionary")?.iter_shared() {
+        match &*key.to_string() {
+            "centre" => window.centre = Some(read_pair("centre", &value)?),
+            "lat_lon" => window.lat_lon = Some(read_pair("lat_lon", &value)?),
+            "size" => window.size = read_pair("size", &value)?,
+            _ => return Err(unknown_key("a key of the window", &key, "centre, lat_lon or size")),
+        }
+    }
+    Ok(window)
 }
 
 fn read_options(given: &Variant) -> Result<ReadOptions, InvalidValue> {
-    fn read<T: FromGodot>(
-        field: &'static str,
-        value: &Variant,
-        kind: &str,
-    ) -> Result<T, InvalidValue> {
-        value.try_to_relaxed().map_err(|_| InvalidValue::new(field, value, kind))
-    }
-
     let mut options = ReadOptions::default();
     if given.is_nil() {
         return Ok(options);
@@ -124,13 +144,18 @@ fn read_options(given: &Variant) -> Result<ReadOptions, InvalidValue> {
             "width" => {
                 options.width = Some(count("width", read("width", &value, "a count")?)? as usize)
             }
-            "height_range" => {
-                let range: Vector2 = read("height_range", &value, "a Vector2")?;
-                options.height_range = Some(range.to_array().map(f64::from));
+            "height_range" => options.height_range = Some(read_pair("height_range", &value)?),
+            "height_unit" => options.height_unit = Some(read("height_unit", &value, "a number")?),
+            "epsg" => options.epsg = Some(read("epsg", &value, "an EPSG code")?),
+            "pixel_format" => {
+                let name: GString = read("pixel_format", &value, "a String")?;
+                options.pixel_format = Some(name.to_string().parse()?);
             }
+            "window" => options.window = Some(read_window(&value)?),
             _ => {
-                let known = "cell_size, width, height_range, big_endian or no_data";
-                return Err(InvalidValue::new("an option", format!("\"{key}\""), known));
+                let known = "cell_size, width, height_range, height_unit, big_endian, pixel_format, \
+                             no_data, epsg or window";
+                return Err(unknown_key("an option", &key, known));
             }
         }
     }

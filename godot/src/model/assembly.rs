@@ -220,15 +220,21 @@ impl Branch {
     }
 }
 
+fn bodies_under(root: &Gd<Node3D>) -> Vec<Gd<StaticBody3D>> {
+    let children = root.get_node_or_null(COLLIDERS).map(|group| group.get_children());
+    children.unwrap_or_default().iter_shared().filter_map(|body| body.try_cast().ok()).collect()
+}
+
 /// Changes the layer of the bodies under the root of an assembly.
 pub fn set_collision_layer(root: &Gd<Node3D>, layer: u32) {
-    let Some(bodies) = root.get_node_or_null(COLLIDERS) else { return };
-    for body in bodies.get_children().iter_shared() {
-        if let Ok(mut body) = body.try_cast::<StaticBody3D>()
-            && body.get_collision_layer() != layer
-        {
-            body.set_collision_layer(layer);
-        }
+    let others = bodies_under(root).into_iter().filter(|body| body.get_collision_layer() != layer);
+    others.for_each(|mut body| body.set_collision_layer(layer));
+}
+
+/// Tells the physics that the root of an assembly has moved, which Godot would leave until the frame ends.
+pub fn move_bodies_now(root: &Gd<Node3D>) {
+    if root.is_inside_tree() {
+        bodies_under(root).iter_mut().for_each(|body| body.force_update_transform());
     }
 }
 

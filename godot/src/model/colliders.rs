@@ -22,6 +22,14 @@ const MOST_SHARED_BODIES: usize = 2048;
 /// An instance scaled to less than this is too flat to have a hull.
 const LEAST_SCALE: f64 = 1e-6;
 
+/// The most that a shape of triangles is enlarged by its node.
+const MOST_SCALE: f64 = 2.0;
+
+/// Twice what Jolt needs of a triangle: an area, and an edge both in metres and as a share of its shape.
+const LEAST_AREA: f32 = 1e-6;
+const LEAST_EDGE: f32 = 2e-4;
+const LEAST_EDGE_SHARE: f32 = 1e-6;
+
 pub enum Shape {
     Box(Vector3),
     Hull(PackedVector3Array),
@@ -74,7 +82,9 @@ pub fn plan(model: &Model, options: Options, job: Job) -> Outcome<Vec<Step>> {
 fn split_scale(mesh: &Mesh, scale: DVec3) -> (Vector3, DVec3) {
     let even = DVec3::splat(scale.x.abs());
     if !mesh.convex && scale.abs_diff_eq(even, 1e-6 * even.x) {
-        (Vector3::ONE, even)
+        // Godot Physics lets short rays through triangles that are small before they are scaled.
+        let baked = if even.x > MOST_SCALE { even.x.log2().ceil().exp2() } else { 1.0 };
+        (Vector3::splat(baked as f32), even / baked)
     } else {
         (scale.mirrored(), DVec3::ONE)
     }
@@ -85,14 +95,18 @@ fn shapes(mesh: &Mesh, scale: Vector3, most_triangles: usize) -> (Vec<Shape>, Ve
     let mut points =
         Vec::from_iter(mesh.positions.iter().map(|&at| Vector3::from_array(at) * scale));
     if !mesh.convex {
+        // Jolt rounds the turn of a shape, which moves triangles that are far from its origin.
+        let bounds = groups::bounds(points.iter().copied());
+        let is_far = bounds.center().length() > bounds.size.length();
+        let centre = if is_far { bounds.center() } else { Vector3::ZERO };
         let is_mirrored = scale.x * scale.y * scale.z < 0.0;
         let mut faces = Vec::from_iter(mesh.triangles.iter().map(|&triangle| {
             let triangle = if is_mirrored { triangle } else { clockwise(triangle) };
-            triangle.map(|index| points[index as usize])
+            triangle.map(|index| points[index as usize] - centre)
         }));
         let pieces = groups::of_neighbours(&mut faces, most_triangles, |[a, b, c]| *a + *b + *c);
-        let shapes = pieces.into_iter().map(|piece| Shape::Triangles(piece.as_flattened().into()));
-        return (shapes.collect(), Vector3::ZERO);
+        let shapes = pieces.into_iter().filter_map(Shape::of_triangles);
+        return (shapes.collect(), centre);
     }
 
     // Adding zero makes -0 and 0 the same bits.
@@ -117,6 +131,18 @@ fn is_box(points: &[Vector3]) -> bool {
 }
 
 impl Shape {
+    /// `None` if no triangle has an area. Jolt drops those, and logs an error if it has none left.
+    pub fn of_triangles(faces: &[[Vector3; 3]]) -> Option<Self> {
+        let corners = faces.as_flattened();
+        let size = groups::bounds(corners.iter().copied()).size.length();
+        let least_edge = LEAST_EDGE.max(LEAST_EDGE_SHARE * size);
+        let has_area = |&[a, b, c]: &[Vector3; 3]| {
+            [b - a, c - b, a - c].iter().all(|edge| edge.length() > least_edge)
+                && (b - a).cross(c - a).length() > 2.0 * LEAST_AREA
+        };
+        faces.iter().any(has_area).then(|| Self::Triangles(corners.into()))
+    }
+
     pub fn into_resource(self, is_two_sided: bool) -> Gd<Shape3D> {
         match self {
             Self::Box(size) => {

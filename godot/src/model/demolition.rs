@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use godot::prelude::*;
 
-use super::assembly::MESHES;
+use super::assembly::{MESHES, move_bodies_now};
 
 /// Roots that are no longer wanted. They stay in the tree, hidden, until nothing is left of them.
 #[derive(Default)]
@@ -27,6 +27,7 @@ impl Demolition {
         for root in &mut self.0 {
             let position = root.get_position() + offset;
             root.set_position(position);
+            move_bodies_now(root);
         }
     }
 

@@ -19,7 +19,10 @@ mod groups;
 mod materials;
 mod plan;
 
-pub use assembly::{Assembly, FIXED_SHAPES, hand_over, set_collision_layer, takes_children};
+pub use assembly::{
+    Assembly, FIXED_SHAPES, hand_over, move_bodies_now, set_collision_layer, takes_children,
+};
+pub use colliders::Shape;
 pub use demolition::Demolition;
 pub use materials::{Palette, decode};
 pub use plan::{Options, Plan};

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use godot::prelude::*;
-use groundwork_core::DVec3;
-use groundwork_core::world::{Stats, World};
+use groundwork_core::world::{Stats, Tile, World};
+use groundwork_core::{DVec3, Problem};
 
 use super::node::GroundworkWorld;
-use super::tiles::Placed;
 use crate::city::describe_lot;
 use crate::convert::{Mirror, if_alive, variant_or_nil};
 use crate::model::takes_children;
@@ -63,6 +62,11 @@ impl GroundworkWorld {
     }
 
     #[func]
+    fn problems(&self) -> Array<VarDictionary> {
+        crate::problems::describe(self.core_problems())
+    }
+
+    #[func]
     fn height_at(&self, x: f64, z: f64) -> Variant {
         variant_or_nil(self.core.as_ref().and_then(|core| core.height(x, z)))
     }
@@ -77,6 +81,11 @@ impl GroundworkWorld {
     fn route(&self, from: Vector3, to: Vector3) -> PackedVector3Array {
         let found = self.core.as_ref().and_then(|core| core.route(on_map(from), on_map(to)));
         found.iter().flatten().map(DVec3::mirrored).collect()
+    }
+
+    #[func]
+    fn route_reaches(&self, point: Vector3) -> bool {
+        self.core.as_ref().is_some_and(|core| core.route_reaches(on_map(point)))
     }
 
     #[func]
@@ -101,9 +110,8 @@ impl GroundworkWorld {
 
     #[func]
     pub(super) fn is_solid_at(&self, point: Vector3) -> bool {
-        let tile = self.core.as_ref().and_then(|core| core.tile_at(on_map(point)));
-        tile.and_then(|tile| self.tiles.standing.get(&tile.coordinates))
-            .is_some_and(Placed::is_solid)
+        let stands = |tile: &Tile| self.tiles.stands_solid(tile.coordinates);
+        self.core.as_ref().is_some_and(|core| core.is_solid_at(on_map(point), stands))
     }
 
     #[func]
@@ -137,6 +145,10 @@ impl GroundworkWorld {
 }
 
 impl GroundworkWorld {
+    pub(super) fn core_problems(&self) -> &[Problem] {
+        self.core.as_ref().map_or(&[], World::problems)
+    }
+
     fn core_stats(&self) -> Stats {
         self.core.as_ref().map(World::stats).unwrap_or_default()
     }

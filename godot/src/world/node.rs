@@ -19,6 +19,7 @@ use crate::focus::{Follower, Paths};
 use crate::generator::{Fallible, lock_if_among, recipe_members};
 use crate::ground::set_awaited;
 use crate::model::{Palette, Plan};
+use crate::problems;
 use crate::saved::FORMAT_VERSION;
 use crate::worker::Worker;
 
@@ -45,6 +46,7 @@ town_class! {
         pub(super) palette: Palette,
         pub(super) news: Vec<News>,
         pub(super) error: Option<String>,
+        pub(super) problems_logged: usize,
         pub(super) last_frame: Duration,
 
         #[var(set)]
@@ -120,6 +122,7 @@ impl INode3D for GroundworkWorld {
         let mut warnings = Vec::from_iter(self.error.clone());
         warnings.extend(self.recipe_properties().warning());
         warnings.extend(self.files.export_warnings());
+        warnings.extend(problems::lines(self.core_problems()));
         let base = self.base();
         let lost = self.focus.lost(&base);
         warnings.extend(lost.map(|path| format!("the focus \"{path}\" is not a Node3D")));

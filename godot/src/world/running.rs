@@ -14,6 +14,7 @@ use super::tiles::{Coordinates, Placed};
 use crate::generator::report_failure;
 use crate::ground::{limit_filling, offer_land, set_awaited};
 use crate::model::{Assembly, Options, Plan};
+use crate::problems;
 use crate::worker::Outcome;
 
 /// Few enough that the physics takes a shape in well under a millisecond.
@@ -111,6 +112,7 @@ impl GroundworkWorld {
 
     fn start(&mut self) {
         (self.is_started, self.error, self.focus_count) = (true, None, 0);
+        self.problems_logged = 0;
         let (source, files) = self.recipe_properties().source(|| self.own_recipe());
         let mut heights = None;
         if !self.height_source.is_null() {
@@ -168,6 +170,16 @@ impl GroundworkWorld {
         }
         if has_changed {
             self.offer();
+        }
+        self.log_new_problems();
+    }
+
+    fn log_new_problems(&mut self) {
+        let count = self.core_problems().len();
+        if count > self.problems_logged {
+            problems::log(&self.base(), &self.core_problems()[self.problems_logged..]);
+            self.problems_logged = count;
+            self.base_mut().update_configuration_warnings();
         }
     }
 

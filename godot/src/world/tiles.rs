@@ -34,6 +34,7 @@ impl Placed {
 
     fn measure_from(&mut self, origin: DVec3) {
         self.root.set_position((self.tile.origin() - origin).mirrored());
+        model::move_bodies_now(&self.root);
         let roads = Arc::new(TileRoads(self.tile.clone()));
         self.land = Land::new(self.root.instance_id(), self.tile.terrain(), Some(roads), -origin);
     }
@@ -60,6 +61,12 @@ impl Tiles {
     pub fn arrive(&mut self, placed: Placed, assembly: Assembly) {
         let old = self.arriving.insert(placed.tile.coordinates, (placed, Some(assembly)));
         old.into_iter().for_each(|(old, _)| self.rubble.add(old.root));
+    }
+
+    /// Whether a tile's colliders all stand, and none are on their way to replace them.
+    pub fn stands_solid(&self, coordinates: Coordinates) -> bool {
+        self.standing.get(&coordinates).is_some_and(Placed::is_solid)
+            && !self.arriving.contains_key(&coordinates)
     }
 
     pub fn arriving_count(&self) -> usize {

@@ -17,11 +17,23 @@ func test_a_site_written_as_a_bundle_is_strictly_valid_and_the_same_ground():
 	for path in paths:
 		var bundle := await loaded(path)
 		same([bundle.manifest().sceneId, bundle.manifest().label], ["low-hills", 'The "Hills"'])
+		var offset: Dictionary = bundle.manifest().modelOffset
+		bundle.position = -Vector3(offset.x, 0, offset.z)
+		await ticks(20)
 		check(bundle.spawn_transform().is_equal_approx(spawn) and bundle.preview() != null)
 		for index in points.size():
 			near(ground.ground_y(points[index].x, points[index].y), heights[index])
 		await stands_at_spawn(bundle)
 		bundle.free()
+
+
+func test_a_bundle_written_again_keeps_its_name_and_credits():
+	var site := await built_site()
+	var credit := {"title": "Well", "author": "Studio", "license": "CC0", "source": "https://a.b/"}
+	check(site.write_bundle(scratch("hills"), {"sceneId": "low", "attributions": [credit]}).ok)
+	check(site.write_bundle(scratch("hills")).ok)
+	var bundle := await loaded(scratch("hills"))
+	same([bundle.manifest().sceneId, bundle.attributions()], ["low", [credit]])
 
 
 func test_a_city_written_as_a_bundle_holds_a_character():

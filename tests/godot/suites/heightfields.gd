@@ -45,6 +45,22 @@ func test_a_file_is_read_with_its_options():
 	near(ground.ground_y(-18, 4), 15)
 
 
+func test_a_grid_in_degrees_is_read_with_its_prj_through_a_window_and_its_gaps_are_logged():
+	start([])
+	await ticks(2)
+	var header := "ncols 5 nrows 5 xllcenter 15 yllcenter 60 cellsize 0.001 nodata_value -1 "
+	var rows := "0 10 20 30 40 ".repeat(2) + "0 10 20 -1 40 " + "0 10 20 30 40 ".repeat(2)
+	var path := write("degrees.asc", (header + rows).to_utf8_buffer())
+	var globe := 'DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137,298.257223563]]'
+	var system := 'GEOGCS["WGS 84",%s,PRIMEM["Greenwich",0],UNIT["Degree",0.0174532925199433]]'
+	write("degrees.prj", (system % globe).to_utf8_buffer())
+	var options := {"window": {"lat_lon": [60.002, 15.002], "size": Vector2(112, 224)}}
+	await logs("heightmap_gaps", ground.load_heightfield.bind("a", path, Vector3.ZERO, options))
+	near(ground.ground_y(1, 1), 10.2, 0.1)
+	near(ground.ground_y(111, 1), 29.9, 0.2)
+	same(ground.ground_y(120, 1), null)
+
+
 func test_bad_input_is_named_and_changes_nothing():
 	start([])
 	await ticks(2)

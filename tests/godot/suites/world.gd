@@ -114,6 +114,7 @@ func test_shifting_a_worlds_origin_moves_tiles_ground_and_answers_together():
 	events.clear()
 	world.origin_shifted.connect(func(offset): player.position += offset)
 	world.origin += Vector2(700, -300)
+	near(ray(points[0].x - 700, points[0].y + 300), tops[0])
 	await stream()
 	same([player.position, events], [Vector3(-700, 0, 300), []])
 	for index in points.size():

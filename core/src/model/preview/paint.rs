@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec3};
 
 use crate::InvalidValue;
-use crate::model::Texture;
+use crate::model::{Texture, srgb};
 
 /// Larger pictures are reduced, and further if there are too many texels in all.
 const MAX_SIDE: usize = 512;
@@ -37,23 +37,10 @@ impl Paint {
     /// Decodes one of a scene's `count` textures.
     pub fn new(texture: &Texture, count: usize) -> Result<Self, InvalidValue> {
         let side = (MAX_TEXELS / count).isqrt().clamp(1, MAX_SIDE) as u32;
-        let size = UVec2::from(texture.size()?);
-        let damaged = |cause: String| {
-            InvalidValue::new(
-                "a texture",
-                format!("{:?} ({})", texture.name, cause.trim()),
-                "an undamaged picture",
-            )
-        };
-        let bytes = texture.decode().map_err(|cause| damaged(cause.to_string()))?;
-        let channels = bytes.len() / size.element_product() as usize;
-        if channels == 0 {
-            return Err(damaged("it is cut short".into()));
-        }
-        let linear: [f32; 256] = std::array::from_fn(|byte| to_linear(byte as f32 / 255.0));
-        let offsets = if channels < 3 { [0; 3] } else { [0, 1, 2] };
+        let (pixels, linear) = (texture.pixels()?, srgb::linear_table());
+        let size = UVec2::from(pixels.size);
         let first = Level::reduce(size, size.min(UVec2::splat(side)), |at| {
-            offsets.map(|offset| linear[usize::from(bytes[at * channels + offset])]).into()
+            pixels.light_at(at, &linear).truncate()
         });
         let halve = |level: &Level| {
             let size = (level.size / 2).max(UVec2::ONE);
@@ -73,30 +60,5 @@ impl Paint {
         let texel =
             |x, y| texels[((first.y + y) % size.y * size.x + (first.x + x) % size.x) as usize];
         texel(0, 0).lerp(texel(1, 0), past.x).lerp(texel(0, 1).lerp(texel(1, 1), past.x), past.y)
-    }
-}
-
-fn to_linear(encoded: f32) -> f32 {
-    if encoded <= 0.04045 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
-}
-
-/// Turns linear light into sRGB bytes.
-pub(super) struct Encoder([u8; 4096]);
-
-impl Encoder {
-    pub fn new() -> Self {
-        Self(std::array::from_fn(|step| {
-            let linear = step as f32 / 4095.0;
-            let encoded = if linear <= 0.003_130_8 {
-                linear * 12.92
-            } else {
-                1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055
-            };
-            (encoded * 255.0 + 0.5) as u8
-        }))
-    }
-
-    pub fn encode(&self, colour: Vec3) -> [u8; 3] {
-        colour.to_array().map(|part| self.0[((part * 4095.0 + 0.5) as usize).min(4095)])
     }
 }

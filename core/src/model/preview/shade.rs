@@ -4,11 +4,11 @@ use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::lens::Lens;
 use super::light::Daylight;
-use super::paint::Encoder;
 use super::raster::{Face, Raster, SKY};
 use super::scene::Scene;
 use super::workers::Stage;
 use crate::JobError;
+use crate::model::srgb::Encoder;
 
 /// Samples along each side of a pixel. A very large picture has fewer, to stay under `MAX_SAMPLES`.
 const SAMPLES: usize = 3;

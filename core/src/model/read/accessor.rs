@@ -7,7 +7,8 @@ use super::{Asset, Result, malformed, require};
 pub(super) struct Range {
     pub greatest: f64,
     pub finite: bool,
-    /// No number is negative, or less than the one before it.
+    pub least: f64,
+    /// No number is less than the one before it.
     pub ascending: bool,
 }
 
@@ -82,10 +83,14 @@ impl Asset {
         for (index, view) in self.document.buffer_views.iter().enumerate() {
             let place = format_args!("/bufferViews/{index}");
             let end = view.byte_offset.saturating_add(view.byte_length);
+            let length = self.buffers[view.buffer].len();
             require(
-                end <= self.buffers[view.buffer].len(),
+                end <= length,
                 place,
-                "it runs past the end of its buffer",
+                format_args!(
+                    "it runs past the end of buffer {}, which has {length} bytes",
+                    view.buffer
+                ),
             )?;
             require(
                 view.byte_stride.is_none_or(|stride| (1..=252).contains(&stride)),
@@ -102,7 +107,7 @@ impl Asset {
             self.check_extent(accessor)
                 .map_err(|cause| malformed(format_args!("/accessors/{index}"), cause))?;
             budget.spend(accessor.numbers())?;
-            if let Some(sparse) = &accessor.sparse {
+            if let Some(sparse) = accessor.sparse.as_ref().filter(|_| accessor.count > 0) {
                 let places = self.sparse_places(sparse).chain([accessor.count]);
                 let cause = "its indices must rise and be under the accessor's count";
                 require(
@@ -122,7 +127,7 @@ impl Asset {
         };
         let (size, stride) = (accessor.element_size(), self.stride(accessor));
         if accessor.count == 0 {
-            return Err("its count must be at least 1");
+            return Ok(());
         }
         if stride < size {
             return Err("its elements are longer than its view's byteStride");
@@ -162,12 +167,14 @@ impl Asset {
     }
 
     fn range(&self, index: usize) -> Range {
-        let mut range = Range { greatest: 0.0, finite: true, ascending: true };
+        let mut range =
+            Range { greatest: f64::MIN, least: f64::MAX, finite: true, ascending: true };
         self.for_each_element(index, |numbers| {
             for &number in numbers {
                 range.finite &= number.is_finite();
                 range.ascending &= number >= range.greatest;
                 range.greatest = range.greatest.max(number);
+                range.least = range.least.min(number);
             }
         });
         range
@@ -175,6 +182,9 @@ impl Asset {
 
     pub(super) fn for_each_element(&self, index: usize, mut visit: impl FnMut(&[f64])) {
         let accessor = &self.document.accessors[index];
+        if accessor.count == 0 {
+            return;
+        }
         let ((columns, rows, step), kind) = (accessor.layout(), accessor.component_type);
         let dense = accessor.buffer_view.map(|view| &self.view(view)[accessor.byte_offset..]);
         let stride = self.stride(accessor);

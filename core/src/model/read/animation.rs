@@ -16,11 +16,7 @@ impl Asset {
             let place = format_args!("/skins/{index}");
             let are_distinct =
                 skin.joints.iter().all(|&joint| last_skin[joint].replace(index) != Some(index));
-            require(
-                are_distinct && !skin.joints.is_empty(),
-                place,
-                "it needs joints, each listed once",
-            )?;
+            require(are_distinct, place, "it needs joints, each listed once")?;
             if let Some(at) = skin.inverse_bind_matrices {
                 let matrices = &document.accessors[at];
                 let is_sound = matrices.shape == Shape::Mat4
@@ -35,11 +31,10 @@ impl Asset {
             }
         }
         for (index, node) in document.nodes.iter().enumerate() {
-            let Some(skin) = node.skin else { continue };
+            let Some((skin, mesh)) = node.skin.zip(node.mesh) else { continue };
             let (place, found) =
                 (format_args!("/nodes/{index}"), document.skins[skin].joints.len());
-            let needed =
-                joints[node.mesh.ok_or_else(|| malformed(place, "it has a skin but no mesh"))?];
+            let needed = joints[mesh];
             require(
                 needed <= found,
                 place,
@@ -60,12 +55,14 @@ impl Asset {
                 require(
                     are_floats && range.finite && range.ascending,
                     place,
-                    "its times must be floats that rise from 0 or later",
+                    "its times must be floats that rise",
                 )?;
                 require(ranges[sampler.output].finite, place, "its values are not finite")?;
             }
-            let ends = animation.samplers.iter().map(|sampler| ranges[sampler.input].greatest);
-            let frames = (ends.fold(0.0, f64::max) * RESAMPLING_RATE) as usize;
+            let times = || animation.samplers.iter().map(|sampler| &ranges[sampler.input]);
+            let start = times().map(|range| range.least).fold(0.0, f64::min);
+            let end = times().map(|range| range.greatest).fold(0.0, f64::max);
+            let frames = ((end - start) * RESAMPLING_RATE) as usize;
             for (at, channel) in animation.channels.iter().enumerate() {
                 let numbers = self.check_channel(animation, channel, frames);
                 budget.spend(numbers.map_err(|cause| {
@@ -88,16 +85,13 @@ impl Asset {
             animation.samplers.get(channel.sampler).ok_or("its sampler does not exist")?;
         let (times, values) =
             (&document.accessors[sampler.input], &document.accessors[sampler.output]);
-        let (shape, per_key) = match (channel.target.node, channel.target.path.as_str()) {
-            // An extension names the target.
-            (None, _) => return Ok(values.numbers()),
-            (_, "translation" | "scale") => (Shape::Vec3, 1),
-            (_, "rotation") => (Shape::Vec4, 1),
-            (Some(node), "weights") => {
-                let mesh = document.nodes[node].mesh.ok_or("it morphs a node that has no mesh")?;
-                (Shape::Scalar, document.meshes[mesh].morph_targets())
+        let mesh = channel.target.node.and_then(|node| document.nodes[node].mesh);
+        let (shape, per_key) = match &*channel.target.path {
+            "rotation" => (Shape::Vec4, 1),
+            "weights" => {
+                (Shape::Scalar, mesh.map_or(0, |mesh| document.meshes[mesh].morph_targets()))
             }
-            _ => return Err("its path must be translation, rotation, scale or weights"),
+            _ => (Shape::Vec3, 1),
         };
         let tangents = if sampler.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
         if values.shape != shape || values.count != times.count.saturating_mul(per_key * tangents) {

@@ -52,13 +52,17 @@ pub(super) struct Node {
     pub translation: [f64; 3],
     pub rotation: Option<[f64; 4]>,
     pub scale: Option<[f64; 3]>,
-    pub weights: Option<Vec<f64>>,
+    /// Reading it checks that engines will find numbers.
+    #[serde(rename = "weights")]
+    _weights: Option<Vec<f64>>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Mesh {
+    #[serde(default)]
     pub primitives: Vec<Primitive>,
-    pub weights: Option<Vec<f64>>,
+    #[serde(rename = "weights")]
+    _weights: Option<Vec<f64>>,
 }
 
 impl Mesh {
@@ -67,18 +71,36 @@ impl Mesh {
     }
 }
 
+pub(super) const LINES: u8 = 1;
+pub(super) const LINE_LOOP: u8 = 2;
 pub(super) const TRIANGLES: u8 = 4;
 pub(super) const STRIP: u8 = 5;
 pub(super) const FAN: u8 = 6;
 
 #[derive(Deserialize)]
 pub(super) struct Primitive {
+    #[serde(default)]
     pub attributes: BTreeMap<String, usize>,
     pub indices: Option<usize>,
     pub material: Option<usize>,
-    pub mode: Option<u8>,
+    mode: Option<u8>,
     #[serde(default)]
     pub targets: Vec<BTreeMap<String, usize>>,
+}
+
+impl Primitive {
+    pub fn mode(&self) -> u8 {
+        self.mode.unwrap_or(TRIANGLES)
+    }
+
+    /// One for points, two for lines and three for triangles.
+    pub fn corners_of_a_face(&self) -> usize {
+        match self.mode() {
+            ..LINES => 1,
+            LINES..TRIANGLES => 2,
+            _ => 3,
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -145,6 +167,12 @@ impl Texture {
     pub fn images(&self) -> impl Iterator<Item = usize> {
         let webp = self.extensions.get("EXT_texture_webp").and_then(|webp| webp.source);
         self.source.into_iter().chain(webp)
+    }
+
+    /// The extension that has its only picture, in a format that is not read.
+    pub fn unread_extension(&self) -> Option<&String> {
+        let (name, _) = self.extensions.iter().find(|(_, other)| other.source.is_some())?;
+        self.images().next().is_none().then_some(name)
     }
 }
 
@@ -242,23 +270,81 @@ pub(super) struct View {
     pub byte_offset: usize,
     pub byte_length: usize,
     pub byte_stride: Option<usize>,
+    #[serde(default)]
+    pub extensions: Meshopt<Compressed>,
+}
+
+/// The extensions of a view or a buffer. The two names of meshopt's have the same members.
+#[derive(Deserialize)]
+pub(super) struct Meshopt<T> {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub meshopt: Option<T>,
+}
+
+impl<T> Default for Meshopt<T> {
+    fn default() -> Self {
+        Self { meshopt: None }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Compressed {
+    pub buffer: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub byte_length: usize,
+    pub byte_stride: usize,
+    pub count: usize,
+    pub mode: CompressionMode,
+    #[serde(default)]
+    pub filter: CompressionFilter,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(super) enum CompressionMode {
+    Attributes,
+    Triangles,
+    Indices,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(super) enum CompressionFilter {
+    #[default]
+    None,
+    Octahedral,
+    Quaternion,
+    Exponential,
+    Color,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Fallback {
+    /// The buffer only stands in for compressed views, and is not read.
+    #[serde(default)]
+    pub fallback: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Buffer {
     pub uri: Option<String>,
-    pub byte_length: usize,
+    #[serde(default)]
+    pub extensions: Meshopt<Fallback>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Skin {
+    #[serde(default)]
     pub joints: Vec<usize>,
     pub inverse_bind_matrices: Option<usize>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub(super) struct Animation {
     pub channels: Vec<Channel>,
     pub samplers: Vec<Sampler>,

@@ -20,18 +20,18 @@ struct Builder {
     numbers: Budget,
 }
 
-impl Builder {
-    fn charge(&mut self, mesh: &Mesh) -> Result<()> {
-        let vectors =
-            mesh.positions.len() + mesh.normals.len() + mesh.colours.len() + mesh.triangles.len();
-        self.numbers.spend(3 * vectors + 2 * mesh.uvs.len())
-    }
+fn numbers_in(mesh: &Mesh) -> usize {
+    let vectors =
+        mesh.positions.len() + mesh.normals.len() + mesh.colours.len() + mesh.triangles.len();
+    3 * vectors + 2 * mesh.uvs.len()
+}
 
+impl Builder {
     fn baked(&mut self, mesh: usize, matrix: DMat3) -> Result<usize> {
         let key = (mesh, matrix.to_cols_array().map(f64::to_bits));
         if !self.copies.contains_key(&key) {
             let copy = self.model.meshes[mesh].transformed(matrix);
-            self.charge(&copy)?;
+            self.numbers.spend(numbers_in(&copy))?;
             self.copies.insert(key, self.model.meshes.len());
             self.model.meshes.push(copy);
         }
@@ -56,6 +56,12 @@ fn split(matrix: DMat3) -> (DQuat, DVec3, Option<DMat3>) {
 impl Asset {
     /// The static geometry of the default scene.
     pub(crate) fn to_model(&self) -> Result<Model> {
+        self.to_model_with_nodes().map(|(model, _)| model)
+    }
+
+    /// Likewise, with the node that each instance came from.
+    pub(crate) fn to_model_with_nodes(&self) -> Result<(Model, Vec<usize>)> {
+        let mut nodes = Vec::new();
         let mut builder = Builder {
             model: Model::default(),
             copies: FxHashMap::default(),
@@ -79,7 +85,7 @@ impl Asset {
             .flat_map(|skin| &skin.joints)
             .for_each(|&joint| is_joint[joint] = true);
 
-        for index in self.scene_nodes(&parents) {
+        for index in self.scene_nodes(&parents, true) {
             let (node, json) = (&self.document.nodes[index], &self.json["nodes"][index]);
             let Some(mesh) = node.mesh else {
                 if !is_joint[index] && json["extensions"].get("KHR_lights_punctual").is_none() {
@@ -103,7 +109,8 @@ impl Asset {
                 // `format!` would leave each name with twice the room that it was charged for.
                 let suffix = if part == 0 { String::new() } else { format!(".{part}") };
                 let name = [name.as_str(), &suffix].concat();
-                let solid = json["extras"]["solid"] != false;
+                let solid = self.is_solid(index);
+                nodes.push(index);
                 builder.model.instances.push(Instance {
                     name,
                     mesh,
@@ -114,8 +121,15 @@ impl Asset {
                 });
             }
         }
-        builder.model.validate()?;
-        Ok(builder.model)
+        let Builder { mut model, mut numbers, .. } = builder;
+        model.bake_extreme_scales(|mesh| numbers.spend(numbers_in(mesh)))?;
+        model.meshes.iter_mut().for_each(|mesh| mesh.convex = mesh.convex && mesh.has_volume());
+        model.validate()?;
+        Ok((model, nodes))
+    }
+
+    pub(super) fn is_solid(&self, node: usize) -> bool {
+        self.json["nodes"][node]["extras"]["solid"] != false
     }
 
     fn material(&self, index: usize, material: &document::Material) -> Material {
@@ -147,7 +161,7 @@ impl Asset {
                 else {
                     continue;
                 };
-                builder.charge(&mesh)?;
+                builder.numbers.spend(numbers_in(&mesh))?;
                 builder.model.meshes.push(Mesh {
                     material: primitive.material.unwrap_or(plain),
                     convex,
@@ -173,15 +187,19 @@ impl Asset {
         self.document.skins.iter().map(offset).collect()
     }
 
-    /// The nodes of the default scene, parents first, without hidden branches. A file with no scene
-    /// shows every node.
-    fn scene_nodes(&self, parents: &[Option<usize>]) -> impl Iterator<Item = usize> {
+    /// The nodes of the default scene, parents first. A file with no scene shows every node.
+    pub(super) fn scene_nodes(
+        &self,
+        parents: &[Option<usize>],
+        skips_hidden: bool,
+    ) -> impl Iterator<Item = usize> {
         let scene = self.document.scenes.get(self.document.scene.unwrap_or(0));
         let mut pending =
             scene.map_or_else(|| roots(parents).collect(), |scene| scene.nodes.clone());
         pending.reverse();
-        let is_shown = |&node: &usize| {
-            self.json["nodes"][node]["extensions"]["KHR_node_visibility"]["visible"] != false
+        let is_shown = move |&node: &usize| {
+            !skips_hidden
+                || self.json["nodes"][node]["extensions"]["KHR_node_visibility"]["visible"] != false
         };
         std::iter::from_fn(move || {
             let node = std::iter::from_fn(|| pending.pop()).find(is_shown)?;

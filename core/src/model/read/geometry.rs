@@ -1,7 +1,7 @@
 //! Checks that the accessors of each primitive agree with one another.
 
 use super::accessor::Range;
-use super::document::{FAN, Primitive, Shape, TRIANGLES};
+use super::document::{FAN, Primitive, Shape};
 use super::{Asset, Result, malformed, require};
 
 impl Asset {
@@ -11,12 +11,6 @@ impl Asset {
         for (index, mesh) in self.document.meshes.iter().enumerate() {
             let (place, targets, mut needed) =
                 (format_args!("/meshes/{index}"), mesh.morph_targets(), 0);
-            require(!mesh.primitives.is_empty(), place, "it has no primitives")?;
-            require(
-                mesh.weights.as_ref().is_none_or(|weights| weights.len() == targets),
-                place,
-                "it must have a weight for each morph target",
-            )?;
             for (at, primitive) in mesh.primitives.iter().enumerate() {
                 let place = format_args!("{place}/primitives/{at}");
                 require(
@@ -47,13 +41,13 @@ impl Asset {
 
     fn check_primitive(&self, primitive: &Primitive, ranges: &[Range]) -> Result<(), String> {
         let (accessors, attributes) = (&self.document.accessors, &primitive.attributes);
-        let vertices = accessors[*attributes.get("POSITION").ok_or("it has no POSITION")?].count;
+        let vertices = accessors[attributes["POSITION"]].count;
         let morphs = primitive.targets.iter().flatten().map(|attribute| (attribute, true));
         for ((name, &index), is_morph) in
             attributes.iter().map(|attribute| (attribute, false)).chain(morphs)
         {
-            let (accessor, (kind, set)) =
-                (&accessors[index], name.split_once('_').unwrap_or((name, "")));
+            let accessor = &accessors[index];
+            let kind = name.split_once('_').map_or(name.as_str(), |(kind, _set)| kind);
             let fits = match kind {
                 "POSITION" | "NORMAL" => accessor.shape == Shape::Vec3,
                 "TANGENT" => accessor.shape == if is_morph { Shape::Vec3 } else { Shape::Vec4 },
@@ -75,12 +69,6 @@ impl Asset {
             if matches!(kind, "POSITION" | "WEIGHTS") && !ranges[index].finite {
                 return Err(format!("its {name} is not finite"));
             }
-            let partners = ["JOINTS", "WEIGHTS"];
-            if partners.contains(&kind)
-                && !partners.iter().all(|kind| attributes.contains_key(&format!("{kind}_{set}")))
-            {
-                return Err("its JOINTS and WEIGHTS must come in pairs".into());
-            }
         }
         if let Some(index) = primitive.indices {
             if accessors[index].shape != Shape::Scalar || !accessors[index].is_index() {
@@ -93,15 +81,9 @@ impl Asset {
                 ));
             }
         }
-        let corners = primitive.indices.map_or(vertices, |index| accessors[index].count);
-        match primitive.mode.unwrap_or(TRIANGLES) {
-            mode if mode > FAN => Err(format!("{mode} is not a mode")),
-            mode if mode >= TRIANGLES && corners < 3
-                || mode == TRIANGLES && !corners.is_multiple_of(3) =>
-            {
-                Err(format!("{corners} corners do not make whole triangles"))
-            }
-            _ => Ok(()),
+        match primitive.mode() {
+            ..=FAN => Ok(()),
+            mode => Err(format!("{mode} is not a mode")),
         }
     }
 }

@@ -11,9 +11,6 @@ impl Node {
     /// Scale, rotation and translation; a node with a matrix has the defaults.
     pub(super) fn parts(&self) -> (DVec3, DQuat, DVec3) {
         let rotation = self.rotation.map_or(DQuat::IDENTITY, DQuat::from_array);
-        // Normalizing again would change the last bit of what was written.
-        let is_unit = (rotation.length_squared() - 1.0).abs() < 1e-12;
-        let rotation = if is_unit { rotation } else { rotation.normalize() };
         (self.scale.map_or(DVec3::ONE, DVec3::from), rotation, self.translation.into())
     }
 
@@ -71,22 +68,16 @@ impl Asset {
     pub(super) fn check_nodes(&self) -> Result<()> {
         let parents = self.parents()?;
         self.placements(&parents)?;
-        let mut last_scene = vec![None; parents.len()];
         for (index, scene) in self.document.scenes.iter().enumerate() {
-            for &node in &scene.nodes {
-                let is_new_root =
-                    parents[node].is_none() && last_scene[node].replace(index) != Some(index);
-                require(
-                    is_new_root,
-                    format_args!("/scenes/{index}"),
-                    format_args!("node {node} is listed twice or is not a root"),
-                )?;
+            if let Some(node) = scene.nodes.iter().find(|&&node| parents[node].is_some()) {
+                let cause = format_args!("node {node} is not a root, and its parent is not listed");
+                return Err(malformed(format_args!("/scenes/{index}"), cause));
             }
         }
         let mut instances = Budget::new("the number of instances", MAX_INSTANCES);
         let mut placed =
             Budget::new("the number of placed vertices and indices", MAX_PLACED_VERTICES);
-        for (index, node) in self.document.nodes.iter().enumerate() {
+        for node in &self.document.nodes {
             let mesh = node.mesh.map(|mesh| &self.document.meshes[mesh]);
             for primitive in mesh.iter().flat_map(|mesh| &mesh.primitives) {
                 instances.spend(1)?;
@@ -96,13 +87,6 @@ impl Asset {
                     placed.spend(self.document.accessors[accessor].count)?;
                 }
             }
-            let targets = mesh.map_or(0, |mesh| mesh.morph_targets());
-            let weights_fit = node.weights.as_ref().is_none_or(|weights| weights.len() == targets);
-            require(
-                weights_fit,
-                format_args!("/nodes/{index}"),
-                "it must have a weight for each morph target",
-            )?;
         }
         Ok(())
     }

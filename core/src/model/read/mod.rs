@@ -1,24 +1,33 @@
 //! Reads glTF that anyone may have written.
 //!
-//! [`Asset::open`] refuses whatever could crash a loader, this one or an engine's. The code after it
+//! [`Asset::open`] mends what is harmless, and refuses whatever else could crash a loader, this one or an engine's. The code after it
 //! indexes freely, because every index has been checked.
 
 mod accessor;
 mod animation;
 mod document;
+mod edit;
 mod flatten;
 mod geometry;
 mod hierarchy;
+mod instancing;
+mod meshopt;
+mod motion;
+mod optics;
 mod pack;
 mod primitive;
 mod references;
+mod simplify;
+mod slips;
 mod source;
+mod unused;
 
 use std::fmt::Display;
 
 use serde_json::Value;
 
 use self::document::Document;
+pub use self::motion::MovingNode;
 use self::source::Source;
 use super::{Model, Texture, TextureFormat};
 use crate::{Files, InvalidValue};
@@ -33,14 +42,29 @@ const MAX_INSTANCES: u64 = 1 << 20;
 const MAX_PLACED_VERTICES: u64 = 1 << 31;
 const MAX_PIXELS: u64 = 1 << 30;
 
-/// Extensions that may be required: they are read, or change nothing that a [`Model`] holds.
-const HARMLESS_EXTENSIONS: [&str; 6] = [
+/// Extensions that are checked, and so are passed on to an engine. The last stands for all that start so.
+const CHECKED_EXTENSIONS: [&str; 6] = [
     "EXT_texture_webp",
     "KHR_lights_punctual",
-    "KHR_materials_",
     "KHR_mesh_quantization",
     "KHR_node_visibility",
     "KHR_texture_transform",
+    "KHR_materials_",
+];
+
+/// Others that may be required: they are undone when the file is opened, or the scene is whole without
+/// them.
+const DISPENSABLE_EXTENSIONS: [&str; 10] = [
+    "EXT_lights_",
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "GODOT_single_root",
+    "KHR_animation_pointer",
+    "KHR_meshopt_compression",
+    "KHR_xmp",
+    "MSFT_lod",
+    "OMI_collider",
+    "OMI_physics_",
 ];
 
 /// Why a model was not read.
@@ -96,12 +120,12 @@ impl Budget {
         Self { what, spent: 0, limit }
     }
 
-    fn spend(&mut self, amount: usize) -> Result<()> {
+    fn spend(&mut self, amount: usize) -> Result<(), InvalidValue> {
         self.spent = self.spent.saturating_add(amount as u64);
         if self.spent > self.limit {
             let (found, allowed) =
                 (format!("{} or more", self.spent), format!("at most {}", self.limit));
-            return Err(InvalidValue::new(self.what, found, allowed).into());
+            return Err(InvalidValue::new(self.what, found, allowed));
         }
         Ok(())
     }
@@ -122,24 +146,37 @@ impl Asset {
     /// folded, so one that leaves the starting folder begins with `..`; refusing it is up to `files`.
     pub(crate) fn open(path: &str, files: &dyn Files) -> Result<Self> {
         let mut source = Source::new(path, files);
-        let (json, binary) = source.model()?;
+        let (mut json, binary) = source.model()?;
+        slips::mend(&mut json);
         references::check(&json)?;
         let document = Document::from_json(&json)?;
-        let is_harmless =
-            |name: &&String| HARMLESS_EXTENSIONS.iter().any(|known| name.starts_with(known));
-        if let Some(name) = document.extensions_required.iter().find(|name| !is_harmless(name)) {
-            return Err(ModelError::Unsupported(name.clone()));
-        }
+        document.check_extensions()?;
         let buffers = source.buffers(&document, binary)?;
         let mut asset = Self { json, document, buffers, images: Vec::new() };
+        asset.inflate_views()?;
         asset.check_views()?;
         asset.load_images(&mut source)?;
         let ranges = asset.check_accessors()?;
+        if asset.expand_instances(&ranges)? {
+            asset.reread()?;
+        }
+        unused::drop_unused(&mut asset.json, &asset.document);
+        asset.reread()?;
         let joints = asset.check_meshes(&ranges)?;
         asset.check_nodes()?;
         asset.check_skins(&ranges, &joints)?;
         asset.check_animations(&ranges)?;
         Ok(asset)
+    }
+
+    /// Follows a change to the JSON.
+    fn reread(&mut self) -> Result<()> {
+        self.document = Document::from_json(&self.json)?;
+        Ok(())
+    }
+
+    fn stored_bytes(&self) -> u64 {
+        self.buffers.iter().map(|buffer| buffer.len() as u64).sum()
     }
 
     /// Every picture in a format that is read.
@@ -154,10 +191,9 @@ impl Asset {
 
     /// Keeps a small file from unpacking into a huge one, by sharing data or by storing none.
     fn number_budget(&self) -> Budget {
-        let stored: u64 = self.buffers.iter().map(|buffer| buffer.len() as u64).sum();
         Budget::new(
             "the count of numbers in the unpacked model",
-            ((1 << 24) + 32 * stored).min(1 << 28),
+            ((1 << 24) + 32 * self.stored_bytes()).min(1 << 28),
         )
     }
 
@@ -192,6 +228,24 @@ impl Asset {
             )?;
         }
         Ok(())
+    }
+}
+
+impl Document {
+    fn check_extensions(&self) -> Result<()> {
+        let is_known = |name: &&String| {
+            CHECKED_EXTENSIONS
+                .iter()
+                .chain(&DISPENSABLE_EXTENSIONS)
+                .any(|known| name.starts_with(known))
+        };
+        let required = self.extensions_required.iter().filter(|name| !is_known(name));
+        // A texture that only an extension has a picture for requires it, whatever the file says.
+        let needed = self.textures.iter().filter_map(document::Texture::unread_extension);
+        required
+            .chain(needed)
+            .next()
+            .map_or(Ok(()), |name| Err(ModelError::Unsupported(name.clone())))
     }
 }
 

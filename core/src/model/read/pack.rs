@@ -1,9 +1,12 @@
 //! Rewrites a checked file as one GLB that names no other file.
 
-use rustc_hash::FxHashMap;
+use glam::DVec3;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
-use super::{Asset, HARMLESS_EXTENSIONS};
+use super::edit::{items, push, remove, retain};
+use super::hierarchy::roots;
+use super::{Asset, CHECKED_EXTENSIONS};
 use crate::InvalidValue;
 use crate::model::glb::container;
 use crate::model::{Texture, TextureFormat};
@@ -11,7 +14,7 @@ use crate::model::{Texture, TextureFormat};
 const WEBP: &str = "EXT_texture_webp";
 const GLOSSY: &str = "KHR_materials_pbrSpecularGlossiness";
 
-/// A document with one buffer. Nodes, meshes and materials have the indices that they had.
+/// A document with one buffer. Nodes and materials have the indices that they had.
 pub(crate) struct Packed {
     json: Value,
     binary: Vec<u8>,
@@ -22,15 +25,24 @@ pub(crate) struct Packed {
 impl Asset {
     /// Extensions that were not checked are left out: they may name files or hold wild indices.
     pub(crate) fn pack(self) -> Packed {
+        let all_roots = Vec::from_iter(roots(&self.parents().unwrap_or_default()));
         let Self { mut json, document, buffers, images } = self;
+        if document.scenes.is_empty() {
+            json["scenes"] = json!([{ "nodes": all_roots }]);
+        }
+        json["scene"] = document.scene.unwrap_or(0).into();
         drop_unchecked_extensions(&mut json);
-        drop_unchecked_channels(&mut json);
         for list in ["extensionsUsed", "extensionsRequired"] {
             retain(&mut json, list, |name| name.as_str().is_some_and(is_checked));
         }
         let mut packed = Packed { json, binary: Vec::new(), added: FxHashMap::default() };
 
-        let starts: Vec<_> = buffers.into_iter().map(|buffer| packed.append(&buffer)).collect();
+        // A buffer that only held compressed views is left out.
+        let used = FxHashSet::from_iter(document.buffer_views.iter().map(|view| view.buffer));
+        let append = |(index, bytes): (usize, Vec<u8>)| {
+            packed.append(if used.contains(&index) { &bytes } else { &[] })
+        };
+        let starts = Vec::from_iter(buffers.into_iter().enumerate().map(append));
         for (index, view) in document.buffer_views.iter().enumerate() {
             let json = &mut packed.json["bufferViews"][index];
             json["buffer"] = 0.into();
@@ -84,6 +96,18 @@ impl Packed {
         }
     }
 
+    /// Moves the default scene by giving it one new root, and drops the others, which may share its nodes.
+    pub(crate) fn translate(&mut self, offset: DVec3) {
+        let index = self.json["scene"].as_u64().unwrap_or(0) as usize;
+        let mut scene = self.json["scenes"][index].take();
+        let children = remove(&mut scene, "nodes");
+        let root =
+            json!({ "name": "origin", "translation": offset.to_array(), "children": children });
+        scene["nodes"] = json!([self.push("nodes", root)]);
+        self.json["scenes"] = json!([scene]);
+        self.json["scene"] = 0.into();
+    }
+
     pub(crate) fn into_glb(mut self) -> Result<Vec<u8>, InvalidValue> {
         self.json["buffers"] = json!([{ "byteLength": self.binary.len() }]);
         retain(&mut self.json, "buffers", |_| !self.binary.is_empty());
@@ -97,10 +121,8 @@ impl Packed {
         let mut texture = json!({ "source": self.add_image(picture, None, None) });
         if picture.format == TextureFormat::WebP {
             texture = json!({ "extensions": { WEBP: texture } });
-            for list in ["extensionsUsed", "extensionsRequired"] {
-                retain(&mut self.json, list, |name| name != WEBP);
-                self.push(list, WEBP.into());
-            }
+            retain(&mut self.json, "extensionsUsed", |name| name != WEBP);
+            self.push("extensionsUsed", WEBP.into());
         }
         let index = self.push("textures", texture);
         self.added.insert(picture.name.clone(), index);
@@ -138,34 +160,12 @@ impl Packed {
     }
 
     fn push(&mut self, list: &str, item: Value) -> usize {
-        let mut items = match self.json[list].take() {
-            Value::Array(items) => items,
-            _ => Vec::new(),
-        };
-        let index = items.len();
-        items.push(item);
-        self.json[list] = items.into();
-        index
-    }
-}
-
-fn items<'a>(json: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut Value> {
-    json.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten()
-}
-
-/// Filters a list, and removes one that is left empty, which glTF forbids.
-fn retain(json: &mut Value, list: &str, keep: impl FnMut(&Value) -> bool) {
-    let Some(members) = json.as_object_mut() else { return };
-    if let Some(Value::Array(mut items)) = members.remove(list) {
-        items.retain(keep);
-        if !items.is_empty() {
-            members.insert(list.into(), items.into());
-        }
+        push(&mut self.json, list, item)
     }
 }
 
 fn is_checked(extension: &str) -> bool {
-    HARMLESS_EXTENSIONS.iter().any(|known| extension.starts_with(known))
+    CHECKED_EXTENSIONS.iter().any(|known| extension.starts_with(known))
 }
 
 fn drop_unchecked_extensions(json: &mut Value) {
@@ -183,12 +183,4 @@ fn drop_unchecked_extensions(json: &mut Value) {
         }
         _ => {}
     }
-}
-
-/// A channel with no node had its target in an extension.
-fn drop_unchecked_channels(json: &mut Value) {
-    for animation in items(json, "animations") {
-        retain(animation, "channels", |channel| channel["target"].get("node").is_some());
-    }
-    retain(json, "animations", |animation| animation.get("channels").is_some());
 }

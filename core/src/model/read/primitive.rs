@@ -12,7 +12,7 @@ impl Asset {
         let attribute = |name: &str| primitive.attributes.get(name).copied();
         let positions = attribute("POSITION")?;
         let mut mesh = Mesh {
-            triangles: self.triangles(primitive, self.document.accessors[positions].count)?,
+            triangles: self.triangles(primitive)?,
             positions: self.vectors(positions),
             normals: attribute("NORMAL").map(|at| self.vectors(at)).unwrap_or_default(),
             colours: attribute("COLOR_0").map(|at| self.vectors(at)).unwrap_or_default(),
@@ -43,14 +43,21 @@ impl Asset {
         Some(mesh)
     }
 
-    fn triangles(&self, primitive: &Primitive, vertices: usize) -> Option<Vec<[u32; 3]>> {
+    /// The vertices in the order that they are drawn.
+    pub(super) fn corners(&self, primitive: &Primitive) -> Vec<u32> {
+        let vertices = self.document.accessors[primitive.attributes["POSITION"]].count;
         let mut corners = Vec::new();
         match primitive.indices {
             Some(indices) => self.for_each_element(indices, |index| corners.push(index[0] as u32)),
             None => corners.extend(0..vertices as u32),
         }
+        corners
+    }
+
+    pub(super) fn triangles(&self, primitive: &Primitive) -> Option<Vec<[u32; 3]>> {
+        let corners = self.corners(primitive);
         let windows = corners.windows(3);
-        Some(match primitive.mode.unwrap_or(TRIANGLES) {
+        Some(match primitive.mode() {
             TRIANGLES => corners.as_chunks().0.to_vec(),
             STRIP => windows
                 .enumerate()
@@ -122,8 +129,20 @@ impl Mesh {
         }
     }
 
+    /// Whether it has an inside. The hull of a flat mesh is no collider.
+    pub(super) fn has_volume(&self) -> bool {
+        let points = || self.positions.iter().map(|&position| Vec3::from(position).as_dvec3());
+        let origin = points().next().unwrap_or_default();
+        let longest =
+            |a: DVec3, b: DVec3| if b.length_squared() > a.length_squared() { b } else { a };
+        let span = points().map(|point| point - origin).fold(DVec3::ZERO, longest);
+        let normal = points().map(|point| span.cross(point - origin)).fold(DVec3::ZERO, longest);
+        let least = 1e-6 * normal.length() * span.length();
+        points().any(|point| normal.dot(point - origin).abs() > least)
+    }
+
     /// A copy that has been through a matrix, with its fronts still outside.
-    pub(super) fn transformed(&self, matrix: DMat3) -> Self {
+    pub(in crate::model) fn transformed(&self, matrix: DMat3) -> Self {
         let mut mesh = self.clone();
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = matrix;
         // The cofactors turn normals as the inverse transpose does, and exist for a flat matrix too.

@@ -47,21 +47,15 @@ impl<'a> Source<'a> {
     ) -> Result<Vec<Vec<u8>>> {
         let buffers = document.buffers.iter().enumerate().map(|(index, buffer)| {
             let place = format!("/buffers/{index}");
-            let mut bytes = match &buffer.uri {
-                Some(uri) => self.fetch(uri, &place)?,
-                None => binary
-                    .take()
-                    .filter(|_| index == 0)
-                    .ok_or_else(|| malformed(&place, "it has no uri and no binary chunk"))?,
-            };
-            let (found, wanted) = (bytes.len(), buffer.byte_length);
-            require(
-                found >= wanted,
-                place,
-                format_args!("it has {found} bytes of the {wanted} that it declares"),
-            )?;
-            bytes.truncate(wanted);
-            Ok(bytes)
+            // Its declared length is passed over, since each view is checked against the real one.
+            match &buffer.uri {
+                _ if buffer.extensions.meshopt.as_ref().is_some_and(|it| it.fallback) => {
+                    Ok(Vec::new())
+                }
+                Some(uri) => self.fetch(uri, &place),
+                None if index == 0 && binary.is_some() => Ok(binary.take().unwrap_or_default()),
+                None => Ok(Vec::new()),
+            }
         });
         buffers.collect()
     }
@@ -139,12 +133,13 @@ fn word(bytes: &[u8], at: usize) -> Result<usize> {
 fn chunks(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     let (version, length) = (word(file, 4)?, word(file, 8)?);
     require(version == 2, CONTAINER, format_args!("its version is {version}, but must be 2"))?;
+    // What follows the declared length is padding.
     require(
-        length == file.len(),
+        (12..=file.len()).contains(&length),
         CONTAINER,
         format_args!("it declares {length} bytes, but the file has {}", file.len()),
     )?;
-    let (mut rest, mut known) = (&file[12..], Vec::new());
+    let (mut rest, mut known) = (&file[12..length], Vec::new());
     for position in 0.. {
         if rest.is_empty() {
             break;

@@ -1,6 +1,6 @@
 //! How props meet the ground and one another.
 
-use glam::DVec2;
+use glam::{DVec2, Vec3Swizzles};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
@@ -75,7 +75,10 @@ pub(super) fn check(site: &Site, job: Job) -> Result<Vec<Problem>, JobError> {
     problems.extend(overlaps(&site.props, &volumes).into_iter().map(|[first, second]| {
         let [first, second] = [&site.props[first], &site.props[second]];
         let problem = Problem::new("overlap", format!("{} is inside {}", second.id, first.id));
-        Problem { props: vec![first.id.clone(), second.id.clone()], ..problem }
+        Problem {
+            props: vec![first.id.clone(), second.id.clone()],
+            ..problem.near(second.position.xz())
+        }
     }));
     Ok(problems)
 }

@@ -5,6 +5,7 @@ mod walk;
 
 use std::fmt;
 
+use glam::Vec3Swizzles;
 use rustc_hash::FxHashMap;
 
 use self::walk::Walk;
@@ -27,19 +28,21 @@ const ENCLOSURE: f64 = 0.1;
 
 impl Problem {
     fn with(prop: &Prop, code: &'static str, fault: impl fmt::Display) -> Self {
-        Self { props: vec![prop.id.clone()], ..Self::new(code, format!("{} {fault}", prop.id)) }
+        let problem = Self::new(code, format!("{} {fault}", prop.id)).near(prop.position.xz());
+        Self { props: vec![prop.id.clone()], ..problem }
     }
 }
 
 impl Site {
-    /// Every problem, or none if the site is sound. The manual lists the codes.
+    /// Every problem. A sound site has none, or only warnings. The manual lists the codes.
     pub fn check(&self) -> Vec<Problem> {
         self.check_with(Job::default()).expect("nothing can cancel it")
     }
 
     /// The same as [`check`](Self::check), for a site so large that it should be followed or cancelled.
     pub fn check_with(&self, job: Job) -> Result<Vec<Problem>, JobError> {
-        let mut problems = job.part(0.0, 0.2, |job| contact::check(self, job))?;
+        let mut problems = Vec::from_iter(self.terrain.gap_warning());
+        problems.extend(job.part(0.0, 0.2, |job| contact::check(self, job))?);
         self.check_heights(&mut problems);
         self.check_ids(&mut problems);
         self.check_hierarchy(&mut problems);
@@ -107,18 +110,19 @@ impl Site {
     }
 
     fn check_walking(&self, problems: &mut Vec<Problem>, job: Job) -> Result<(), JobError> {
-        let mut report = |code, message: String| problems.push(Problem::new(code, message));
         let walk = Walk::over(self, job)?;
         let enclosure = walk.enclosure();
         if enclosure < ENCLOSURE {
             let [found, needed] = [enclosure, ENCLOSURE].map(|share| (share * 100.0).floor());
-            report(
+            problems.push(Problem::new(
                 "no_enclosure",
                 format!("walls, blocks and banks stop {found}% of straight walks, under {needed}%"),
-            );
+            ));
         }
         let Some(missed) = self.unreachable(&walk) else {
-            report("spawn_blocked", "a person cannot stand at the spawn".into());
+            let blocked =
+                Problem::new("spawn_blocked", "a person cannot stand at the spawn".into());
+            problems.push(blocked.near(self.spawn.xz()));
             return Ok(());
         };
         let fault = "cannot be walked to from the spawn";

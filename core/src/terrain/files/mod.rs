@@ -1,25 +1,35 @@
-//! Heightmap files. Each format's module only turns bytes into a [`Raster`], and back.
+//! Heightmap files.
+//!
+//! Each format's module only reads a header, and then the samples that it is asked for. `layout` chooses
+//! those samples and the grid that they become, and `heights` turns them into metres.
 
 mod ascii;
+mod bare;
 mod exr;
-mod geotiff;
+mod geo;
+mod heights;
+mod layout;
+mod looks;
+mod options;
 mod png;
 mod raster;
-mod raw;
+mod reading;
+mod srtm;
 mod tiff;
+mod warp;
 
 use std::fmt::Display;
-use std::path::Path;
+use std::io::{self, Cursor, SeekFrom};
+use std::path::{Path, PathBuf};
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use self::raster::Raster;
+use self::geo::companions::Companions;
+pub use self::options::{PixelFormat, ReadOptions, Window};
+pub(super) use self::reading::OpenHeightmap;
 use super::Heightfield;
-use crate::InvalidValue;
+use crate::{Files, InvalidValue, Seekable};
 
-/// The largest file that is read: 1 GiB.
-pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
+/// The largest file that is read without a window: 1 GiB.
+const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// A heightmap format. The first row is the least z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,29 +43,16 @@ pub enum Format {
     Exr,
     /// TIFF or GeoTIFF, written as 32-bit floats.
     Tiff,
-    /// `.r16` or `.raw`: bare 16-bit levels.
+    /// `.r16`: bare 16-bit levels.
     R16,
+    /// `.raw`: the same, unless its samples look like another [`PixelFormat`].
+    Raw,
     /// `.r32`: bare 32-bit floats.
     R32,
     /// An ESRI ASCII grid.
     Ascii,
-}
-
-/// What a file may not say of itself. Start from `default()` and set fields.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// Metres between samples. It overrides the file's.
-    pub cell_size: Option<f64>,
-    /// Samples in a row of a bare file that is not square.
-    pub width: Option<usize>,
-    /// The heights of black and of white, or in a file of floats, of 0 and of 1.
-    pub height_range: Option<[f64; 2]>,
-    /// The byte order of a bare file. Without it, one that looks big-endian is refused.
-    pub big_endian: Option<bool>,
-    /// The stored value that marks a gap. It overrides the file's.
-    pub no_data: Option<f64>,
+    /// `.hgt` or `.hgt.zip`: a tile of SRTM, whose name says where it lies. It is never written.
+    Srtm,
 }
 
 /// What was read from a file.
@@ -88,7 +85,7 @@ pub enum FileError {
     Ambiguous {
         /// What is unclear.
         cause: String,
-        /// The field of [`ReadOptions`] that settles it.
+        /// The field of [`ReadOptions`] that settles it, or two with "or" between them.
         option: &'static str,
     },
     /// A size or value is past its limit.
@@ -116,11 +113,14 @@ impl Format {
             "png" => Self::Png,
             "exr" => Self::Exr,
             "tif" | "tiff" => Self::Tiff,
-            "r16" | "raw" => Self::R16,
+            "r16" => Self::R16,
+            "raw" => Self::Raw,
             "r32" => Self::R32,
             "asc" => Self::Ascii,
+            "hgt" => Self::Srtm,
+            "zip" if path.to_string_lossy().to_lowercase().ends_with(".hgt.zip") => Self::Srtm,
             _ => {
-                let known = "png, exr, tif, tiff, r16, raw, r32 or asc";
+                let known = "png, exr, tif, tiff, r16, raw, r32, asc, hgt or hgt.zip";
                 return Err(
                     InvalidValue::new("the extension", format!("\"{extension}\""), known).into()
                 );
@@ -129,31 +129,57 @@ impl Format {
     }
 }
 
+/// Opens a heightmap or a file beside it.
+type Opener<'a> = &'a dyn Fn(&Path) -> io::Result<Box<dyn Seekable>>;
+
+/// An open file, at its start.
+struct Input {
+    file: Box<dyn Seekable>,
+    length: u64,
+}
+
+impl Input {
+    fn new(mut file: Box<dyn Seekable>) -> Result<Self, FileError> {
+        let length = file.seek(SeekFrom::End(0)).map_err(malformed)?;
+        file.rewind().map_err(malformed)?;
+        Ok(Self { file, length })
+    }
+}
+
+fn check_file_size(length: u64) -> Result<(), InvalidValue> {
+    crate::error::check_range("the file's size in bytes", length, 0..=MAX_FILE_BYTES)
+}
+
 impl Heightmap {
-    /// Reads a file in the format that its extension names.
+    /// Reads a file in the format that its extension names, with its [companions](Self::companions).
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, FileError> {
-        let format = Format::of(path)?;
-        let metadata = path.metadata().map_err(io_error(path))?;
-        // A pipe or a device has no size, and may have no end.
-        if !metadata.is_file() {
-            return Err(io_error(path)(std::io::Error::other("it is not a file")));
-        }
-        let size = metadata.len();
-        crate::error::check_range("the file's size in bytes", size, 0..=MAX_FILE_BYTES)?;
-        Self::decode(&std::fs::read(path).map_err(io_error(path))?, format, options)
+        let open = |path: &Path| Ok(Box::new(crate::files::open_file(path)?) as _);
+        OpenHeightmap::new(path, Format::of(path)?, &open, options)?.read()
     }
 
-    /// Reads a file's bytes.
+    /// Likewise, from an engine's own files.
+    pub fn read_from(
+        files: &dyn Files,
+        path: &str,
+        options: &ReadOptions,
+    ) -> Result<Self, FileError> {
+        OpenHeightmap::in_files(files, path, options)?.read()
+    }
+
+    /// Reads a file's bytes, which have no name and no companions.
     pub fn decode(bytes: &[u8], format: Format, options: &ReadOptions) -> Result<Self, FileError> {
-        let raster = match format {
-            Format::Png | Format::Png8 => png::decode(bytes, options),
-            Format::Exr => exr::decode(bytes),
-            Format::Tiff => tiff::decode(bytes),
-            Format::R16 => raw::decode_levels(bytes, options),
-            Format::R32 => raw::decode_floats(bytes, options),
-            Format::Ascii => ascii::decode(bytes),
+        let nameless = Path::new("");
+        let open = |path: &Path| match path == nameless {
+            true => Ok(Box::new(Cursor::new(bytes.to_vec())) as _),
+            false => Err(io::ErrorKind::NotFound.into()),
         };
-        raster?.into_heightmap(options)
+        OpenHeightmap::new(nameless, format, &open, options)?.read()
+    }
+
+    /// The files that are read with a heightmap if they exist, such as its `.prj`. Ship them with it.
+    pub fn companions(path: &Path) -> Vec<PathBuf> {
+        let companions = Format::of(path).ok().and_then(|format| Companions::of(path, format));
+        companions.map(Companions::into_paths).unwrap_or_default()
     }
 }
 
@@ -165,16 +191,19 @@ impl Heightfield {
             Format::Png8 => png::encode(self, false),
             Format::Exr => exr::encode(self),
             Format::Tiff => tiff::encode(self),
-            Format::R16 => Ok(self.levels(u16::MAX).flat_map(u16::to_le_bytes).collect()),
+            Format::R16 | Format::Raw => {
+                Ok(self.levels(u16::MAX).flat_map(u16::to_le_bytes).collect())
+            }
             Format::R32 => Ok(self.heights.iter().flat_map(|y| y.to_le_bytes()).collect()),
             Format::Ascii => Ok(ascii::encode(self).into_bytes()),
+            Format::Srtm => Err(malformed("an SRTM tile can be read, but not written")),
         }
     }
 
     /// Writes a file in the format that its extension names. It replaces an old one whole or not at all.
     pub fn write(&self, path: &Path) -> Result<(), FileError> {
         let bytes = self.encode(Format::of(path)?)?;
-        crate::files::write_atomically(path, &bytes).map_err(io_error(path))
+        crate::output::replace(path, &bytes).map_err(io_error(path))
     }
 
     fn levels(&self, white: u16) -> impl Iterator<Item = u16> {

@@ -1,10 +1,13 @@
 //! PNG. Ours carry their scale in a text chunk, so they read back with no options.
 
-use std::io::Cursor;
+use std::io::BufReader;
 
-use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
+use glam::DVec2;
+use png::{BitDepth, ColorType, Decoder, Encoder, Info, Reader, Transformations};
 
-use super::{FileError, Raster, ReadOptions, ambiguous, malformed};
+use super::raster::{Metadata, Pixels, Placement, Raster, Region};
+use super::{FileError, Input, ReadOptions, ambiguous, malformed};
+use crate::Seekable;
 use crate::model::Texture;
 use crate::terrain::Heightfield;
 use crate::terrain::heightfield::check_samples;
@@ -12,43 +15,72 @@ use crate::terrain::heightfield::check_samples;
 /// Its text is a version, the heights of black and white, and the cell size.
 const SCALE_KEYWORD: &str = "Groundwork heightmap";
 
-pub fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Raster, FileError> {
-    let mut decoder = Decoder::new(Cursor::new(bytes));
+pub fn open(input: Input, options: &ReadOptions) -> Result<Raster, FileError> {
+    let mut decoder = Decoder::new(BufReader::new(input.file));
     decoder.set_transformations(Transformations::EXPAND);
-    let mut reader = decoder.read_info().map_err(malformed)?;
-    let (columns, rows) = (reader.info().width as usize, reader.info().height as usize);
-    check_samples(columns, rows)?;
-    Texture::check_palette(reader.info()).map_err(malformed)?;
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap_or_default()];
-    let frame = reader.next_frame(&mut pixels).map_err(malformed)?;
+    let reader = decoder.read_info().map_err(malformed)?;
+    let info = reader.info();
+    Texture::check_palette(info).map_err(malformed)?;
+    let is_deep = reader.output_color_type().1 == BitDepth::Sixteen;
+    let white = if is_deep { u16::MAX } else { u8::MAX.into() };
+    Ok(Raster {
+        columns: info.width as usize,
+        rows: info.height as usize,
+        metadata: Metadata { white: Some(white.into()), ..own_scale(info, options)? },
+        read: Box::new(move |region| read(reader, is_deep, region)),
+    })
+}
 
-    let (white, values) = match frame.bit_depth {
-        BitDepth::Sixteen => (
-            65_535.0,
-            pixels.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair).into()).collect(),
-        ),
-        _ => (255.0, pixels.into_iter().map(f32::from).collect()),
-    };
-    let mut raster = Raster {
-        white: Some(white),
-        ..Raster::from_pixels(columns, frame.color_type.samples(), values)?
-    };
-    let scale =
-        reader.info().uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == SCALE_KEYWORD);
-    let numbers = scale.map(|chunk| {
-        Vec::from_iter(chunk.text.split(' ').filter_map(|word| word.parse::<f64>().ok()))
-    });
-    match numbers.as_deref() {
-        Some(&[1.0, low, high, cell]) => {
-            (raster.height_range, raster.cell_size) = (Some([low, high]), Some([cell; 2]));
-        }
-        Some(&[version, ..]) if version > 1.0 && options.height_range.is_none() => {
+fn own_scale(info: &Info, options: &ReadOptions) -> Result<Metadata, FileError> {
+    let chunk = info.uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == SCALE_KEYWORD);
+    let words = chunk.iter().flat_map(|chunk| chunk.text.split(' '));
+    match Vec::from_iter(words.filter_map(|word| word.parse::<f64>().ok()))[..] {
+        [1.0, low, high, cell] => Ok(Metadata {
+            height_range: Some([low, high]),
+            placement: Some(Placement::Spaced(DVec2::splat(cell))),
+            ..Metadata::default()
+        }),
+        [version, ..] if version > 1.0 && options.height_range.is_none() => {
             let cause = format!("the file's scale is of version {version}, from a later release");
-            return Err(ambiguous(cause, "height_range"));
+            Err(ambiguous(cause, "height_range"))
         }
-        _ => {}
+        _ => Ok(Metadata::default()),
     }
-    Ok(raster)
+}
+
+fn read(
+    mut reader: Reader<BufReader<Box<dyn Seekable>>>,
+    is_deep: bool,
+    region: &Region,
+) -> Result<Vec<f32>, FileError> {
+    let channels = reader.output_color_type().0.samples();
+    let channel_size = if is_deep { 2 } else { 1 };
+    let pixel_size = channels * channel_size;
+    let mut pixels = Pixels::new(channels);
+    let mut take = |row: usize, line: &[u8]| {
+        if region.rows.contains(&row) {
+            let wanted = &line[region.columns.start * pixel_size..region.columns.end * pixel_size];
+            let level =
+                |bytes: &[u8]| bytes.iter().fold(0.0, |sum, &byte| sum * 256.0 + f32::from(byte));
+            pixels.extend(wanted.chunks_exact(channel_size).map(level));
+        }
+    };
+    let Info { width, height, interlaced, .. } = *reader.info();
+    if interlaced {
+        // No row is whole until the last pass.
+        check_samples(width as usize, height as usize)?;
+        let mut whole = vec![0; reader.output_buffer_size().unwrap_or_default()];
+        reader.next_frame(&mut whole).map_err(malformed)?;
+        let lines = whole.chunks_exact(width as usize * pixel_size);
+        lines.enumerate().for_each(|(row, line)| take(row, line));
+    } else {
+        for row in 0..region.rows.end {
+            let line = reader.next_row().map_err(malformed)?;
+            let line = line.filter(|line| line.data().len() == width as usize * pixel_size);
+            take(row, line.ok_or_else(|| malformed("the PNG lacks some of its pixels"))?.data());
+        }
+    }
+    pixels.into_samples()
 }
 
 pub fn encode(field: &Heightfield, is_deep: bool) -> Result<Vec<u8>, FileError> {

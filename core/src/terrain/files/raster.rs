@@ -1,142 +1,103 @@
-//! From a file's samples to heights: scale, gaps and cell size, decided once for every format.
+//! What each format's module makes of a file: a header at once, and samples when they are asked for.
 
-use std::collections::VecDeque;
+use std::ops::Range;
 
-use super::{FileError, Heightmap, ReadOptions, ambiguous, malformed};
-use crate::terrain::Heightfield;
-use crate::terrain::heightfield::{check_coordinate, check_samples, neighbours};
+use glam::{DAffine2, DVec2};
 
-/// Values that mark gaps so often that they are not taken as heights unasked.
-const USUAL_GAP_MARKS: [f32; 5] = [-9999.0, -99999.0, -32767.0, -32768.0, f32::MIN];
+use super::geo::Crs;
+use super::{FileError, malformed};
 
-/// A smaller cell in a map is in degrees.
-const LEAST_CELL_IN_METRES: f64 = 0.01;
-
-#[derive(Default)]
+/// A file whose header has been read.
 pub struct Raster {
     pub columns: usize,
-    /// As stored, or NaN in a gap.
-    pub samples: Vec<f32>,
-    /// The value of white, if the samples are levels and not metres.
-    pub white: Option<f32>,
-    pub height_range: Option<[f64; 2]>,
-    /// The map is in feet, so the heights may be too.
-    pub is_height_unit_unknown: bool,
-    /// Along x and along z.
-    pub cell_size: Option<[f64; 2]>,
-    pub is_in_degrees: bool,
-    pub no_data: Option<f64>,
+    pub rows: usize,
+    pub metadata: Metadata,
+    pub read: Reader,
 }
 
-impl Raster {
-    /// Takes pixels of 1 to 4 channels, whose colour must be grey, or red alone. A pixel with no alpha
-    /// is a gap.
-    pub fn from_pixels(
-        columns: usize,
-        channels: usize,
-        values: Vec<f32>,
-    ) -> Result<Self, FileError> {
-        if channels == 1 {
-            return Ok(Self { columns, samples: values, ..Self::default() });
+/// Gives the samples of a region row by row, as they are stored, with NaN in a gap.
+pub type Reader = Box<dyn FnOnce(&Region) -> Result<Vec<f32>, FileError>>;
+
+/// A rectangle of a file's samples.
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+}
+
+/// What a file, and the files beside it, say about its samples.
+#[derive(Default)]
+pub struct Metadata {
+    /// The value of white, if the samples are a picture's levels.
+    pub white: Option<f32>,
+    /// The heights of black and white.
+    pub height_range: Option<[f64; 2]>,
+    /// A height is a sample times the scale, plus the offset, in the unit of height.
+    pub scale: Option<f64>,
+    pub offset: Option<f64>,
+    /// The unit of height by name, such as "ft".
+    pub band_unit: Option<String>,
+    pub no_data: Option<f64>,
+    pub placement: Option<Placement>,
+    pub crs: Option<Crs>,
+}
+
+/// Where a file's samples lie.
+#[derive(Clone, Copy)]
+pub enum Placement {
+    /// On no map: just this far apart along x and z.
+    Spaced(DVec2),
+    /// From a sample's column and row to its point on a map, whose y runs north.
+    Mapped(DAffine2),
+}
+
+impl Region {
+    pub fn sample_count(&self) -> usize {
+        self.columns.len() * self.rows.len()
+    }
+
+    /// Cuts it out of a whole file's samples.
+    pub fn crop(&self, samples: &[f32], columns: usize) -> Vec<f32> {
+        let lines = samples.chunks_exact(columns).take(self.rows.end).skip(self.rows.start);
+        lines.flat_map(|line| &line[self.columns.clone()]).copied().collect()
+    }
+}
+
+/// Collects one sample for each pixel of 1 to 4 channels. Colour must be grey, or red alone. A pixel
+/// with no alpha is a gap.
+pub struct Pixels {
+    channels: usize,
+    samples: Vec<f32>,
+    is_grey: bool,
+    is_red: bool,
+}
+
+impl Pixels {
+    pub fn new(channels: usize) -> Self {
+        Self { channels, samples: Vec::new(), is_grey: true, is_red: true }
+    }
+
+    /// Takes the channels of whole pixels.
+    pub fn extend(&mut self, values: impl Iterator<Item = f32>) {
+        if self.channels == 1 {
+            return self.samples.extend(values);
         }
-        let pixels = || values.chunks_exact(channels);
-        let is_gap = |pixel: &[f32]| {
-            pixel[0].is_nan() || (channels.is_multiple_of(2) && pixel[channels - 1] == 0.0)
-        };
-        let all = |test: fn(&[f32]) -> bool| pixels().all(|pixel| is_gap(pixel) || test(pixel));
-        if channels > 2
-            && !all(|pixel| pixel[1..3] == [pixel[0]; 2])
-            && !all(|pixel| pixel[1..3] == [0.0; 2])
-        {
-            return Err(malformed("the image is in colour, but a heightmap is grey"));
+        let has_alpha = self.channels.is_multiple_of(2);
+        for pixel in Vec::from_iter(values).chunks_exact(self.channels) {
+            let is_gap = pixel[0].is_nan() || (has_alpha && pixel[self.channels - 1] == 0.0);
+            if self.channels > 2 && !is_gap {
+                self.is_grey &= pixel[1..3] == [pixel[0]; 2];
+                self.is_red &= pixel[1..3] == [0.0; 2];
+            }
+            self.samples.push(if is_gap { f32::NAN } else { pixel[0] });
         }
-        let samples =
-            pixels().map(|pixel| if is_gap(pixel) { f32::NAN } else { pixel[0] }).collect();
-        Ok(Self { columns, samples, ..Self::default() })
     }
 
-    pub fn into_heightmap(mut self, options: &ReadOptions) -> Result<Heightmap, FileError> {
-        check_samples(self.columns, self.samples.len() / self.columns.max(1))?;
-        let cell_size = options.cell_size.map_or_else(|| self.own_cell_size(), Ok)?;
-        self.mark_gaps(options.no_data.or(self.no_data))?;
-        self.scale(options.height_range.or(self.height_range))?;
-        let gaps = self.fill_gaps()?;
-        Ok(Heightmap { field: Heightfield::new(self.columns, cell_size, self.samples)?, gaps })
-    }
-
-    fn own_cell_size(&self) -> Result<f64, FileError> {
-        let cause = match self.cell_size {
-            None => "the file does not say how far apart its samples are".into(),
-            Some([x, z]) if self.is_in_degrees || x.min(z) < LEAST_CELL_IN_METRES => {
-                format!("the file's cell of {x} is in degrees, not metres")
-            }
-            Some([x, z]) if (x - z).abs() > 1e-6 * x => {
-                format!("the file's cells of {x} × {z} are not square")
-            }
-            Some([x, _]) => return Ok(x),
-        };
-        Err(ambiguous(cause, "cell_size"))
-    }
-
-    fn mark_gaps(&mut self, no_data: Option<f64>) -> Result<(), FileError> {
-        let Some(mark) = no_data else {
-            return match self.samples.iter().find(|sample| USUAL_GAP_MARKS.contains(sample)) {
-                Some(mark) => Err(ambiguous(
-                    format!("the value {mark:e} looks like a gap, not a height"),
-                    "no_data",
-                )),
-                None => Ok(()),
-            };
-        };
-        // A mark near the limit of an f32 is often written with fewer digits than the samples have.
-        let is_mark =
-            |sample: f32| sample == mark as f32 || (mark.abs() > 1e30 && sample.abs() > 1e30);
-        self.samples
-            .iter_mut()
-            .filter(|sample| is_mark(**sample))
-            .for_each(|sample| *sample = f32::NAN);
-        Ok(())
-    }
-
-    fn scale(&mut self, range: Option<[f64; 2]>) -> Result<(), FileError> {
-        let Some([low, high]) = range else {
-            if self.is_height_unit_unknown && self.white.is_none() {
-                let cause = "the map is in feet, and the file does not say whether a height of 1 is 0.3048 m or 1 m";
-                return Err(ambiguous(cause.to_owned(), "height_range"));
-            }
-            let unscaled = |white| {
-                ambiguous(
-                    format!("the file holds levels from 0 to {white}, not metres"),
-                    "height_range",
-                )
-            };
-            return self.white.map(unscaled).map_or(Ok(()), Err);
-        };
-        [low, high].iter().try_for_each(|&limit| check_coordinate("height_range", limit))?;
-        let per_level = (high - low) / f64::from(self.white.unwrap_or(1.0));
-        self.samples
-            .iter_mut()
-            .for_each(|sample| *sample = (low + f64::from(*sample) * per_level) as f32);
-        Ok(())
-    }
-
-    /// Grows the known samples outwards, a ring at a time.
-    fn fill_gaps(&mut self) -> Result<usize, FileError> {
-        let (columns, count, samples) = (self.columns, self.samples.len(), &mut self.samples);
-        let gaps: Vec<_> = (0..count).filter(|&index| samples[index].is_nan()).collect();
-        if gaps.len() == count {
-            return Err(malformed("no sample has a height"));
+    pub fn into_samples(self) -> Result<Vec<f32>, FileError> {
+        if self.is_grey || self.is_red {
+            Ok(self.samples)
+        } else {
+            Err(malformed("the image is in colour, but a heightmap is grey"))
         }
-        let beside_gaps = gaps.iter().flat_map(|&gap| neighbours(gap, columns, count));
-        let mut rim: VecDeque<_> = beside_gaps.filter(|&index| !samples[index].is_nan()).collect();
-        while let Some(known) = rim.pop_front() {
-            for next in neighbours(known, columns, count) {
-                if samples[next].is_nan() {
-                    samples[next] = samples[known];
-                    rim.push_back(next);
-                }
-            }
-        }
-        Ok(gaps.len())
     }
 }

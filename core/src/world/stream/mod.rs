@@ -8,14 +8,15 @@ use std::sync::Arc;
 use glam::DVec2;
 use rustc_hash::FxHashSet;
 
+use super::arterials::Arterials;
 use super::loaded::LoadedRoads;
 use super::tile::MAX_DISTANCE;
-use super::wants::Wants;
+use super::wants::{FOCUS_SLACK, Wants};
 use super::workers::Workers;
 use super::{HeightSource, Recipe, StreamSettings, Tile, TileMaker};
 use crate::error::check_range;
 use crate::terrain::Heightfield;
-use crate::{Files, InvalidValue, Job, RecipeError};
+use crate::{Files, InvalidValue, Job, Problem, RecipeError};
 
 const MAX_FOCUSES: usize = 64;
 
@@ -81,6 +82,9 @@ pub struct World<T = ()> {
     roads: Arc<LoadedRoads>,
     /// Terrains that a ground has and should not. Holding them keeps their ids from being reused.
     withdrawn: Vec<Arc<Heightfield>>,
+    /// Round the tiles so far. `None` once the first view has loaded and been judged.
+    arterials: Option<Arterials>,
+    problems: Vec<Problem>,
 }
 
 impl<T: Send + 'static> World<T> {
@@ -103,6 +107,8 @@ impl<T: Send + 'static> World<T> {
         }
         Ok(Self {
             workers: Workers::start(&maker, rules.threads, prepare)?,
+            arterials: Some(Arterials::default()),
+            problems: Vec::from_iter(maker.land.gap_warning()),
             maker,
             rules,
             origin: DVec2::ZERO,
@@ -133,7 +139,7 @@ impl<T> World<T> {
             // Planning again for every small step would change nothing.
             Some(point)
                 if before.is_some_and(|old| {
-                    old.distance(point) < self.tile_size() / 64.0
+                    old.distance(point) < self.tile_size() * FOCUS_SLACK
                         && self.maker.owner(old) == self.maker.owner(point)
                 }) =>
             {
@@ -167,6 +173,7 @@ impl<T> World<T> {
         let event = match outcome {
             Ok((tile, prepared)) => {
                 let tile = Arc::new(tile);
+                self.arterials = self.arterials.map(|so_far| so_far.with(tile.arterials));
                 self.wants.record(coordinates, tile.detail, tile.bytes());
                 self.withdrawn.extend(
                     self.slots
@@ -182,7 +189,22 @@ impl<T> World<T> {
             }
         };
         self.replan();
+        self.judge_first_view();
         Some(event)
+    }
+
+    /// What is wrong with the world: gaps in its heightmap, and no road in the first view that loaded.
+    /// The list only grows, so a host can show what is new each frame.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    fn judge_first_view(&mut self) {
+        // A failing height source also leaves roads out, and has been reported as that.
+        if self.arterials.is_some() && self.failed.is_empty() && self.missing().next().is_none() {
+            let place = self.focuses.values().next().copied().unwrap_or_default();
+            self.problems.extend(self.arterials.take().and_then(|all| all.problem(place)));
+        }
     }
 
     /// Drops a tile, or forgets that it failed. It is made again if it is still wanted. The tiles

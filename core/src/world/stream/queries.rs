@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
 use super::World;
-use crate::ground::{Ground, RoadSource};
+use crate::city::EDGE_LENGTH;
+use crate::ground::{Area, Ground, Region, RoadSource};
 use crate::plane::at_height;
-use crate::world::Tile;
+use crate::world::{Detail, Tile};
 
 impl<T> World<T> {
     /// Gives a ground the loaded tiles' terrain and roads, and takes back those that are gone, which
@@ -28,6 +29,17 @@ impl<T> World<T> {
             }
         }
         ground.set_roads(id_of(&self.maker), Some(self.roads.clone()), -shift);
+    }
+
+    /// Drops what a ground has cached wherever a tile's colliders may reach. A host that does not see
+    /// colliders arrive calls it when it has made those of a near tile.
+    pub fn refresh_ground(&self, ground: &mut Ground, coordinates: [i32; 2]) {
+        let corner = DVec2::from(coordinates.map(f64::from)) * self.tile_size() - self.origin;
+        let overhang = self.maker.overhang();
+        let (min, max) = (corner - overhang, corner + self.tile_size() + overhang);
+        let area = Area { min_x: min.x, min_z: min.y, max_x: max.x, max_z: max.y };
+        // Only an area that is out of the ground's range is refused, and nothing is cached there.
+        _ = ground.invalidate(Region::Box(area));
     }
 
     /// Takes back all that [`update_ground`](Self::update_ground) gave.
@@ -51,6 +63,22 @@ impl<T> World<T> {
         self.slots.get(&self.maker.owner(point)).map(|slot| &slot.tile)
     }
 
+    /// Whether the ground at a point is final: its own tile, and each whose roads or buildings may reach
+    /// over it, is loaded in full detail. `stands` says whether the host has finished making a tile.
+    pub fn is_solid_at(&self, point: [f64; 2], stands: impl Fn(&Tile) -> bool) -> bool {
+        let is_solid = |tile: &Tile| tile.detail == Detail::Near && stands(tile);
+        // A neighbour that failed has nothing more to add.
+        let is_final = |coordinates| match self.slots.get(&coordinates) {
+            Some(slot) => is_solid(&slot.tile),
+            None => self.failed.contains(&coordinates),
+        };
+        self.tile_at(point).is_some_and(|tile| is_solid(tile))
+            && self
+                .maker
+                .tiles_near(self.origin + DVec2::from(point), self.maker.overhang())
+                .all(is_final)
+    }
+
     /// The height of the carved terrain, where a tile is loaded.
     pub fn height(&self, x: f64, z: f64) -> Option<f64> {
         Some(self.tile_at([x, z])?.terrain().height_near(self.origin + DVec2::new(x, z)))
@@ -64,8 +92,20 @@ impl<T> World<T> {
         )
     }
 
-    /// The way along loaded roads between the road points nearest to two places. The first route after
-    /// tiles change takes time in proportion to the loaded roads.
+    /// Whether a [`route`](Self::route) to or from a point gets as near to it as the world's roads do. If
+    /// not, a nearer road may lie in a tile that is not loaded, and the route stops short.
+    pub fn route_reaches(&self, point: [f64; 2]) -> bool {
+        let Some(end) = self.nearest_road_point(point) else { return false };
+        let point = DVec2::from(point);
+        // A tile's roads reach at most one edge past its rim.
+        let reach = point.distance(end.xz()) + EDGE_LENGTH;
+        let is_loaded = |tile| self.slots.contains_key(&tile);
+        self.maker.tiles_near(self.origin + point, reach).all(is_loaded)
+    }
+
+    /// The way along loaded roads between the road points nearest to two places. Ask
+    /// [`route_reaches`](Self::route_reaches) whether it stops short. The first route after tiles change
+    /// takes time in proportion to the loaded roads.
     pub fn route(&self, from: [f64; 2], to: [f64; 2]) -> Option<Vec<DVec3>> {
         let route =
             self.roads.route(self.origin + DVec2::from(from), self.origin + DVec2::from(to))?;

@@ -1,0 +1,8 @@
+<PAMDataset>
+  <SRS dataAxisToSRSAxisMapping="1,2">PROJCS["WGS 84 / UTM zone 33N",GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563,AUTHORITY["EPSG","7030"]],AUTHORITY["EPSG","6326"]],PRIMEM["Greenwich",0,AUTHORITY["EPSG","8901"]],UNIT["degree",0.0174532925199433,AUTHORITY["EPSG","9122"]],AUTHORITY["EPSG","4326"]],PROJECTION["Transverse_Mercator"],PARAMETER["latitude_of_origin",0],PARAMETER["central_meridian",15],PARAMETER["scale_factor",0.9996],PARAMETER["false_easting",500000],PARAMETER["false_northing",0],UNIT["metre",1,AUTHORITY["EPSG","9001"]],AXIS["Easting",EAST],AXIS["Northing",NORTH],AUTHORITY["EPSG","32633"]]</SRS>
+  <GeoTransform>  4.9988000000000087e+05,  1.0000000000000000e+01,  0.0000000000000000e+00,  6.6515311903627142e+06,  0.0000000000000000e+00, -1.0000000000000000e+01</GeoTransform>
+  <PAMRasterBand band="1">
+    <UnitType>m</UnitType>
+    <Scale>0.01</Scale>
+  </PAMRasterBand>
+</PAMDataset>

@@ -29,6 +29,21 @@ internal static class CityTests
         Check(read.Lots().Length == city.LotCount && city.RoadMask.Count == city.Heightfield.Heights().Length && city.RoadMask.Contains((byte)1));
     }
 
+    public static void AUnityTerrainNeverRisesAboveTheGroundThatWasCarvedForTheRoads()
+    {
+        GroundworkCity city = new GameObject().Attach(new GroundworkCity { recipeJson = Town, useUnityTerrain = true });
+        Terrain terrain = Finish(city).Objects.Terrain;
+        (TerrainData data, Vector3 corner) = (terrain.terrainData, terrain.transform.position);
+        int cells = data.heightmapResolution - 1;
+        double worst = Enumerable.Range(0, cells * cells).Max(index =>
+        {
+            (int i, int j) = (index % cells, index / cells);
+            double middle = corner.y + (data.GetHeight(i, j) + data.GetHeight(i + 1, j + 1)) / 2;
+            return middle - city.Heightfield.HeightAt(corner.x + (i + 0.5) * data.size.x / cells, -(corner.z + (j + 0.5) * data.size.z / cells)).Value;
+        });
+        Check(worst < 0.002, $"it is {worst} m above");
+    }
+
     public static void ARoadDrawnInTheSceneCrossesTheCallersLand()
     {
         // The field's rows run along the core's +Z, which is Unity's -Z.

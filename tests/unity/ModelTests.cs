@@ -89,7 +89,23 @@ internal static class ModelTests
         Check(MaterialOf(root.Find("wedge-2")).Shader == "Standard");
     }
 
-    public static void ATextureThatUnityCannotDecodeIsLeftOutWithAWarning()
+    public static void AMaterialInheritsInstancingSinceABuildStripsVariantsThatNoAssetUses()
+    {
+        foreach (bool isInstanced in new[] { false, true })
+        {
+            var look = new ModelLook { material = new Material { enableInstancing = isInstanced } };
+            Check(MaterialOf(new ModelObjects(Wedges(), null, look).Root.Find("wedge-2")).enableInstancing == isInstanced);
+        }
+    }
+
+    public static void AWebPIsDecodedByTheCoreAndIsUpright()
+    {
+        using Model model = Model.Read("tests/files/webp.gltf");
+        Texture2D texture = MaterialOf(new ModelObjects(model.ToData(), null).Root.GetChild(0)).mainTexture;
+        Check(texture.width == 8 && texture.Sample(0.5f, 0.9f).r > 0.9 && texture.Sample(0.5f, 0.1f).b > 0.9);
+    }
+
+    public static void ADamagedTextureIsLeftOutWithAWarning()
     {
         ModelData model = Wedges();
         (model.Materials[0].TextureFormat, model.Materials[0].Texture) = (GwTextureFormat.Webp, new[] { (byte)'R' });
@@ -181,6 +197,11 @@ internal static class ModelTests
         var options = new HeightmapOptions { Width = 3, CellSize = 2, HeightRange = (10, 15), NoData = 0, BigEndian = false };
         using Heightfield field = Heightfield.Read(Path, options, out int gaps);
         Check(gaps == 1 && Near(field.HeightAt(2, 2), 14) && field.HeightAt(5, 0) == null && field.Heights().Length == 6);
+
+        options = new HeightmapOptions { Epsg = 4326, HeightUnit = 2, WindowLatLon = (60, 15), WindowSize = (124, 62) };
+        using Heightfield cut = Heightfield.Read("core/tests/terrain/elevation/degrees_unstated.tif", options, out _);
+        Check(Math.Abs(cut.HeightAt(62, 31).Value - 1000) < 0.5 && cut.HeightAt(62, 70) == null);
+        Check(Throws<GroundworkException>(() => Heightfield.Read(Path, new HeightmapOptions { PixelFormat = "beige" }, out _)).Message.Contains("beige"));
     }
 
     public static void LongWorkIsCancelledAndCarriesAnExceptionBack()

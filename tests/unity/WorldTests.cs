@@ -43,6 +43,41 @@ internal static class WorldTests
         Check(world.Tiles.Count == 0 && Engine.Objects.Count == 2 && Engine.Assets.All(asset => asset is Material { IsShipped: true }));
     }
 
+    public static void APointIsSolidOnlyOnceEveryTileThatReachesItHasItsObjects()
+    {
+        GroundworkWorld world = Start();
+        var border = new Vector3(128, 0, 254);
+        (world.frameBudgetMsec, world.focus[0].position, world.ground) = (0, border, new GameObject().Attach(new SceneGround()));
+        var dropped = new List<GroundChange>();
+        world.ground.groundChanged.AddListener(dropped.Add);
+        StepUntil(() => world.Stats().Loaded == 2);
+        Engine.Step(2);
+        Check(!world.IsSolidAt(border) && world.Tiles.Count == 1);
+        dropped.Clear();
+        StepUntil(() => world.IsSolidAt(border));
+        Engine.Step(1);
+        Check(world.Tiles[Home].IsSolid && world.Tiles[North].IsSolid && dropped.Any(change => change.Reason == "invalidate"), "the ground forgets what it had cached");
+    }
+
+    public static void AWorldSaysThatARouteStopsShortOrThatItHasNoRoads()
+    {
+        GroundworkWorld world = Start();
+        Settle(world);
+        Check(world.RouteReaches(world.NearestRoadPoint(new Vector3(128, 0, 128)).Value) && !world.RouteReaches(new Vector3(3000, 0, 0)));
+        world.recipeJson = Recipe.Replace("\"land\"", "\"city\": {\"water_level\": 900}, \"land\"");
+        world.StartStreaming();
+        Settle(world);
+        Check(world.Problems.Single().Code == "no_roads" && Engine.Log.Single().Contains("no_roads"));
+        Engine.Log.Clear();
+    }
+
+    public static void ATurnedWorldIsRefused()
+    {
+        GroundworkWorld world = Start();
+        world.transform.localRotation = Quaternion.Euler(0, 30, 0);
+        Check(Throws<InvalidOperationException>(world.StartStreaming).Message.Contains("turned"));
+    }
+
     public static void WithNoBudgetAFrameMakesOrDestroysOneObject()
     {
         GroundworkWorld world = Start();

@@ -37,7 +37,7 @@ namespace UnityEngine
         public readonly Dictionary<string, float> Floats = new();
         public string Shader;
         public Material() { }
-        public Material(Material source) => Shader = source.Shader;
+        public Material(Material source) => (Shader, enableInstancing) = (source.Shader, source.enableInstancing);
         public static Material BuiltIn => new() { Shader = "Standard", IsShipped = true };
         public bool IsShipped { get; private set; }
         public Color color { get; set; }
@@ -59,11 +59,15 @@ namespace UnityEngine
         public void SetPixels32(Color[] colours) => pixels = colours;
         public TextureWrapMode wrapMode { get; set; }
         public void SetPixel(int x, int y, Color colour) => pixels[y * width + x] = colour;
-        public void Apply() => uploaded = (Color[])pixels.Clone();
+        public void Apply(bool updateMipmaps = true, bool makeNoLongerReadable = false) =>
+            (uploaded, IsReadable) = ((Color[])pixels.Clone(), !makeNoLongerReadable);
 
         /// <summary>Rows run from the bottom up, as v does.</summary>
-        public void SetPixelData(byte[] data, int mipLevel) =>
-            pixels = pixels.Select((_, i) => new Color(data[3 * i] / 255f, data[3 * i + 1] / 255f, data[3 * i + 2] / 255f)).ToArray();
+        public void SetPixelData(byte[] data, int mipLevel)
+        {
+            int step = HasAlpha ? 4 : 3;
+            pixels = pixels.Select((_, i) => new Color(data[step * i] / 255f, data[step * i + 1] / 255f, data[step * i + 2] / 255f)).ToArray();
+        }
 
         public Color Sample(float u, float v) => uploaded[Math.Min((int)(v * height), height - 1) * width + Math.Min((int)(u * width), width - 1)];
     }

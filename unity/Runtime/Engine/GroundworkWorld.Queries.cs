@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using Groundwork.Native;
 using UnityEngine;
 
@@ -7,6 +8,16 @@ namespace Groundwork
     // These know a tile before its objects exist. They are the main thread's, and find nothing unless it is streaming.
     public sealed partial class GroundworkWorld
     {
+        /// <summary>Gaps in the heightmap, and no road in the first view that loaded. Each is logged as a warning.</summary>
+        public IReadOnlyList<Problem> Problems => world?.GetProblems() ?? Array.Empty<Problem>();
+
+        /// <summary>Whether every collider that may reach over a point exists, so that the ground there is final. Hold a body until then.</summary>
+        public bool IsSolidAt(Vector3 point)
+        {
+            Span<GwTile> unfinished = stackalloc GwTile[] { rising?.Native ?? default };
+            return world != null && world.IsSolidAt(Axes.ToCorePoint(point), unfinished.Slice(0, rising != null ? 1 : 0));
+        }
+
         /// <summary>The height of the carved terrain.</summary>
         public float? HeightAt(float x, float z) => (float?)world?.HeightAt(Axes.ToCore(x, z));
 
@@ -20,6 +31,9 @@ namespace Groundwork
         /// <summary>The way along loaded roads. It is empty if none joins the two places.</summary>
         public Vector3[] Route(Vector3 from, Vector3 to) =>
             Array.ConvertAll(world?.Route(Axes.ToCorePoint(from), Axes.ToCorePoint(to)) ?? Array.Empty<GwVec3>(), Axes.ToUnity);
+
+        /// <summary>Whether a route gets as near to a point as the world's roads do. If not, it stops short where the loaded tiles end.</summary>
+        public bool RouteReaches(Vector3 point) => world != null && world.RouteReaches(Axes.ToCorePoint(point));
 
         /// <summary>Drops a tile, or forgets that it failed. It is made again if it is still wanted.</summary>
         public void Evict(Vector2Int coordinates) => world?.Evict(coordinates.x, Axes.MirrorRow(coordinates.y));

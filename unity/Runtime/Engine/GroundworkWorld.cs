@@ -70,6 +70,7 @@ namespace Groundwork
         [NonSerialized] private ModelLook completedLook;
         [NonSerialized] private SceneGround served;
         [NonSerialized] private GwPoint origin;
+        [NonSerialized] private int problemsLogged;
 
         /// <summary>
         /// If set when streaming starts, it takes the place of the recipe's terrain. It is given x and z as they were
@@ -166,10 +167,19 @@ namespace Groundwork
             {
             }
             Serve(ground);
+            for (; problemsLogged < Problems.Count; problemsLogged++)
+            {
+                Debug.LogWarning($"{name}: {Problems[problemsLogged]}", this);
+            }
         }
 
         private void Open()
         {
+            Vector3 skew = transform.TransformPoint(new Vector3(1, 2, 3)) - transform.position - new Vector3(1, 2, 3);
+            if (skew.magnitude > 0.01)
+            {
+                throw new InvalidOperationException("A world's object must be neither turned nor scaled.");
+            }
             ModelLook completed = look.Completed();
             string json = recipeFile != null ? recipeFile.text : recipeJson;
             var opened = new World(json, Path.Combine(Application.streamingAssetsPath, recipeFolder ?? ""), Axes.HeightsToCore(HeightSource));
@@ -183,7 +193,7 @@ namespace Groundwork
                 throw;
             }
             StopStreaming();
-            (world, completedLook) = (opened, completed);
+            (world, completedLook, problemsLogged) = (opened, completed, 0);
         }
 
         private void FollowFocus()
@@ -257,6 +267,11 @@ namespace Groundwork
             }
             (tiles[made.Coordinates], rising) = (made, null);
             Serve(ground);
+            if (made.IsSolid && served?.Running is Ground running)
+            {
+                // The ground would not notice the new colliders until it next listed them.
+                world.RefreshGround(running, made.Native.Column, made.Native.Row);
+            }
             tileReady.Invoke(made);
         }
 

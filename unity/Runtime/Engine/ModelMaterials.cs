@@ -1,6 +1,8 @@
+using System;
 using System.Collections.Generic;
 using Groundwork.Native;
 using UnityEngine;
+using Object = UnityEngine.Object;
 
 namespace Groundwork
 {
@@ -78,7 +80,8 @@ namespace Groundwork
 
         private Material Copy(Material original, string name, GwColour colour, Texture2D texture)
         {
-            var material = new Material(original) { name = name, color = ToSrgb(colour), enableInstancing = true };
+            // The copy keeps the original's enableInstancing: a build has instancing variants only if an asset asks for them.
+            var material = new Material(original) { name = name, color = ToSrgb(colour) };
             // The built-in pipeline's name, then the scriptable ones'.
             material.SetFloat("_Glossiness", 0);
             material.SetFloat("_Smoothness", 0);
@@ -121,15 +124,37 @@ namespace Groundwork
             ModelMaterial source = sources[material];
             if (!textures.TryGetValue((material, readable), out Texture2D texture) && source.TextureFormat != GwTextureFormat.None)
             {
-                owned.Add(texture = new Texture2D(1, 1) { name = source.Name });
-                if (!texture.LoadImage(source.Texture, !readable))
-                {
-                    Debug.LogWarning($"The texture of \"{source.Name}\" is left out: Unity decodes only sound PNG and JPEG files.");
-                    texture = null;
-                }
+                texture = source.Pixels != null ? Upload(source.Pixels, readable) : Decode(source, readable);
                 textures[(material, readable)] = texture;
             }
             return texture;
+        }
+
+        private Texture2D Upload(ModelPixels pixels, bool readable)
+        {
+            // Unity's first row is the bottom one.
+            (int row, byte[] flipped) = (4 * pixels.Width, new byte[pixels.Rgba.Length]);
+            for (int start = 0; start < flipped.Length; start += row)
+            {
+                Array.Copy(pixels.Rgba, start, flipped, flipped.Length - start - row, row);
+            }
+            var texture = new Texture2D(pixels.Width, pixels.Height, TextureFormat.RGBA32, true);
+            owned.Add(texture);
+            texture.SetPixelData(flipped, 0);
+            texture.Apply(true, !readable);
+            return texture;
+        }
+
+        private Texture2D Decode(ModelMaterial source, bool readable)
+        {
+            var texture = new Texture2D(1, 1) { name = source.Name };
+            owned.Add(texture);
+            if (texture.LoadImage(source.Texture, !readable))
+            {
+                return texture;
+            }
+            Debug.LogWarning($"The texture of \"{source.Name}\" is left out: its file is damaged.");
+            return null;
         }
     }
 }

@@ -76,7 +76,7 @@ namespace Groundwork
                     (Report, Manifest) = (bundle.Report, bundle.Manifest);
                 }
                 cancel.Token.ThrowIfCancellationRequested();
-                Grid = wantsGrid ? new TerrainGrid(Terrain) : null;
+                Grid = wantsGrid ? new TerrainGrid(Terrain, Plan != null) : null;
             }
             catch (Exception exception)
             {

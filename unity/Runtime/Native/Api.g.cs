@@ -11,7 +11,7 @@ namespace Groundwork.Native
 #else
         private const string Library = "groundwork";
 #endif
-        public const uint GW_ABI_VERSION = 1;
+        public const uint GW_ABI_VERSION = 2;
         public const nuint GW_MAX_NAME_BYTES = 1024;
         public const uint GW_WORLD_MAX_FOCUS = 64;
 
@@ -325,6 +325,12 @@ namespace Groundwork.Native
         public static extern GwStatus gw_model_markers(ulong @model, GwMarker* @markers, nuint @capacity, nuint* @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_model_texture_size(ulong @model, nuint @material, GwTextureSize* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_model_texture_pixels(ulong @model, nuint @material, byte* @bytes, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_model_texture_mean(ulong @model, nuint @material, GwColour* @mean);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -361,6 +367,9 @@ namespace Groundwork.Native
         public static extern GwStatus gw_heightfield_resample(ulong @field, nuint @columns, nuint @rows, float* @heights, nuint @capacity, nuint* @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_heightfield_resample_beneath(ulong @field, nuint @columns, nuint @rows, float* @heights, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_heightfield_height_at(ulong @field, double @x, double @z, double* @y);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -391,10 +400,16 @@ namespace Groundwork.Native
         public static extern GwStatus gw_world_update_ground(ulong @world, ulong @ground);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_world_refresh_ground(ulong @world, ulong @ground, int @column, int @row);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_leave_ground(ulong @world, ulong @ground);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_destroy(ulong @world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_world_is_solid_at(ulong @world, double @x, double @z, GwTile* @unfinished, nuint @count, uint* @is_solid);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_height_at(ulong @world, double @x, double @z, double* @y);
@@ -404,6 +419,12 @@ namespace Groundwork.Native
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_route(ulong @world, GwPoint* @from, GwPoint* @to, GwVec3* @points, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_world_route_reaches(ulong @world, double @x, double @z, uint* @reaches);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_world_problems(ulong @world, GwProblem* @problems, nuint @capacity, nuint* @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_stats(ulong @world, GwWorldStats* @stats, nuint @struct_size);

@@ -4,25 +4,6 @@ using System.Threading;
 
 namespace Groundwork.Native
 {
-    /// <summary>What a heightmap file may not say of itself. Null leaves it to the file.</summary>
-    public sealed class HeightmapOptions
-    {
-        /// <summary>The distance between two samples.</summary>
-        public double? CellSize { get; set; }
-
-        /// <summary>Samples in a row of a bare file that is not square.</summary>
-        public int? Width { get; set; }
-
-        /// <summary>The heights of black and of white, or in a file of floats, of 0 and of 1.</summary>
-        public (double Low, double High)? HeightRange { get; set; }
-
-        /// <summary>The byte order of a bare file.</summary>
-        public bool? BigEndian { get; set; }
-
-        /// <summary>The stored value that marks a gap.</summary>
-        public double? NoData { get; set; }
-    }
-
     /// <summary>Heights on a regular grid, in the core's space. It never changes, and any thread may use it.</summary>
     public sealed unsafe class Heightfield : IDisposable
     {
@@ -39,17 +20,9 @@ namespace Groundwork.Native
         public static Heightfield Read(string path, HeightmapOptions options, out int gaps)
         {
             Status.CheckVersion();
-            var native = new GwHeightmapOptions
-            {
-                StructSize = (uint)sizeof(GwHeightmapOptions),
-                Width = checked((uint)(options?.Width ?? 0)),
-                CellSize = options?.CellSize ?? double.NaN,
-                HeightRangeLow = options?.HeightRange?.Low ?? double.NaN,
-                HeightRangeHigh = options?.HeightRange?.High ?? double.NaN,
-                NoData = options?.NoData ?? double.NaN,
-                BigEndian = options?.BigEndian switch { null => -1, true => 1, false => 0 },
-            };
-            using var text = new Utf8Strings(new[] { path });
+            options ??= new HeightmapOptions();
+            using var text = new Utf8Strings(new[] { path, options.PixelFormat ?? "" });
+            GwHeightmapOptions native = options.ToNative(options.PixelFormat != null ? text.Items[1] : null);
             nuint missing;
             ulong id;
             Status.Check(Api.gw_heightfield_read(text.Items[0], &native, &missing, &id));
@@ -75,6 +48,10 @@ namespace Groundwork.Native
         /// <summary>The heights, row by row, of another grid that spans the field from rim to rim.</summary>
         public float[] Resample(int columns, int rows) => Handle.List<float>((id, to, capacity, count) =>
             Api.gw_heightfield_resample(id, (nuint)columns, (nuint)rows, to, capacity, count));
+
+        /// <summary>Likewise, but lowered beside creases, so that it is nowhere above the field and never comes through a road.</summary>
+        public float[] ResampleBeneath(int columns, int rows) => Handle.List<float>((id, to, capacity, count) =>
+            Api.gw_heightfield_resample_beneath(id, (nuint)columns, (nuint)rows, to, capacity, count));
 
         /// <summary>A copy that is moved by an offset. The caller owns it.</summary>
         public Heightfield Translated(GwVec3 offset) => new(Handle.Get<ulong>((id, copy) =>

@@ -77,6 +77,20 @@ namespace Groundwork.Native
             FlatColour = material.FlatColour,
             TextureFormat = material.Texture,
             Texture = handle.List<byte>((id, to, capacity, count) => Api.gw_model_texture(id, (nuint)index, to, capacity, count)),
+            Pixels = material.Texture == GwTextureFormat.Webp ? Decode((nuint)index) : null,
         };
+
+        /// <summary>Null if the picture is damaged.</summary>
+        private ModelPixels Decode(nuint material)
+        {
+            GwTextureSize size = handle.Get<GwTextureSize>((id, to) => Api.gw_model_texture_size(id, material, to));
+            var pixels = new ModelPixels { Width = (int)size.Width, Height = (int)size.Height, Rgba = new byte[4 * size.Width * size.Height] };
+            using OwnedHandle.Lease lease = handle.Borrow();
+            nuint count;
+            fixed (byte* to = pixels.Rgba)
+            {
+                return Api.gw_model_texture_pixels(lease.Id, material, to, (nuint)pixels.Rgba.Length, &count) == GwStatus.Ok ? pixels : null;
+            }
+        }
     }
 }

@@ -60,6 +60,22 @@ namespace Groundwork.Native
 
         /// <summary>An sRGB picture file, or nothing.</summary>
         public byte[] Texture { get; set; } = Array.Empty<byte>();
+
+        /// <summary>The texture decoded, if it is a sound WebP, which Unity cannot read. Otherwise null.</summary>
+        public ModelPixels Pixels { get; set; }
+    }
+
+    /// <summary>A decoded picture.</summary>
+    public sealed class ModelPixels
+    {
+        /// <summary>The pixels in a row.</summary>
+        public int Width { get; set; }
+
+        /// <summary>The rows.</summary>
+        public int Height { get; set; }
+
+        /// <summary>Four bytes for each pixel: sRGB, and then alpha. The top row comes first.</summary>
+        public byte[] Rgba { get; set; }
     }
 
     /// <summary>A mesh placed in the world: scaled, then rotated, then moved.</summary>

@@ -10,7 +10,7 @@ namespace Groundwork.Native
     {
         internal Problem(string code, string message) => (Code, Message) = (code, message);
 
-        private unsafe Problem(GwProblem native) => (Code, Message) = (OwnedHandle.Text(native.Code), OwnedHandle.Text(native.Message));
+        internal unsafe Problem(GwProblem native) => (Code, Message) = (OwnedHandle.Text(native.Code), OwnedHandle.Text(native.Message));
 
         /// <summary>Names the rule, and stays the same between releases.</summary>
         public string Code { get; }

@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 
 namespace Groundwork.Native
 {
@@ -11,24 +12,25 @@ namespace Groundwork.Native
         private const int FewestCells = 32;
         private const int MostCells = 4096;
 
-        /// <summary>Resamples a field.</summary>
-        public TerrainGrid(Heightfield field)
+        /// <summary>Resamples a field. One that <paramref name="hasRoads"/> is kept beneath its own surface, and so beneath them.</summary>
+        public TerrainGrid(Heightfield field, bool hasRoads = false)
         {
             GwHeightfieldInfo info = field.Info();
-            Corner = new GwVec3 { X = info.Area.MinX, Y = info.MinY, Z = -info.Area.MaxZ };
-            // A level field still needs a height to divide by.
-            double relief = Math.Max(info.MaxY - info.MinY, 1);
-            Size = new GwVec3 { X = info.Area.MaxX - info.Area.MinX, Y = relief, Z = info.Area.MaxZ - info.Area.MinZ };
             Resolution = Math.Max(CellsFor((int)info.Columns - 1), CellsFor((int)info.Rows - 1)) + 1;
 
-            float[] heights = field.Resample(Resolution, Resolution);
+            float[] heights = hasRoads ? field.ResampleBeneath(Resolution, Resolution) : field.Resample(Resolution, Resolution);
+            double lowest = Math.Min(info.MinY, heights.Min());
+            // A level field still needs a height to divide by.
+            double relief = Math.Max(info.MaxY - lowest, 1);
+            Corner = new GwVec3 { X = info.Area.MinX, Y = lowest, Z = -info.Area.MaxZ };
+            Size = new GwVec3 { X = info.Area.MaxX - info.Area.MinX, Y = relief, Z = info.Area.MaxZ - info.Area.MinZ };
             Levels = new float[Resolution, Resolution];
             for (int z = 0; z < Resolution; z++)
             {
                 int row = (Resolution - 1 - z) * Resolution;
                 for (int x = 0; x < Resolution; x++)
                 {
-                    Levels[z, x] = (float)((heights[row + x] - info.MinY) / relief);
+                    Levels[z, x] = (float)((heights[row + x] - lowest) / relief);
                 }
             }
         }

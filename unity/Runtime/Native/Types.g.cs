@@ -801,6 +801,16 @@ namespace Groundwork.Native
         public uint IsTerrain;
     }
 
+    /// <summary>A picture's sides, in pixels.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct GwTextureSize
+    {
+        /// <summary>The pixels in a row.</summary>
+        public uint Width;
+        /// <summary>The rows.</summary>
+        public uint Height;
+    }
+
     /// <summary>The size and place of a heightfield.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct GwHeightfieldInfo
@@ -821,7 +831,7 @@ namespace Groundwork.Native
 
     /// <summary>What a heightmap file may not say of itself. NaN leaves a number to the file.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal struct GwHeightmapOptions
+    internal unsafe struct GwHeightmapOptions
     {
         /// <summary>Set by gw_heightmap_options_default.</summary>
         public uint StructSize;
@@ -829,7 +839,7 @@ namespace Groundwork.Native
         public uint Width;
         /// <summary>1 or 0 for a bare file. With -1, one that looks big-endian is refused.</summary>
         public int BigEndian;
-        /// <summary>The distance between two samples.</summary>
+        /// <summary>The distance between two samples. It overrides the file's, whose samples are then not resampled.</summary>
         public double CellSize;
         /// <summary>The height of black, or in a file of floats, of 0. Give both ends of the range or neither.</summary>
         public double HeightRangeLow;
@@ -837,6 +847,24 @@ namespace Groundwork.Native
         public double HeightRangeHigh;
         /// <summary>The stored value that marks a gap.</summary>
         public double NoData;
+        /// <summary>How a bare file stores a sample, by the name that a recipe uses, such as "rgb8". It may be null.</summary>
+        public byte* PixelFormat;
+        /// <summary>The EPSG code of the file's coordinates, or 0.</summary>
+        public uint Epsg;
+        /// <summary>The metres in one unit of height, such as 0.3048 for feet.</summary>
+        public double HeightUnit;
+        /// <summary>The middle of the part to read, in the file's own coordinates, which run east.</summary>
+        public double WindowEast;
+        /// <summary>The same, northwards. In a file with no coordinates, the two are x and z from the first sample.</summary>
+        public double WindowNorth;
+        /// <summary>The middle in degrees north, in place of the two above.</summary>
+        public double WindowLatitude;
+        /// <summary>The same in degrees east.</summary>
+        public double WindowLongitude;
+        /// <summary>The width of the part to read, in metres on the ground.</summary>
+        public double WindowWidth;
+        /// <summary>Its depth.</summary>
+        public double WindowDepth;
     }
 
     /// <summary>A grid of heights that a world wants. Its coordinates take no account of gw_world_set_origin. A later library may add fields at its end.</summary>
@@ -861,6 +889,20 @@ namespace Groundwork.Native
         public nuint MessageCapacity;
     }
 
+    /// <summary>One square of a world. Moving the origin does not change its column or row.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct GwTile
+    {
+        /// <summary>Its corner of least x and z, which its model is placed from. Zeros unless it is loaded.</summary>
+        public GwVec3 Position;
+        /// <summary>Counted along +X.</summary>
+        public int Column;
+        /// <summary>Counted along +Z.</summary>
+        public int Row;
+        /// <summary>How finely it is loaded.</summary>
+        public GwDetail Detail;
+    }
+
     /// <summary>How a world's tiles stand.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct GwWorldStats
@@ -875,20 +917,6 @@ namespace Groundwork.Native
         public nuint Bytes;
         /// <summary>The side of a tile.</summary>
         public double TileSize;
-    }
-
-    /// <summary>One square of a world. Moving the origin does not change its column or row.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public struct GwTile
-    {
-        /// <summary>Its corner of least x and z, which its model is placed from. Zeros unless it is loaded.</summary>
-        public GwVec3 Position;
-        /// <summary>Counted along +X.</summary>
-        public int Column;
-        /// <summary>Counted along +Z.</summary>
-        public int Row;
-        /// <summary>How finely it is loaded.</summary>
-        public GwDetail Detail;
     }
 
     /// <summary>A change that the caller must make.</summary>

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -34,6 +35,7 @@ namespace Groundwork.Native
         public const int MaxFocusPoints = (int)Api.GW_WORLD_MAX_FOCUS;
 
         private readonly WorldHandle handle;
+        private Problem[] problems = Array.Empty<Problem>();
 
         /// <summary>
         /// Starts a JSON recipe's threads. <paramref name="heightSource"/> takes the place of its terrain: it is given
@@ -81,6 +83,9 @@ namespace Groundwork.Native
         /// <summary>Gives a ground the loaded tiles' terrain and roads. Call it every frame.</summary>
         public void UpdateGround(Ground ground) => Check(Api.gw_world_update_ground(handle.Id, ground.Id));
 
+        /// <summary>Drops what a ground has cached where a tile's colliders may reach. Call it when they are made.</summary>
+        public void RefreshGround(Ground ground, int column, int row) => Check(Api.gw_world_refresh_ground(handle.Id, ground.Id, column, row));
+
         /// <summary>Takes back all that <see cref="UpdateGround"/> gave.</summary>
         public void LeaveGround(Ground ground) => Check(Api.gw_world_leave_ground(handle.Id, ground.Id));
 
@@ -90,6 +95,17 @@ namespace Groundwork.Native
             GwTile tile;
             Check(Api.gw_world_tile_at(handle.Id, point.X, point.Z, &tile));
             return tile.Detail != GwDetail.None ? tile : null;
+        }
+
+        /// <summary>Whether the ground at a point is final, given the tiles whose colliders are still being made.</summary>
+        public bool IsSolidAt(GwPoint point, ReadOnlySpan<GwTile> unfinished = default)
+        {
+            uint isSolid;
+            fixed (GwTile* first = &MemoryMarshal.GetReference(unfinished))
+            {
+                Check(Api.gw_world_is_solid_at(handle.Id, point.X, point.Z, first, (nuint)unfinished.Length, &isSolid));
+            }
+            return isSolid != 0;
         }
 
         /// <summary>The height of the carved terrain, or null where no tile is loaded.</summary>
@@ -119,6 +135,28 @@ namespace Groundwork.Native
                 Check(Api.gw_world_route(handle.Id, &from, &to, first, count, &count));
             }
             return points;
+        }
+
+        /// <summary>Whether a route gets as near to a point as the world's roads do, and does not stop short.</summary>
+        public bool RouteReaches(GwPoint point)
+        {
+            uint reaches;
+            Check(Api.gw_world_route_reaches(handle.Id, point.X, point.Z, &reaches));
+            return reaches != 0;
+        }
+
+        /// <summary>Gaps in the heightmap, and no road in the first view that loaded. The list only grows.</summary>
+        public IReadOnlyList<Problem> GetProblems()
+        {
+            nuint count;
+            Check(Api.gw_world_problems(handle.Id, null, 0, &count));
+            if ((int)count > problems.Length)
+            {
+                GwProblem* found = stackalloc GwProblem[(int)count];
+                Check(Api.gw_world_problems(handle.Id, found, count, &count));
+                problems = Array.ConvertAll(new Span<GwProblem>(found, (int)count).ToArray(), each => new Problem(each));
+            }
+            return problems;
         }
 
         /// <summary>How the tiles stand.</summary>

@@ -102,7 +102,7 @@ TEST(materials_get_colours_and_textures_that_their_parent_can_show) {
     const FWedges Game;
     const UMaterialInstanceDynamic &Brick = SurfaceOf(Game.Wedges());
     CHECK(Brick.Parent == Game.Parent && Brick.Vectors.at("Color").G == 0.25F);
-    CHECK(Cast<UTexture2D>(Brick.Textures.at("Texture"))->File[1] == 'P');
+    CHECK(!Cast<UTexture2D>(Brick.Textures.at("Texture"))->Uploaded.empty());
     CHECK(&SurfaceOf(Game.Water()) == &SurfaceOf(Game.Roofs()));
     CHECK(SurfaceOf(Game.Water()).Vectors.at("Color").R == 0.25F);
 
@@ -113,6 +113,19 @@ TEST(materials_get_colours_and_textures_that_their_parent_can_show) {
     CHECK(SurfaceOf(Game.Water()).Vectors.at("Color").R == 1);
     CHECK(Game.Water().Geometry.Colours[1].G == 0.375F);
     CHECK(Game.Roofs().Mesh->Geometry.Colours[1].G == 0.375F);
+}
+
+TEST(a_texture_of_any_format_gets_every_mipmap) {
+    const FWedges Game;
+    CHECK(Game.Model->ShowFile("files/webp.gltf"));
+    const auto &Texture =
+        *Cast<UTexture2D>(SurfaceOf(*Game.Model->GetParts()[0]).Textures.at("Texture"));
+    const std::vector<FTexture2DMipMap> &Mips = Texture.Uploaded;
+    CHECK(Texture.SRGB && Texture.NeverStream && Mips.size() == 4);
+    CHECK(Mips[1].SizeX == 4 && Mips[1].SizeY == 4 && Mips[1].BulkData.Bytes.size() == 64);
+    // The picture is red above and blue below, and the engine's order is BGRA.
+    CHECK(Mips[2].BulkData.Bytes[2] > 230 && Mips[2].BulkData.Bytes[12] > 230);
+    CHECK(Mips[3].BulkData.Bytes[0] > 170 && !Mips[3].BulkData.bLocked);
 }
 
 TEST(parts_go_when_they_are_replaced_and_stay_when_that_fails) {

@@ -109,6 +109,30 @@ TEST(components_queries_and_the_ground_follow_the_actor) {
     CHECK(std::isnan(Game.Z(Point.X, Point.Y)) && !Game.Actor.HeightAt({Point.X, Point.Y}, Z));
 }
 
+TEST(a_point_is_solid_only_once_every_tile_that_reaches_it_has_its_components) {
+    FStreamed Game;
+    const FVector Border(12800, 25400, 0);
+    Game.Player.Transform.Translation = Border;
+    Game.Actor.FrameBudgetMsec = 0;
+    TickUntil(Game.Actor, [&] { return Game.Actor.Stats().Loaded == 2; });
+    CHECK(Game.Events.size() == 1 && !Game.Actor.IsSolidAt(Border));
+    TickUntil(Game.Actor, [&] { return Game.Actor.IsSolidAt(Border); });
+    CHECK(Game.Events == std::multiset<std::string>{"near 0 0", "near 0 1"});
+}
+
+TEST(a_world_says_that_a_route_stops_short_or_that_it_has_no_roads) {
+    FStreamed Game;
+    Game.Settle();
+    FVector Road(0, 0, 0);
+    CHECK(Game.Actor.NearestRoadPoint({12800, 12800, 0}, Road) && Game.Actor.RouteReaches(Road));
+    CHECK(!Game.Actor.RouteReaches({300000, 0, 0}) && Game.Actor.Problems.Num() == 0);
+    Game.Actor.RecipeJson = R"({"version": 1, "city": {"water_level": 900}, "land": {"towns": 1},
+        "streaming": {"near_radius": 50, "far_radius": 150}})";
+    CHECK(Game.Actor.StartStreaming());
+    Game.Settle();
+    CHECK(Game.Actor.Problems.Num() == 1 && TakeLog("no_roads"));
+}
+
 TEST(a_height_that_is_not_a_number_fails_one_tile) {
     FStreamed Game([](const FVector2D &Point) {
         return std::hypot(Point.X - 12800, Point.Y - 38400) < 900 ? NAN : 0;

@@ -1,10 +1,12 @@
 // Stand-ins for Unreal's maths.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 struct FMath {
     static bool IsNaN(double Value) { return std::isnan(Value); }
+    static int Max(int A, int B) { return std::max(A, B); }
     static double DegreesToRadians(double Degrees) { return Degrees / 57.29577951308232; }
     static double RadiansToDegrees(double Radians) { return Radians * 57.29577951308232; }
 };

@@ -5,21 +5,56 @@
 
 class UTexture : public UObject {};
 
-class UTexture2D : public UTexture {
-public:
-    TArray<uint8> File;
+enum EPixelFormat : uint8 { PF_B8G8R8A8 };
+enum EBulkDataLockFlags : uint8 { LOCK_READ_WRITE };
+
+// It can be resized only while it is locked.
+struct FByteBulkData {
+    void Lock(EBulkDataLockFlags) { bLocked = true; }
+    void Unlock() { bLocked = false; }
+    void *Realloc(int64 Count) {
+        Bytes.resize(bLocked ? static_cast<size_t>(Count) : 0);
+        return Bytes.data();
+    }
+
+    std::vector<uint8> Bytes;
+    bool bLocked = false;
 };
 
-struct FImageUtils {
-    // It knows PNG and JPEG.
-    static UTexture2D *ImportBufferAsTexture2D(const TArray<uint8> &Buffer) {
-        if (Buffer[0] != 0x89 && Buffer[0] != 0xff) {
-            return nullptr;
-        }
+struct FTexture2DMipMap {
+    int32 SizeX = 0, SizeY = 0, SizeZ = 0;
+    FByteBulkData BulkData;
+};
+
+template <class T> struct TIndirectArray {
+    void Add(T *Item) { Items.emplace_back(Item); }
+    T &operator[](int32 Index) { return *Items.at(Index); }
+
+    std::vector<std::unique_ptr<T>> Items;
+};
+
+struct FTexturePlatformData {
+    TIndirectArray<FTexture2DMipMap> Mips;
+};
+
+// It starts with one mipmap, and the renderer sees only those that it had when it was updated.
+class UTexture2D : public UTexture {
+public:
+    static UTexture2D *CreateTransient(int32, int32, EPixelFormat) {
         auto *Texture = NewObject<UTexture2D>();
-        Texture->File = Buffer;
+        Texture->Data.Mips.Add(new FTexture2DMipMap());
         return Texture;
     }
+    FTexturePlatformData *GetPlatformData() { return &Data; }
+    void UpdateResource() {
+        for (const auto &Mip : Data.Mips.Items) {
+            Uploaded.push_back(*Mip);
+        }
+    }
+
+    bool SRGB = false, NeverStream = false;
+    FTexturePlatformData Data;
+    std::vector<FTexture2DMipMap> Uploaded;
 };
 
 struct FHashedMaterialParameterInfo {

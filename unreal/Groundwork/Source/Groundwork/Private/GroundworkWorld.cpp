@@ -39,6 +39,7 @@ void AGroundworkWorld::Tick(float DeltaTime) {
     while (Step() && IsStreaming() && Budget.HasTime()) {
     }
     UpdateGround(bRegisterWithGround);
+    LogNewProblems();
 }
 
 bool AGroundworkWorld::StartStreaming() {
@@ -74,6 +75,7 @@ void AGroundworkWorld::StopStreaming() {
     Working = nullptr;
     Announcement.Reset();
     Followed.Reset();
+    Problems.Reset();
 }
 
 bool AGroundworkWorld::IsStreaming() const { return Stream.Get() != nullptr; }
@@ -112,6 +114,30 @@ void AGroundworkWorld::UpdateGround(bool bServes) {
     }
 }
 
+void AGroundworkWorld::Announce(FIntPoint Tile, bool bSolid) {
+    UpdateGround(bRegisterWithGround);
+    USceneGroundSubsystem *Ground = GetWorld()->GetSubsystem<USceneGroundSubsystem>();
+    if (bSolid && Ground != nullptr) {
+        // The ground would not notice the new components until it next listed them.
+        Groundwork::Succeeded(Stream->refresh_ground(Ground->GetService(), Tile.X, Tile.Y));
+    }
+    OnTileReady.Broadcast(Tile, bSolid);
+}
+
+void AGroundworkWorld::LogNewProblems() {
+    if (!IsStreaming()) {
+        return;
+    }
+    const std::vector<GwProblem> All = Groundwork::Logged(Stream->problems());
+    for (auto Index = static_cast<size_t>(Problems.Num()); Index < All.size(); Index++) {
+        const FGroundworkProblem Problem{UTF8_TO_TCHAR(All[Index].code),
+                                         UTF8_TO_TCHAR(All[Index].message)};
+        UE_LOG(LogGroundwork, Warning, TEXT("%s: %s: %s"), *GetName(), *Problem.Code,
+               *Problem.Message);
+        Problems.Add(Problem);
+    }
+}
+
 /** Does one small piece of work, or returns false if there is none. */
 bool AGroundworkWorld::Step() {
     if (!IsValid(Working)) {
@@ -128,8 +154,7 @@ bool AGroundworkWorld::Step() {
     } else if (Announcement.IsSet() && !Working->IsAssembling()) {
         const TPair<FIntPoint, bool> Ready = Announcement.GetValue();
         Announcement.Reset();
-        UpdateGround(bRegisterWithGround);
-        OnTileReady.Broadcast(Ready.Key, Ready.Value);
+        Announce(Ready.Key, Ready.Value);
     }
     return true;
 }
@@ -179,6 +204,17 @@ UGroundworkModelComponent *AGroundworkWorld::FindTile(FIntPoint Tile) const {
     return IsValid(Found) ? Found : nullptr;
 }
 
+bool AGroundworkWorld::IsSolidAt(FVector Location) {
+    std::vector<GwTile> Unfinished;
+    if (Announcement.IsSet()) {
+        GwTile &Rising = Unfinished.emplace_back();
+        Rising.column = Announcement.GetValue().Key.X;
+        Rising.row = Announcement.GetValue().Key.Y;
+    }
+    const GwPoint At = Groundwork::ToCorePoint(Location);
+    return FollowActor() && Groundwork::Logged(Stream->is_solid_at(At.x, At.z, Unfinished));
+}
+
 bool AGroundworkWorld::TileAt(FVector2D Point, FIntPoint &Tile) {
     const GwPoint At = Groundwork::ToCore(Point);
     const GwTile Found = FollowActor() ? Groundwork::Logged(Stream->tile_at(At.x, At.z)) : GwTile{};
@@ -217,6 +253,11 @@ TArray<FVector> AGroundworkWorld::Route(FVector From, FVector To) {
         }
     }
     return Points;
+}
+
+bool AGroundworkWorld::RouteReaches(FVector Location) {
+    const GwPoint At = Groundwork::ToCorePoint(Location);
+    return FollowActor() && Groundwork::Logged(Stream->route_reaches(At.x, At.z));
 }
 
 FGroundworkWorldStats AGroundworkWorld::Stats() const {

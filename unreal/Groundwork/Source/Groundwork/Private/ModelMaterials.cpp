@@ -3,8 +3,8 @@
 #include "Engine/Texture2D.h"
 #include "GroundworkLog.h"
 #include "GroundworkModelComponent.h"
-#include "ImageUtils.h"
 #include "Materials/MaterialInstanceDynamic.h"
+#include "ModelTextures.h"
 
 FModelMaterials::FModelMaterials(const groundwork::Model &InModel,
                                  UGroundworkModelComponent &InOwner)
@@ -39,13 +39,8 @@ bool FModelMaterials::SetTexture(UMaterialInstanceDynamic &Surface, size_t Index
     if (!Surface.GetTextureParameterValue(FHashedMaterialParameterInfo(Parameter), Default)) {
         return false;
     }
-    const std::vector<uint8_t> File = Groundwork::Logged(Model.texture(Index));
-    const TArray<uint8> Bytes(File.data(), static_cast<int32>(File.size()));
-    UTexture2D *Texture = FImageUtils::ImportBufferAsTexture2D(Bytes);
+    UTexture2D *Texture = Groundwork::CreateTexture(Model, Index);
     if (Texture == nullptr) {
-        UE_LOG(LogGroundwork, Warning,
-               TEXT("The texture of %s is left out: the engine cannot decode it."),
-               UTF8_TO_TCHAR(Sources[Index].name));
         return false;
     }
     Surface.SetTextureParameterValue(Parameter, Texture);

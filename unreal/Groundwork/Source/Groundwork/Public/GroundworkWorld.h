@@ -2,6 +2,7 @@
 
 #include "CoreMinimal.h"
 #include "GroundworkActor.h"
+#include "GroundworkTypes.h"
 #include "Templates/PimplPtr.h"
 
 #include "GroundworkWorld.generated.h"
@@ -72,6 +73,10 @@ public:
     UPROPERTY(BlueprintAssignable, Category = "Groundwork")
     FGroundworkTileFailed OnTileFailed;
 
+    /** Gaps in the heightmap, and no road in the first view that loaded. Each is logged. */
+    UPROPERTY(VisibleInstanceOnly, BlueprintReadOnly, Transient, Category = "Groundwork")
+    TArray<FGroundworkProblem> Problems;
+
     /**
      * If set when streaming starts, it takes the place of the recipe's terrain. It gives Z for a
      * point measured from the actor, or NaN to fail the tile. It runs on several threads at once,
@@ -104,6 +109,11 @@ public:
     UFUNCTION(BlueprintPure, Category = "Groundwork")
     UGroundworkModelComponent *FindTile(FIntPoint Tile) const;
 
+    /** Whether all collision that may reach over a point exists, so that the ground there is final.
+     * Hold a pawn until then. */
+    UFUNCTION(BlueprintCallable, Category = "Groundwork")
+    bool IsSolidAt(FVector Location);
+
     /** Finds the loaded tile under a point. */
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     bool TileAt(FVector2D Point, FIntPoint &Tile);
@@ -120,6 +130,11 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     TArray<FVector> Route(FVector From, FVector To);
 
+    /** Whether a route gets as near to a point as the world's roads do. If not, it stops short
+     * where the loaded tiles end. */
+    UFUNCTION(BlueprintCallable, Category = "Groundwork")
+    bool RouteReaches(FVector Location);
+
     /** How the tiles stand. */
     UFUNCTION(BlueprintPure, Category = "Groundwork")
     FGroundworkWorldStats Stats() const;
@@ -133,6 +148,8 @@ protected:
 private:
     bool FollowActor();
     void UpdateGround(bool bServes);
+    void Announce(FIntPoint Tile, bool bSolid);
+    void LogNewProblems();
     bool Step();
     void Handle(groundwork::TileEvent &Event);
     UGroundworkModelComponent &AddTile(FIntPoint Tile);

@@ -148,7 +148,9 @@ func test_a_morph_whose_mesh_lacks_an_attribute_or_is_in_no_scene():
 		model.meshes[1].primitives[0].attributes.erase(lacking)
 		animate(files, 1, "translation", [0, 6, 0, 0, 6, 0])
 		model.animations[0].samplers.append({"input": 2, "output": 2})
-		model.animations[0].channels.append({"sampler": 1, "target": {"node": 3, "path": "weights"}})
+		model.animations[0].channels.append(
+			{"sampler": 1, "target": {"node": 3, "path": "weights"}}
+		)
 		if lacking == "a scene":
 			model.scenes[0].nodes = [0]
 		await has_ground(files, FLOOR_Y if lacking == "a scene" else 6.0, lacking)

@@ -12,6 +12,9 @@ use super::{FileError, Input, malformed};
 use crate::Seekable;
 use crate::terrain::Heightfield;
 
+/// A file's text, whatever its byte order mark says that it is in.
+type Utf8 = DecodeReaderBytes<Box<dyn Seekable>, Vec<u8>>;
+
 const KEYS: [&str; 10] = [
     "ncols",
     "nrows",
@@ -36,7 +39,7 @@ const END_OF_FILE: u8 = 0x1a;
 
 /// The words of a file, read one at a time, since it may be far larger than the window.
 struct Words {
-    bytes: Bytes<BufReader<DecodeReaderBytes<Box<dyn Seekable>, Vec<u8>>>>,
+    bytes: Bytes<BufReader<Utf8>>,
     /// The current word. It is empty at the end of the file.
     word: Vec<u8>,
     /// The line that it is on, and the line that reading has reached.

@@ -11,6 +11,7 @@
 #include "groundwork/bundle.hpp"
 #include "groundwork/city.hpp"
 #include "groundwork/finalizer.hpp"
+#include "groundwork/geometry.hpp"
 #include "groundwork/ground.hpp"
 #include "groundwork/model.hpp"
 #include "groundwork/world.hpp"

@@ -9,6 +9,7 @@ pub mod city;
 mod error;
 mod files;
 pub mod finalize;
+pub mod geometry;
 pub mod ground;
 mod job;
 pub mod model;

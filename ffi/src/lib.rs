@@ -8,6 +8,7 @@
 mod bundle;
 mod city;
 mod finalize;
+mod geometry;
 mod ground;
 mod growing;
 mod handles;
@@ -23,6 +24,7 @@ mod world;
 pub use bundle::*;
 pub use city::*;
 pub use finalize::*;
+pub use geometry::*;
 pub use ground::*;
 pub use model::*;
 pub use problems::*;

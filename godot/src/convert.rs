@@ -5,7 +5,7 @@ use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use groundwork_core::ground::{Area, Bounds};
-use groundwork_core::{DVec3, InvalidValue};
+use groundwork_core::{DAffine3, DVec3, InvalidValue};
 
 /// A core value that has a form in Godot.
 pub trait Mirror<G>: Sized {
@@ -34,6 +34,19 @@ impl Mirror<Vector3> for DVec3 {
 
     fn from_mirror(value: &Vector3) -> Self {
         Self::from_array(value.to_array().map(f64::from))
+    }
+}
+
+impl Mirror<Transform3D> for DAffine3 {
+    fn mirrored(&self) -> Transform3D {
+        let [x, y, z] = [0, 1, 2].map(|axis| self.matrix3.col(axis).mirrored());
+        Transform3D::from_cols(x, y, z, self.translation.mirrored())
+    }
+
+    fn from_mirror(Transform3D { basis, origin }: &Transform3D) -> Self {
+        let columns = [basis.col_a(), basis.col_b(), basis.col_c(), *origin];
+        let [x, y, z, origin] = columns.each_ref().map(DVec3::from_mirror);
+        Self::from_cols(x, y, z, origin)
     }
 }
 

@@ -29,7 +29,7 @@ struct Groundwork;
 unsafe impl ExtensionLibrary for Groundwork {
     fn on_stage_init(stage: InitStage) {
         match stage {
-            InitStage::Scene => ground::register_ground_y(),
+            InitStage::Scene => ground::register_fast_calls(),
             InitStage::Editor => help::register(),
             _ => {}
         }

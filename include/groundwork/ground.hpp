@@ -2,6 +2,7 @@
 #ifndef GROUNDWORK_GROUND_HPP
 #define GROUNDWORK_GROUND_HPP
 
+#include "geometry.hpp"
 #include "handles.hpp"
 
 #include <algorithm>
@@ -53,6 +54,10 @@ public:
     Result<GwHeight> ground_y_below(GwVec3 position, const GwRays *rays = nullptr) const {
         return get<GwHeight>(gw_ground_y_below, rays, &position);
     }
+    GwStatus ground_y_below_many(const GwVec3 *positions, size_t count, GwHeight *heights,
+                                 const GwRays *rays = nullptr) const {
+        return gw_ground_y_below_many(handle(), rays, positions, count, heights);
+    }
     Result<GwGroundHit> ground_at(double x, double z, const GwRays *rays = nullptr) const {
         return get<GwGroundHit>(gw_ground_at, rays, x, z);
     }
@@ -78,6 +83,18 @@ public:
     }
 
     // Filling. Without rays, a tick leaves its budget for take_rays.
+    GwStatus tick_with_shapes(ShapeSource &shapes, const GwRays *rays = nullptr) {
+        const GwShapes table = shapes.table();
+        return gw_ground_tick_with_shapes(handle(), &table, rays);
+    }
+    GwStatus read_shapes(ShapeSource &shapes, const GwRays *rays = nullptr) {
+        const GwShapes table = shapes.table();
+        return gw_ground_read_shapes(handle(), &table, rays);
+    }
+    // Says whether there was one.
+    Result<uint32_t> next_unreadable(uint64_t &collider) {
+        return get<uint32_t>(gw_ground_next_unreadable, &collider);
+    }
     GwStatus tick(const GwRays *rays = nullptr) { return gw_ground_tick(handle(), rays); }
     Result<size_t> take_rays(GwRay *rays, size_t capacity) {
         return get<size_t>(gw_ground_take_rays, rays, capacity);
@@ -98,15 +115,20 @@ public:
     }
     Result<size_t> publish(const char *topic) { return get<size_t>(gw_ground_publish, topic); }
     Result<size_t> enter_scene() { return get<size_t>(gw_ground_enter_scene); }
+    GwStatus list_again() { return gw_ground_list_again(handle()); }
     GwStatus watch_collider(uint64_t collider, const GwShapeBox *shapes, size_t count) {
         return gw_ground_watch_collider(handle(), collider, shapes, count);
     }
 
-    // Heightfields and roads.
+    // Heightfields, models and roads.
     GwStatus set_heightfield(uint64_t id, GwHeightfield field) {
         return gw_ground_set_heightfield(handle(), id, field);
     }
     GwStatus remove_heightfield(uint64_t id) { return gw_ground_remove_heightfield(handle(), id); }
+    GwStatus set_model(uint64_t id, GwModel model, GwVec3 offset = {}) {
+        return gw_ground_set_model(handle(), id, model, &offset);
+    }
+    GwStatus remove_model(uint64_t id) { return gw_ground_remove_model(handle(), id); }
     GwStatus set_roads(uint64_t id, GwPlan plan, GwVec3 offset = {}) {
         return gw_ground_set_roads(handle(), id, plan, &offset);
     }

@@ -2,6 +2,7 @@
 #ifndef GROUNDWORK_MODEL_HPP
 #define GROUNDWORK_MODEL_HPP
 
+#include "geometry.hpp"
 #include "handles.hpp"
 
 #include <string_view>
@@ -31,6 +32,9 @@ public:
         return list<GwModelInstance>(gw_model_instances);
     }
     Result<std::vector<GwMarker>> markers() const { return list<GwMarker>(gw_model_markers); }
+    Result<Geometry> geometry(size_t mesh) const {
+        return detail::adopt<Geometry>(gw_model_geometry, handle(), mesh);
+    }
     Result<std::vector<uint8_t>> texture(size_t material) const {
         return list<uint8_t>(gw_model_texture, material);
     }

@@ -24,6 +24,7 @@ void ground_tests(void);
 void misuse_tests(void);
 void model_tests(void);
 void scenario_tests(void);
+void shape_tests(void);
 void site_tests(void);
 void terrain_tests(void);
 void world_tests(void);

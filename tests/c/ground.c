@@ -66,8 +66,9 @@ static size_t answer_tickets(Level *level, const GwRay *rays, size_t count) {
 static void tickets_fill_tiles_and_stale_ones_are_dropped(void) {
     static GwRay rays[1024];
     size_t count = 0;
+    const GwGroundSettings settings = sampling_settings();
     Level level;
-    level_open(&level, NULL);
+    level_open(&level, &settings);
     OK(gw_ground_set_focus(level.ground, &(GwPoint){8, 8}, 1));
     OK(gw_ground_tick(level.ground, NULL));
     OK(gw_ground_take_rays(level.ground, rays, 10, &count));
@@ -93,6 +94,7 @@ static void changes_are_reported_with_their_reasons(void) {
     GwGroundSettings settings = default_settings();
     settings.invalidate_on = (const char *[]){"dug"};
     settings.invalidate_on_count = 1;
+    settings.ray_top = 1000;
     Level level;
     level_open(&level, &settings);
     level_fill(&level, FOUR_TILES);
@@ -131,7 +133,7 @@ static void the_world_has_limits_and_a_hooked_spawn(void) {
     level_open(&level, NULL);
     GwBounds bounds;
     OK(gw_ground_world_bounds(level.ground, &bounds));
-    CHECK(bounds.min.y == -1000 && bounds.max.z == 1024 && bounds.extent == 2048);
+    CHECK(bounds.min.y == -12000 && bounds.max.z == 1024 && bounds.extent == 2048);
     uint32_t inside = 1;
     OK(gw_ground_inside(level.ground, &(GwVec3){0, 0, 1025}, &inside));
     CHECK(!inside);

@@ -16,6 +16,10 @@ typedef struct Slab {
 typedef struct Level {
     GwGround ground;
     GwRays rays;
+    GwShapes shapes;
+    // What the shape callbacks lend.
+    GwBody bodies[8];
+    GwShape shape;
     Slab slabs[8];
     size_t count;
 } Level;
@@ -26,6 +30,7 @@ void level_add(Level *level, Slab slab);
 GwHit level_hit(const Level *level, const GwRay *ray);
 void level_fill(Level *level, GwArea area);
 GwGroundSettings default_settings(void);
+GwGroundSettings sampling_settings(void);
 GwGroundStats stats_of(const Level *level);
 
 #endif

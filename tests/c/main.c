@@ -40,6 +40,7 @@ int main(int count, char **arguments) {
     misuse_tests();
     model_tests();
     scenario_tests();
+    shape_tests();
     site_tests();
     terrain_tests();
     world_tests();

@@ -95,8 +95,9 @@ static int32_t refuse(void *user, const GwRay *rays, GwHit *hits, size_t count) 
 }
 
 static void a_failed_callback_fails_the_call_and_loses_nothing(void) {
+    const GwGroundSettings settings = sampling_settings();
     Level level;
-    level_open(&level, NULL);
+    level_open(&level, &settings);
     OK(gw_ground_prefetch(level.ground, &(GwArea){1, 1, 2, 2}, NULL));
     FAILS(gw_ground_tick(level.ground, &(GwRays){sizeof(GwRays), NULL, refuse}), GW_ERROR_CALLBACK,
           "returned 7");

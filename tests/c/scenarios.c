@@ -41,12 +41,6 @@ static void add_slab(Level *level, const Step *step) {
         level,
         (Slab){
             names[level->count], {n[0], n[1], n[2], n[3]}, n[4], is(step, "mover"), {n[5], n[6]}});
-    const GwShapeBox box = {{(n[0] + n[2]) / 2, n[4], (n[1] + n[3]) / 2},
-                            {(n[2] - n[0]) / 2, 0, 0},
-                            {0, 0, 0},
-                            {0, 0, (n[3] - n[1]) / 2},
-                            0};
-    OK(gw_ground_watch_collider(level->ground, level->count, &box, is(step, "slab")));
 }
 
 static bool changes_level(Level *level, const Step *step) {
@@ -63,12 +57,11 @@ static bool changes_level(Level *level, const Step *step) {
         for (size_t i = 0; i < level->count; i++) {
             if (strcmp(level->slabs[i].name, step->name) == 0) {
                 level->slabs[i].y = -INFINITY;
-                OK(gw_ground_watch_collider(level->ground, i + 1, NULL, 0));
             }
         }
     } else if (is(step, "tick")) {
         for (int tick = 0; tick < step->n[0]; tick++) {
-            OK(gw_ground_tick(level->ground, &level->rays));
+            OK(gw_ground_tick_with_shapes(level->ground, &level->shapes, &level->rays));
         }
     } else if (is(step, "fill")) {
         level_fill(level, (GwArea){step->n[0], step->n[1], step->n[2], step->n[3]});
@@ -88,8 +81,12 @@ static bool holds(Level *level, const Step *step) {
         return (double)tiles == n[4];
     }
     if (is(step, "below")) {
-        OK(gw_ground_y_below(level->ground, &level->rays, &(GwVec3){n[0], n[1], n[2]}, &height));
-        return is_near(height.y, n[3]);
+        const GwVec3 position = {n[0], n[1], n[2]};
+        GwHeight in_batch = {0};
+        OK(gw_ground_y_below(level->ground, &level->rays, &position, &height));
+        OK(gw_ground_y_below_many(level->ground, &level->rays, &position, 1, &in_batch));
+        return is_near(height.y, n[3]) && is_near(in_batch.y, n[3]) &&
+               stats_of(level).cached == cached + 2;
     }
     if (is(step, "normal")) {
         GwGroundHit at = {0};

@@ -35,8 +35,8 @@ TEST(a_service_dies_with_its_last_owner) {
 
 TEST(a_refusal_has_a_status_and_a_message) {
     GwGroundSettings settings = groundwork::default_ground_settings();
-    settings.max_skips = 17;
-    CHECK(!Ground::create(settings) && std::strstr(gw_last_error(), "max_skips is 17"));
+    settings.max_skips = 257;
+    CHECK(!Ground::create(settings) && std::strstr(gw_last_error(), "max_skips is 257"));
 }
 
 TEST(an_exception_in_a_callback_fails_the_call) {
@@ -45,6 +45,10 @@ TEST(an_exception_in_a_callback_fails_the_call) {
     const GwRays rays = groundwork::rays(broken);
     CHECK(ground.ground_y(99, 99, &rays).status == GW_ERROR_CALLBACK);
     CHECK(ground.default_spawn(nullptr, [](GwSpawn &) { throw 1; }).status == GW_ERROR_CALLBACK);
+    struct Broken : RampShapes {
+        void list(const GwArea &, std::vector<GwBody> &) override { throw 1; }
+    } shapes;
+    CHECK(ground.tick_with_shapes(shapes) == GW_ERROR_CALLBACK);
     CHECK(ground.ground_at(1.5, 1.5).value.collider == 7);
 }
 

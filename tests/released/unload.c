@@ -135,7 +135,7 @@ static void use_a_city_and_fail_once(void) {
     REQUIRE(strstr(((const char *(*)(void))find("gw_last_error"))(), "GwCity") != NULL);
 }
 
-// The world is destroyed while its threads are still making tiles.
+// The world and the ground are destroyed while their threads are still making tiles.
 static void use_a_world_as_ground(void) {
     const char *recipe = "{\"version\": 1, \"land\": {\"tile_size\": 64, \"arterial_spacing\": "
                          "200}, \"streaming\": {\"threads\": 2}}";
@@ -156,7 +156,8 @@ static void use_a_world_as_ground(void) {
     REQUIRE(event.kind == GW_TILE_READY && count_threads() > threads);
     GwHeight height;
     OK(gw_world_update_ground, world, ground);
-    OK(gw_ground_tick, ground, &rays);
+    OK(gw_ground_prefetch, ground, &(GwArea){0, 0, 256, 256}, NULL);
+    OK(gw_ground_tick_with_shapes, ground, &(GwShapes){.struct_size = sizeof(GwShapes)}, &rays);
     OK(gw_ground_y, ground, &rays, event.tile.position.x + 9, event.tile.position.z + 9, &height);
     REQUIRE(height.answer == GW_ANSWER_GROUND);
     OK(gw_model_destroy, event.model);

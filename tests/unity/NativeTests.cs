@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Runtime.CompilerServices;
@@ -9,7 +10,7 @@ using Groundwork.Native;
 using static Program;
 
 /// <summary>A plane that rises a quarter along x, with something to do before each batch.</summary>
-internal sealed class Ramp : IRayCaster
+internal sealed class Ramp : IRayCaster, IShapeSource
 {
     public Action Before { get; set; }
 
@@ -21,10 +22,24 @@ internal sealed class Ramp : IRayCaster
         ground.Prefetch(new GwArea { MinX = -reach, MinZ = -reach, MaxX = reach, MaxZ = reach });
         while (ground.Stats().Queued > 0)
         {
-            ground.Tick();
+            ground.Tick(ramp);
         }
         return ground;
     }
+
+    public void List(GwArea area, List<GwBody> bodies)
+    {
+        Before?.Invoke();
+        bodies.Add(default);
+    }
+
+    public void Read(ulong body, GwArea area, List<GwShape> shapes) => shapes.Add(new GwShape
+    {
+        Kind = GwShapeKind.Plane,
+        AxisX = new GwVec3 { X = 4, Y = 1 },
+        AxisY = new GwVec3 { Y = 1 },
+        AxisZ = new GwVec3 { Z = 1 },
+    });
 
     public void Cast(Span<GwRay> rays, Span<GwHit> hits)
     {
@@ -69,12 +84,14 @@ internal static class NativeTests
         using Ground ground = Ramp.Warm(ramp, 1);
         var thrown = new FormatException();
         ramp.Before = () => throw thrown;
-        Check(Throws<FormatException>(() => ground.GroundY(99, 99)) == thrown && Throws<FormatException>(ground.Tick) == thrown);
+        Check(Throws<FormatException>(() => ground.GroundY(99, 99)) == thrown && Throws<FormatException>(() => ground.Tick(ramp)) == thrown);
         ramp.Before = ground.Dispose;
-        Check(Throws<GroundworkException>(ground.Tick).Status == GwStatus.ErrorBusy);
+        Check(Throws<GroundworkException>(() => ground.Tick(ramp)).Status == GwStatus.ErrorBusy);
         ramp.Before = null;
-        ground.Tick();
-        ground.Tick();
+        while (ground.Stats().Queued > 0)
+        {
+            ground.Tick(ramp);
+        }
         Check(ground.Stats().Tiles == 5);
     }
 
@@ -102,7 +119,7 @@ internal static class NativeTests
 
     public static void TicketsFillTilesAndAWorkerNeverCasts()
     {
-        using var ground = new Ground(new GroundSettings(), new Ramp { Before = () => throw new InvalidOperationException() });
+        using var ground = new Ground(new GroundSettings { Sampling = true }, new Ramp { Before = () => throw new InvalidOperationException() });
         GwAnswer first = default;
         var worker = new Thread(() =>
         {

@@ -27,10 +27,19 @@ struct FGame {
     }
 
     template <class T = AActor>
-    UPrimitiveComponent *Add(const FBox2D &Area, double Z, const char *Name = "") const {
+    UPrimitiveComponent *Add(const FBox2D &Area, double Z, const char *Name = "", FVector2D Slope = {0, 0}) const {
         auto *Slab = NewObject<T>(World, Name)->template AddComponent<UPrimitiveComponent>();
         Slab->Extent = {(Area.Max.X - Area.Min.X) / 2, (Area.Max.Y - Area.Min.Y) / 2, 0};
         Slab->Transform.Translation = FVector(Area.Min.X, Area.Min.Y, Z) + Slab->Extent;
+        Slab->Slope = Slope;
+        FKConvexElem Flat;
+        for (const double X : {-Slab->Extent.X, Slab->Extent.X}) {
+            for (const double Y : {-Slab->Extent.Y, Slab->Extent.Y}) {
+                Flat.VertexData.Add({X, Y, X * Slope.X + Y * Slope.Y});
+            }
+        }
+        Slab->Setup = NewObject<UBodySetup>();
+        Slab->Setup->AggGeom.ConvexElems.Add(Flat);
         return Slab;
     }
 
@@ -44,7 +53,7 @@ struct FGame {
 
     void Fill(const FBox2D &Area) const {
         Ground->Prefetch(Area);
-        for (int Frame = 0; Frame < 1000 && Ground->Stats().Queued > 0; Frame++) {
+        for (int Frame = 0; Frame < 100000 && Ground->Stats().Queued > 0; Frame++) {
             Frames(1);
         }
     }

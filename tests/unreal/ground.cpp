@@ -13,8 +13,7 @@ bool Holds(const FGame &Game, const std::string &Verb, const std::string &Name,
            const std::vector<double> &N) {
     const FBox2D Area({N[0], N[1]}, {N[2], N[3]});
     if (Verb == "slab" || Verb == "mover") {
-        UPrimitiveComponent *Slab = Game.Add(Area, N[4], Name.c_str());
-        Slab->Slope = {N[5] / 100, N[6] / 100};
+        UPrimitiveComponent *Slab = Game.Add(Area, N[4], Name.c_str(), {N[5] / 100, N[6] / 100});
         Slab->bSimulates = Verb == "mover";
         return true;
     }
@@ -30,9 +29,12 @@ bool Holds(const FGame &Game, const std::string &Verb, const std::string &Name,
     if (Verb == "invalidate") {
         return Game.Ground->Invalidate(Area) == N[4] / 100;
     }
+    const int64 Cached = Game.Ground->Stats().Cached;
     if (double Z = 0; Verb == "below") {
-        return Game.Ground->GroundZBelow({N[0], N[2], N[1]}, Z) == EGroundworkAnswer::Ground &&
-               IsNear(Z, N[3]);
+        const FVector Location(N[0], N[2], N[1]);
+        return Game.Ground->GroundZBelow(Location, Z) == EGroundworkAnswer::Ground &&
+               IsNear(Z, N[3]) && IsNear(Game.Ground->GroundZBelowMany({Location})[0], N[3]) &&
+               Game.Ground->Stats().Cached == Cached + 2;
     }
     if (Verb == "normal") {
         const FVector Normal = Game.Ground->GroundAt({N[0], N[1]}).Normal * 100;
@@ -41,7 +43,6 @@ bool Holds(const FGame &Game, const std::string &Verb, const std::string &Name,
     if (Verb == "none") {
         return Game.Ground->GroundAt({N[0], N[1]}).Answer == EGroundworkAnswer::NoGround;
     }
-    const int64 Cached = Game.Ground->Stats().Cached;
     return IsNear(Game.Z(N[0], N[1]), N[2]) &&
            Verb == (Game.Ground->Stats().Cached > Cached ? "cached" : "exact");
 }
@@ -77,9 +78,10 @@ TEST(the_shared_scenarios_hold) {
     CHECK(Game);
 }
 
-TEST(tiles_fill_a_frame_late_around_the_pawn_and_stale_traces_are_dropped) {
+TEST(sampled_tiles_fill_a_frame_late_around_the_pawn_and_stale_traces_are_dropped) {
     UGroundworkSettings Settings;
     Settings.PrefetchRadius = 100;
+    Settings.bSampling = true;
     const FGame Game(Settings);
     UPrimitiveComponent *Slab = Game.Add(Floor, 50);
     Game.World->Player = NewObject<APlayerController>();
@@ -158,7 +160,7 @@ TEST(the_world_and_spawn_are_in_centimetres_with_z_up) {
         Spawn.Yaw += Spawn.Location.Z;
         return Spawn;
     }});
-    CHECK(Game.Ground->WorldBounds().Max == FVector(2000, 6000, 100000) &&
+    CHECK(Game.Ground->WorldBounds().Max == FVector(2000, 6000, 1000000) &&
           Game.Ground->Extent() == 5000);
     CHECK(Game.Ground->Inside({100, 5000, 0}) && !Game.Ground->Inside({5000, 100, 0}));
     CHECK(Game.Ground->DefaultSpawn().Location == FVector(300, 1400, 200) &&

@@ -286,12 +286,12 @@ impl Spawn {
         let position = match (self, marker) {
             (Self::At(position), _) => position,
             (Self::Over([x, z]), _) => {
-                let y = Floors::new(model).height_to_stand(DVec2::new(x, z));
+                let y = Floors::new(model)?.height_to_stand(DVec2::new(x, z));
                 let allowed = "over a floor, or given with a height";
                 DVec3::new(x, y.ok_or(InvalidValue::new("spawn", format!("({x}, {z})"), allowed))?, z)
             }
             (Self::Automatic, Some(marker)) => marker.position,
-            (Self::Automatic, None) => Floors::new(model).open_ground(corners).ok_or_else(|| {
+            (Self::Automatic, None) => Floors::new(model)?.open_ground(corners).ok_or_else(|| {
                 let allowed = "given, as the model has no marker named \"spawn\" and no level, open ground";
                 InvalidValue::new("spawn", "missing", allowed)
             })?,

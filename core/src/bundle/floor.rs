@@ -1,13 +1,19 @@
 //! Where a player can stand on a model.
 
-use glam::{DAffine3, DVec2, DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::InvalidValue;
-use crate::ground::{self, Answer, Ground, Hit, Ray, Surface};
-use crate::model::{Mesh, Model};
+use crate::geometry::{Shape, ShapeSet, Sides};
+use crate::ground::{Answer, floors_at};
+use crate::model::Model;
+use crate::plane::at_height;
 
-/// The boxes and triangles that all rays together may test: a few seconds' work.
-const MAX_TESTS: usize = 1 << 28;
+/// The shapes and triangles that all searches together may look at: a few seconds' work.
+const MAX_WORK: usize = 1 << 25;
+/// A surface that is found is kept and sorted, which costs as much as looking at this many.
+const WORK_PER_CROSSING: usize = 8;
+/// Set in a shape's collider for the side of an instance that looks down.
+const UNDERSIDE: u64 = 1 << 63;
 const STEP_HEIGHT: f64 = 0.25;
 const HEADROOM: f64 = 2.0;
 const ELBOW_ROOM: f64 = 0.5;
@@ -16,14 +22,6 @@ const LEAST_FLATNESS: f64 = 0.9;
 /// Open ground is sought on a grid this many steps each way from the middle.
 const SEARCH_STEPS: i32 = 24;
 
-struct Placed<'a> {
-    mesh: &'a Mesh,
-    transform: DAffine3,
-    /// The box around it, seen from above.
-    corners: [DVec2; 2],
-    solid: bool,
-}
-
 /// Where a vertical line meets a triangle.
 struct Crossing {
     y: f64,
@@ -31,50 +29,30 @@ struct Crossing {
     solid: bool,
 }
 
-/// Casts rays at a model's triangles, as an engine's physics would.
+/// The surfaces of a model, found as the ground finds them.
 pub(super) struct Floors<'a> {
-    placed: Vec<Placed<'a>>,
-    tests_left: usize,
+    model: &'a Model,
+    shapes: ShapeSet,
+    /// Heights are most precise near this one, which is the model's own.
+    level: f64,
+    work_left: usize,
 }
 
 impl<'a> Floors<'a> {
-    pub fn new(model: &'a Model) -> Self {
-        let boxes = model.meshes.iter().map(|mesh| {
-            let points = mesh.positions.iter().map(|&point| Vec3::from(point).as_dvec3());
-            points.fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[min, max], point| {
-                [min.min(point), max.max(point)]
-            })
-        });
-        let boxes: Vec<_> = boxes.collect();
-        let placed = model.instances.iter().map(|instance| {
-            let ([min, max], transform) = (boxes[instance.mesh], instance.transform());
-            let centre = transform.transform_point3(min.midpoint(max)).xz();
-            let reach = (transform.matrix3.abs() * (max - min) / 2.0).xz() + 1e-6;
-            let corners = [centre - reach, centre + reach];
-            Placed { mesh: &model.meshes[instance.mesh], transform, corners, solid: instance.solid }
-        });
-        Self { placed: placed.collect(), tests_left: MAX_TESTS }
+    pub fn new(model: &'a Model) -> Result<Self, InvalidValue> {
+        let both_sides = |top: Shape| {
+            [Shape { collider: top.collider | UNDERSIDE, sides: Sides::Back, ..top.clone() }, top]
+        };
+        let shapes = ShapeSet::new(model.shapes_of_all()?.into_iter().flat_map(both_sides));
+        let level = model.instances.first().map_or(0.0, |instance| instance.position.y);
+        Ok(Self { model, shapes, level, work_left: MAX_WORK })
     }
 
     /// The floor that the ground query finds under a position, on either side of a solid triangle.
-    pub fn below(&mut self, position: DVec3) -> Result<Answer, InvalidValue> {
-        // The query is put at its own origin, so that no position is outside its range.
-        let mut rays = |ray: &Ray| {
-            let Some(column) = self.column(position.xz() + DVec2::new(ray.x, ray.z)) else {
-                return Hit::Unavailable;
-            };
-            let solids = column.iter().rev().filter(|crossing| crossing.solid);
-            let mut surfaces = solids.map(|each| Surface {
-                y: each.y - position.y,
-                normal: each.normal,
-                collider: 0,
-            });
-            surfaces
-                .find(|surface| (ray.bottom..=ray.top).contains(&surface.y))
-                .map_or(Hit::Miss, Hit::Ground)
-        };
-        let settings = ground::Settings { cache: false, max_tiles: 1, ..Default::default() };
-        Ok(Ground::new(settings)?.ground_y_below(DVec3::ZERO, &mut rays).map(|y| y + position.y))
+    pub fn below(&mut self, position: DVec3) -> Answer {
+        let Some(column) = self.column(position.xz()) else { return Answer::Unknown };
+        let floor = column.iter().rfind(|each| each.solid && each.y <= position.y + STEP_HEIGHT);
+        floor.map_or(Answer::NoGround, |floor| Answer::Ground(floor.y))
     }
 
     /// Level ground with room to stand, as near the middle of a box as there is any.
@@ -119,36 +97,15 @@ impl<'a> Floors<'a> {
 
     /// Everything over and under a point, from the bottom up. `None` once the work allowed is done.
     fn column(&mut self, point: DVec2) -> Option<Vec<Crossing>> {
-        self.tests_left = self.tests_left.checked_sub(self.placed.len())?;
-        let mut column = Vec::new();
-        for Placed { mesh, transform, corners: [min, max], solid } in &self.placed {
-            if !(min.cmple(point).all() && point.cmple(*max).all()) {
-                continue;
-            }
-            self.tests_left = self.tests_left.checked_sub(mesh.triangles.len())?;
-            let place = |index: u32| {
-                transform.transform_point3(Vec3::from(mesh.positions[index as usize]).into())
-            };
-            for triangle in &mesh.triangles {
-                if let Some((y, normal)) = cross(triangle.map(place), point) {
-                    // Each is kept and sorted, so it costs far more than a miss.
-                    self.tests_left = self.tests_left.checked_sub(256)?;
-                    column.push(Crossing { y, normal, solid: *solid });
-                }
-            }
-        }
-        column.sort_by(|a, b| a.y.total_cmp(&b.y));
-        Some(column)
+        self.work_left = self.work_left.checked_sub(1)?;
+        let found = floors_at(at_height(point, self.level), |area| self.shapes.over(area));
+        let work = found.as_ref().map(|(floors, work)| work + WORK_PER_CROSSING * floors.len());
+        self.work_left = self.work_left.saturating_sub(work.unwrap_or(MAX_WORK));
+        let crossings = found?.0.into_iter().rev().map(|floor| Crossing {
+            y: floor.y,
+            normal: if floor.collider & UNDERSIDE == 0 { floor.normal } else { -floor.normal },
+            solid: self.model.instances[(floor.collider & !UNDERSIDE) as usize].solid,
+        });
+        Some(crossings.collect())
     }
-}
-
-/// The height and normal of a triangle at a point, edges included.
-fn cross([a, b, c]: [DVec3; 3], point: DVec2) -> Option<(f64, DVec3)> {
-    let [p, q, r] = [a, b, c].map(|corner| corner.xz() - point);
-    let areas = DVec3::new(q.perp_dot(r), r.perp_dot(p), p.perp_dot(q));
-    let total = areas.element_sum();
-    let is_inside = total != 0.0 && (areas.min_element() >= 0.0 || areas.max_element() <= 0.0);
-    is_inside.then(|| {
-        (areas.dot(DVec3::new(a.y, b.y, c.y)) / total, (b - a).cross(c - a).normalize_or_zero())
-    })
 }

@@ -250,7 +250,8 @@ impl Inspector<'_> {
     }
 
     fn check_spawns(&mut self, spawns: &Value, model: &Model, job: Job) -> Result<(), JobError> {
-        let (mut floors, count) = (Floors::new(model), items(spawns).count());
+        let mut floors = Floors::new(model)?;
+        let count = items(spawns).count();
         for (index, spawn) in items(spawns) {
             job.reached(index, count)?;
             let [Some(x), Some(y), Some(z)] =
@@ -258,7 +259,7 @@ impl Inspector<'_> {
             else {
                 continue;
             };
-            let message = match floors.below(DVec3::new(x, y, z))? {
+            let message = match floors.below(DVec3::new(x, y, z)) {
                 Answer::Ground(_) => continue,
                 Answer::NoGround => format!("the model has no floor under ({x}, {y}, {z})"),
                 Answer::Unknown => {

@@ -1,8 +1,9 @@
 //! Dropping what a change to the level has made wrong.
 
-use super::cache::BORDER;
+use super::cache::TileRange;
 use super::flights::Purpose;
 use super::overhead::Overhead;
+use super::sampled::BORDER;
 use super::tiles::Dropped;
 use super::{Area, ChangeReason, Event, Ground, Region, ShapeBox};
 use crate::InvalidValue;
@@ -26,14 +27,16 @@ impl Ground {
     pub fn enter_scene(&mut self) -> usize {
         let tiles = self.drop_and_report(Region::All, ChangeReason::SceneEntered);
         self.tiles.clear_queue();
+        self.blocks.clear();
         self.shared.inbox.lock().wanted_tiles.clear();
         self.overhead = Overhead::default();
         self.spawn = None;
         tiles
     }
 
-    /// Tells where a static collider's shapes are now. Report each collider when it appears, and
-    /// then every `watch_every` ticks; only shapes that differ from the last report drop tiles.
+    /// Tells where a static collider's shapes are now, for a host that has only rays. Report each
+    /// collider when it appears, and then every `watch_every` ticks. Only shapes that differ from the
+    /// last report drop tiles.
     pub fn watch_collider(
         &mut self,
         collider: u64,
@@ -47,15 +50,26 @@ impl Ground {
         Ok(())
     }
 
+    /// Has the host's shapes listed again wherever tiles are in use, without waiting for their turn.
+    /// [`read_shapes`](Self::read_shapes) does it, and drops only the tiles under what has changed.
+    pub fn list_again(&mut self) {
+        self.blocks.mark_stale(&Region::All);
+    }
+
+    /// Tells that a collider has come, gone or changed over an area, sooner than a tick would find out.
+    /// The tiles there are dropped now and filled again. Without `watch_colliders` it does nothing.
+    pub fn colliders_changed(&mut self, area: Area) -> Result<(), InvalidValue> {
+        area.validate("area")?;
+        if self.settings.watch_colliders {
+            self.blocks.mark_stale(&Region::Box(area));
+            self.refill_under(&[area]);
+        }
+        Ok(())
+    }
+
     /// Tells that a watched collider has gone, or can no longer be ground.
     pub fn forget_collider(&mut self, collider: u64) {
         self.move_shapes(collider, &[]);
-    }
-
-    /// The watched colliders over the tiles that this tick's rays went to, some more than once. A host
-    /// that looks at these now also catches a change that is undone before their regular look.
-    pub fn sampled_colliders(&self) -> impl Iterator<Item = u64> {
-        self.sampled.iter().flat_map(|area| self.colliders.over(area)).map(|(collider, _)| collider)
     }
 
     fn move_shapes(&mut self, collider: u64, shapes: &[ShapeBox]) {
@@ -64,50 +78,69 @@ impl Ground {
     }
 
     pub(super) fn refill_under(&mut self, changed: &[Area]) {
-        let areas = || changed.iter().copied();
-        let Some(whole) = areas().reduce(Area::union) else { return };
-        // A tile's last samples lie just over its border.
-        let regions: Vec<_> = areas().map(|area| Region::Box(area.grown(2.0 * BORDER))).collect();
-        let dropped = self.drop_regions(&regions);
-        // Nobody asked for these to go, so an area that was prefetched stays warm.
+        // A sampled tile's last rays lie just over its border, and a rim reaches over it too.
+        let grown = changed.iter().map(|area| Region::Box(area.grown(2.0 * BORDER)));
+        let dropped = self.drop_regions(&Vec::from_iter(grown));
+        self.refill(&dropped, changed);
+    }
+
+    /// The same for one block's tiles, of which each may lie under many of the changes.
+    pub(super) fn refill_in_block(&mut self, block: TileRange, changed: &[Area]) {
+        let Some(whole) = changed.iter().copied().reduce(Area::union) else { return };
+        let grid = *self.tiles.grid();
+        let mut dropped = Dropped::default();
+        self.tiles.drop_where(Some(block), &mut dropped, |tile| {
+            let area = grid.area_of(tile).grown(2.0 * BORDER);
+            changed.iter().any(|change| change.touches(&area))
+        });
+        self.void_rays(&dropped, Region::Box(whole.grown(2.0 * BORDER)));
+        self.refill(&dropped, changed);
+    }
+
+    /// Nobody asked for these tiles to go, so an area that was prefetched stays warm.
+    fn refill(&mut self, dropped: &Dropped, changed: &[Area]) {
         self.tiles.refill(&dropped.cached);
-        if !dropped.cached.is_empty() {
+        if let Some(whole) = changed.iter().copied().reduce(Area::union)
+            && !dropped.cached.is_empty()
+        {
             self.events.push_collider_change(whole, dropped.cached.len());
         }
     }
 
     fn drop_and_report(&mut self, region: Region, reason: ChangeReason) -> usize {
-        let tiles = self.drop_regions(&[region]).cached.len();
-        self.events.push(Event::Changed { reason, area: region.area(), tiles });
-        tiles
+        let dropped = self.drop_regions(&[region]).cached;
+        self.tiles.let_expire(&dropped);
+        self.blocks.distrust(&region);
+        self.events.push(Event::Changed { reason, area: region.area(), tiles: dropped.len() });
+        dropped.len()
     }
 
     pub(super) fn drop_regions(&mut self, regions: &[Region]) -> Dropped {
         let mut dropped = Dropped::default();
         regions.iter().for_each(|region| self.tiles.drop_in(region, &mut dropped));
-        self.focus.is_stale |= !(dropped.cached.is_empty() && dropped.filling.is_empty());
-
         // Points are cheap to cast again, so one pass over the enclosing box serves many regions.
         let enclosing = match regions {
-            [region] => *region,
-            _ => regions
-                .iter()
-                .filter_map(Region::area)
-                .reduce(Area::union)
-                .map_or(Region::All, Region::Box),
+            [region] => Some(*region),
+            _ => regions.iter().filter_map(Region::area).reduce(Area::union).map(Region::Box),
         };
+        enclosing.into_iter().for_each(|region| self.void_rays(&dropped, region));
+        dropped
+    }
+
+    /// Cancels the rays of dropped tiles, and has the points in a region cast again.
+    fn void_rays(&mut self, dropped: &Dropped, region: Region) {
+        self.focus.is_stale |= !(dropped.cached.is_empty() && dropped.filling.is_empty());
         let cancelled = self.flights.cancel(|purpose| match purpose {
             Purpose::Fill { tile, .. } => dropped.filling.contains(tile),
-            Purpose::Point(key) => key.lies_in(&enclosing),
-            Purpose::Overhead => enclosing == Region::All,
+            Purpose::Point(key) => key.lies_in(&region),
+            Purpose::Overhead => region == Region::All,
         });
         let points = &mut self.shared.inbox.lock().points;
-        points.forget_answers_in(&enclosing);
+        points.forget_answers_in(&region);
         for purpose in cancelled {
             if let Purpose::Point(key) = purpose {
                 points.wait_for(key);
             }
         }
-        dropped
     }
 }

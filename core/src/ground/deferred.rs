@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::lookup::Miss;
 use super::rays::Finding;
-use super::{Answer, Region, Surface};
+use super::{Answer, Region, Settings, Surface};
 
 /// Points remembered at once, waiting or answered. The oldest answers make way.
 const MAX_POINTS: usize = 16_384;
@@ -34,26 +34,42 @@ impl PointKey {
     }
 }
 
+#[derive(Clone, Copy)]
+enum State {
+    Waiting,
+    Answered {
+        finding: Finding,
+        at: u64,
+    },
+    /// The last answer is still given while the point is cast again.
+    Renewing(Finding),
+}
+
 #[derive(Default)]
 pub(super) struct DeferredPoints {
-    /// `None` until the point is answered.
-    findings: BTreeMap<PointKey, Option<Finding>>,
+    findings: BTreeMap<PointKey, State>,
     waiting: VecDeque<PointKey>,
     answered: VecDeque<PointKey>,
+    pub now: u64,
 }
 
 impl DeferredPoints {
     /// Returns the point's answer, or notes the point for the next tick.
-    pub fn ask(&mut self, miss: &Miss, caching: bool) -> Answer<Surface> {
+    pub fn ask(&mut self, miss: &Miss, settings: &Settings) -> Answer<Surface> {
         let key = PointKey::new([miss.x, miss.z, miss.top]);
         match self.findings.get(&key).copied() {
-            Some(Some(finding)) => {
-                if !caching || finding == Finding::Blocked {
+            Some(State::Answered { finding, at }) => {
+                if !settings.cache || finding == Finding::Blocked {
                     self.wait_for(key);
+                } else if self.now >= at + u64::from(settings.watch_every) {
+                    // What cannot be read can change without being seen to.
+                    self.waiting.push_back(key);
+                    self.findings.insert(key, State::Renewing(finding));
                 }
                 return finding.answer();
             }
-            Some(None) => {}
+            Some(State::Renewing(finding)) => return finding.answer(),
+            Some(State::Waiting) => {}
             None => {
                 if self.make_room() {
                     self.wait_for(key);
@@ -73,12 +89,12 @@ impl DeferredPoints {
 
     /// Queues a point to be cast, first or again.
     pub fn wait_for(&mut self, key: PointKey) {
-        self.findings.insert(key, None);
+        self.findings.insert(key, State::Waiting);
         self.waiting.push_back(key);
     }
 
     pub fn answer(&mut self, key: PointKey, finding: Finding) {
-        self.findings.insert(key, Some(finding));
+        self.findings.insert(key, State::Answered { finding, at: self.now });
         self.answered.push_back(key);
         if self.answered.len() > MAX_POINTS {
             self.forget_oldest_answer();
@@ -89,9 +105,15 @@ impl DeferredPoints {
         let (from, to) =
             region.area().map_or((f64::MIN, f64::MAX), |area| (area.min_x, area.max_x));
         let strip = PointKey::new([from, f64::MIN, 0.0])..=PointKey::new([to, f64::MAX, 0.0]);
-        self.findings
-            .extract_if(strip, |key, finding| finding.is_some() && key.lies_in(region))
-            .for_each(drop);
+        let is_forgotten = |key: &PointKey, state: &mut State| match state {
+            _ if !key.lies_in(region) => false,
+            State::Answered { .. } => true,
+            _ => {
+                *state = State::Waiting;
+                false
+            }
+        };
+        self.findings.extract_if(strip, is_forgotten).for_each(drop);
     }
 
     fn make_room(&mut self) -> bool {
@@ -103,7 +125,7 @@ impl DeferredPoints {
 
     fn forget_oldest_answer(&mut self) {
         if let Some(key) = self.answered.pop_front()
-            && self.findings.get(&key).is_some_and(Option::is_some)
+            && matches!(self.findings.get(&key), Some(State::Answered { .. }))
         {
             self.findings.remove(&key);
         }

@@ -23,41 +23,33 @@ pub(super) struct Miss {
     pub wants_tile: Option<TileKey>,
 }
 
-pub(super) fn height(store: &Store, x: f64, z: f64) -> Lookup<f64> {
-    consult(store, x, z, store.settings.ray_top, Reading::height)
+pub(super) fn height(store: &Store, [x, z]: [f64; 2]) -> Lookup<f64> {
+    let [_, top] = store.settings.height_range();
+    consult(store, DVec3::new(x, top, z), store.height(x, z, store.top))
 }
 
 pub(super) fn surface(store: &Store, x: f64, z: f64) -> Lookup<Surface> {
-    consult(store, x, z, store.settings.ray_top, Reading::surface)
+    let [_, top] = store.settings.height_range();
+    consult(store, DVec3::new(x, top, z), store.surface(x, z))
 }
 
 pub(super) fn height_below(store: &Store, position: DVec3) -> Lookup<f64> {
-    let settings = &store.settings;
-    let top = (position.y + settings.step_height).min(settings.ray_top);
-    if !position.y.is_finite() || top <= settings.ray_bottom() {
+    let [bottom, top] = store.settings.height_range();
+    let top = top.min(position.y + store.settings.step_height);
+    if !position.y.is_finite() || top <= bottom {
         return Lookup::OutOfRange;
     }
-    // The cache holds the highest surface only. If that is overhead, a ray finds the floor.
-    consult(store, position.x, position.z, top, |reading| {
-        reading.height().filter(|answer| answer.ground().is_none_or(|y| y <= top))
-    })
+    let reading = store.height(position.x, position.z, store.top_over(position.y));
+    consult(store, position.with_y(top), reading)
 }
 
-fn consult<T>(
-    store: &Store,
-    x: f64,
-    z: f64,
-    top: f64,
-    answer: impl FnOnce(&Reading) -> Option<Answer<T>>,
-) -> Lookup<T> {
+/// `start` is where a ray would begin.
+fn consult<T, U: From<T>>(store: &Store, start: DVec3, reading: Reading<T>) -> Lookup<U> {
+    let DVec3 { x, y: top, z } = start;
     if !in_world(x, z) {
         return Lookup::OutOfRange;
     }
-    let reading = store.read(x, z);
-    if let Some(answer) = answer(&reading) {
-        return Lookup::Cached(answer);
-    }
     let lacks_tile = store.settings.cache && matches!(reading, Reading::NoTile);
-    let wants_tile = store.grid.tile_at(x, z).filter(|_| lacks_tile);
-    Lookup::Miss(Miss { x, z, top, wants_tile })
+    let miss = || Miss { x, z, top, wants_tile: store.grid.tile_at(x, z).filter(|_| lacks_tile) };
+    reading.answer().map_or_else(|| Lookup::Miss(miss()), Lookup::Cached)
 }

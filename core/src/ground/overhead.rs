@@ -21,7 +21,8 @@ impl Overhead {
 
     /// A ray that ends where the others start, if one is due.
     pub fn look(&mut self, now: u64, settings: &Settings) -> Option<Probe> {
-        let [x, z] = self.empty_at.take_if(|_| !self.warned && now >= self.next_look)?;
+        let is_due = settings.has_ray_top() && !self.warned && now >= self.next_look;
+        let [x, z] = self.empty_at.take_if(|_| is_due)?;
         self.next_look = now + TICKS_BETWEEN_LOOKS;
         Some(
             Probe::literal(x, z, settings.ray_top + LOOK_HEIGHT, settings)

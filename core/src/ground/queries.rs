@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::cache::{Query, Store};
 use super::lookup::{self, Lookup, Miss};
 use super::rays::{Finding, Probe, Step};
 use super::settings::in_world;
@@ -29,10 +30,11 @@ impl Ground {
     /// A point that the cache cannot answer casts its own ray, and asks for its tile.
     #[inline]
     pub fn ground_y(&mut self, x: f64, z: f64, caster: &mut (impl RayCaster + ?Sized)) -> Answer {
-        match self.tiles.cache.store.quick_height(x, z) {
-            Some(y) => {
+        let store = &self.tiles.cache.store;
+        match store.height(x, z, store.top).answer() {
+            Some(answer) => {
                 self.query_counts.cached += 1;
-                Answer::Ground(y)
+                answer
             }
             None => self.uncached_y(x, z, caster),
         }
@@ -45,21 +47,21 @@ impl Ground {
         &mut self,
         points: impl IntoIterator<Item = [f64; 2]>,
         caster: &mut (impl RayCaster + ?Sized),
-        mut answer: impl FnMut(usize, Answer),
+        answer: impl FnMut(usize, Answer),
     ) {
-        let store = &*self.tiles.cache.store;
-        let mut misses = Vec::new();
-        let cached = store.quick_heights(points, |index, quick| match quick {
-            Ok(y) => answer(index, Answer::Ground(y)),
-            Err([x, z]) => match self.query_counts.settle(lookup::height(store, x, z)) {
-                Ok(height) => answer(index, height),
-                Err(miss) => misses.push((index, miss)),
-            },
-        });
-        self.query_counts.cached += cached;
-        self.cast_misses(&misses, caster, |index, found| {
-            answer(index, found.map(|surface| surface.y))
-        });
+        self.heights(points, lookup::height, caster, answer);
+    }
+
+    /// [`ground_y_below`](Self::ground_y_below) for many positions, answered as in
+    /// [`ground_y_many`](Self::ground_y_many).
+    #[inline(always)]
+    pub fn ground_y_below_many(
+        &mut self,
+        positions: impl IntoIterator<Item = DVec3>,
+        caster: &mut (impl RayCaster + ?Sized),
+        answer: impl FnMut(usize, Answer),
+    ) {
+        self.heights(positions, lookup::height_below, caster, answer);
     }
 
     /// The floor under a position, beneath any roof or bridge and up to `step_height` above it.
@@ -72,7 +74,7 @@ impl Ground {
         self.settle(lookup, caster, |surface| surface.y)
     }
 
-    /// The height, normal and collider at a point. It casts where a cell spans several colliders.
+    /// The height, normal and collider at a point.
     pub fn ground_at(
         &mut self,
         x: f64,
@@ -93,16 +95,39 @@ impl Ground {
             return Answer::NoGround;
         }
         let mut answer = Answer::Unknown;
-        self.batch.probes.push((0, Probe::literal(x, z, self.settings.ray_top, &self.settings)));
+        let [_, top] = self.settings.height_range();
+        self.batch.probes.push((0, Probe::literal(x, z, top, &self.settings)));
         self.run_probes(caster, |_, _, finding| {
             answer = finding.map_or(Answer::Unknown, Finding::answer)
         });
         answer
     }
 
+    #[inline(always)]
+    fn heights<Q: Query>(
+        &mut self,
+        queries: impl IntoIterator<Item = Q>,
+        look_up: fn(&Store, Q) -> Lookup<f64>,
+        caster: &mut (impl RayCaster + ?Sized),
+        mut answer: impl FnMut(usize, Answer),
+    ) {
+        let store = &*self.tiles.cache.store;
+        let mut misses = Vec::new();
+        let cached = store.heights(queries, |index, found| {
+            match found.or_else(|query| self.query_counts.settle(look_up(store, query))) {
+                Ok(height) => answer(index, height),
+                Err(miss) => misses.push((index, miss)),
+            }
+        });
+        self.query_counts.cached += cached;
+        self.cast_misses(&misses, caster, |index, found| {
+            answer(index, found.map(|surface| surface.y))
+        });
+    }
+
     #[inline(never)]
     fn uncached_y(&mut self, x: f64, z: f64, caster: &mut (impl RayCaster + ?Sized)) -> Answer {
-        self.settle(lookup::height(&self.tiles.cache.store, x, z), caster, |surface| surface.y)
+        self.settle(lookup::height(&self.tiles.cache.store, [x, z]), caster, |surface| surface.y)
     }
 
     fn settle<T>(
@@ -134,7 +159,7 @@ impl Ground {
             let (index, miss) = &misses[at];
             let found = match finding {
                 Some(finding) => finding.answer(),
-                None => ground.shared.inbox.lock().points.ask(miss, ground.settings.cache),
+                None => ground.shared.inbox.lock().points.ask(miss, &ground.settings),
             };
             answer(*index, ground.query_counts.count_cast(found));
         });
@@ -165,7 +190,7 @@ impl Ground {
     }
 
     pub(super) fn follow(&mut self, probe: &mut Probe, mut result: RayResult) -> Step {
-        result.hit = self.fields.intercept(&probe.ray(), result.hit);
+        result.hit = self.given.intercept(&probe.ray(), result.hit);
         let step = probe.follow(result, &mut self.ray_counts);
         if let Step::Done(Finding::Nothing) = step {
             let Ray { x, z, .. } = probe.ray();

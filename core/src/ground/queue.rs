@@ -91,7 +91,7 @@ const TICKS_PER_CREDIT: u64 = 60;
 /// Without credit, a busy tile takes the place only of one that has been idle this long.
 const IDLE_TICKS: u64 = 60;
 
-/// Keeps scattered queries from turning a full cache over: a fill costs about a thousand rays,
+/// Keeps scattered queries from turning a full cache over: a fill costs as much as hundreds of rays,
 /// which one query does not repay.
 pub(super) struct Admission {
     heat: FxHashMap<TileKey, (f32, u64)>,

@@ -74,6 +74,9 @@ impl From<Hit> for RayResult {
 }
 
 /// A host's physics. Any `FnMut(&Ray) -> Hit` is one.
+///
+/// A ray can be 22 km long. A host whose physics has single precision should cast again from near a
+/// distant hit.
 pub trait RayCaster {
     /// Answers each ray in the result at its index. Results start as [`Hit::Unavailable`].
     fn cast(&mut self, rays: &[Ray], results: &mut [RayResult]);
@@ -89,7 +92,7 @@ impl<F: FnMut(&Ray) -> Hit> RayCaster for F {
 
 /// How a point's rays ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Finding {
+pub enum Finding {
     Ground(Surface),
     Nothing,
     /// More than `max_skips` colliders were in the way. They may move, so this is never cached.
@@ -138,8 +141,8 @@ pub(super) struct Probe {
 impl Probe {
     /// Takes the engine's word for a miss.
     pub fn literal(x: f64, z: f64, top: f64, settings: &Settings) -> Self {
-        let start =
-            Ray { x, z, top, bottom: settings.ray_bottom(), skips_left: settings.max_skips };
+        let [bottom, _] = settings.height_range();
+        let start = Ray { x, z, top, bottom, skips_left: settings.max_skips };
         Self { start, nudge: 0, nudges_allowed: 0 }
     }
 

@@ -63,12 +63,14 @@ impl Reader {
     /// The height if the cache holds it. `None` is not counted as a query and asks for nothing.
     #[inline]
     pub fn cached_y(&self, x: f64, z: f64) -> Option<Answer> {
-        let answer = match self.store.quick_height(x, z) {
-            Some(y) => Answer::Ground(y),
-            None => self.store.read(x, z).height()?,
-        };
-        self.shared.cached.fetch_add(1, Relaxed);
-        Some(answer)
+        self.count(self.store.height(x, z, self.store.top).answer())
+    }
+
+    /// The floor under a position if the cache holds it, as in [`cached_y`](Self::cached_y).
+    #[inline]
+    pub fn cached_y_below(&self, position: DVec3) -> Option<Answer> {
+        let top = Some(self.store.top_over(position.y)).filter(|&top| top > self.store.bottom)?;
+        self.count(self.store.height(position.x, position.z, top).answer())
     }
 
     /// Calls `answer` once with each point's index and height.
@@ -78,15 +80,29 @@ impl Reader {
         points: impl IntoIterator<Item = [f64; 2]>,
         mut answer: impl FnMut(usize, Answer),
     ) {
-        let cached = self.store.quick_heights(points, |index, quick| {
-            answer(index, quick.map_or_else(|[x, z]| self.uncached_y(x, z), Answer::Ground));
+        let cached = self.store.heights(points, |index, found| {
+            answer(index, found.unwrap_or_else(|[x, z]| self.uncached_y(x, z)));
         });
         self.shared.cached.fetch_add(cached, Relaxed);
     }
 
     /// The floor under a position, beneath any roof or bridge.
+    #[inline]
     pub fn ground_y_below(&self, position: DVec3) -> Answer {
-        self.query(|store| lookup::height_below(store, position), |surface| surface.y)
+        self.cached_y_below(position).unwrap_or_else(|| self.uncached_y_below(position))
+    }
+
+    /// Calls `answer` once with each position's index and the floor under it.
+    #[inline(always)]
+    pub fn ground_y_below_many(
+        &self,
+        positions: impl IntoIterator<Item = DVec3>,
+        mut answer: impl FnMut(usize, Answer),
+    ) {
+        let cached = self.store.heights(positions, |index, found| {
+            answer(index, found.unwrap_or_else(|position| self.uncached_y_below(position)));
+        });
+        self.shared.cached.fetch_add(cached, Relaxed);
     }
 
     /// The height, normal and collider at a point.
@@ -101,7 +117,17 @@ impl Reader {
 
     #[inline(never)]
     fn uncached_y(&self, x: f64, z: f64) -> Answer {
-        self.query(|store| lookup::height(store, x, z), |surface| surface.y)
+        self.query(|store| lookup::height(store, [x, z]), |surface| surface.y)
+    }
+
+    #[inline(never)]
+    fn uncached_y_below(&self, position: DVec3) -> Answer {
+        self.query(|store| lookup::height_below(store, position), |surface| surface.y)
+    }
+
+    #[inline(always)]
+    fn count(&self, cached: Option<Answer>) -> Option<Answer> {
+        cached.inspect(|_| _ = self.shared.cached.fetch_add(1, Relaxed))
     }
 
     fn query<T>(&self, look: impl Fn(&Store) -> Lookup<T>, convert: fn(Surface) -> T) -> Answer<T> {
@@ -118,7 +144,7 @@ impl Reader {
             if inbox.wanted_tiles.len() < MAX_WANTED_TILES {
                 inbox.wanted_tiles.extend(miss.wants_tile);
             }
-            let answer = inbox.points.ask(&miss, inbox.store.settings.cache);
+            let answer = inbox.points.ask(&miss, &inbox.store.settings);
             inbox.counts.count_cast(answer).map(convert)
         })
     }

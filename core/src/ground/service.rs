@@ -3,22 +3,23 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::colliders::Colliders;
 use super::events::Events;
-use super::fields::Fields;
+use super::exact::{Blocks, Workers};
 use super::flights::Flights;
+use super::given::Given;
 use super::overhead::Overhead;
 use super::queries::Batch;
 use super::rays::RayCounts;
 use super::reader::Shared;
 use super::roads::RoadSources;
+use super::sampled::Colliders;
 use super::stats::QueryCounts;
 use super::tiles::Tiles;
 use super::world::HookedSpawn;
-use super::{Area, ChangeReason, Event, Reader, Region, Settings, Stats};
+use super::{ChangeReason, Event, Reader, Region, Settings, Stats};
 use crate::InvalidValue;
 
-/// Answers where the ground is, from a cache over a host's rays.
+/// Answers where the ground is, from a cache of a host's shapes, and with its rays where that is cold.
 ///
 /// One thread at a time queries and ticks it. Other threads use a [`Reader`].
 pub struct Ground {
@@ -28,12 +29,13 @@ pub struct Ground {
     pub(super) budget: usize,
     /// The part of the budget that deferred points may take before any tile.
     pub(super) point_budget: usize,
-    /// The areas of the tiles that this tick's rays went to.
-    pub(super) sampled: Vec<Area>,
     pub(super) tiles: Tiles,
+    /// After `tiles`, so that work which is no longer wanted is skipped before the threads are joined.
+    pub(super) workers: Workers,
+    pub(super) blocks: Blocks,
     pub(super) flights: Flights,
     pub(super) colliders: Colliders,
-    pub(super) fields: Fields,
+    pub(super) given: Given,
     pub(super) roads: RoadSources,
     pub(super) focus: Focus,
     pub(super) overhead: Overhead,
@@ -41,9 +43,18 @@ pub struct Ground {
     pub(super) shared: Arc<Shared>,
     pub(super) events: Events,
     is_announced: bool,
+    pub(super) has_warned: HasWarned,
     pub(super) query_counts: QueryCounts,
     pub(super) ray_counts: RayCounts,
     pub(super) batch: Batch,
+}
+
+/// The warnings that are given only once.
+#[derive(Default)]
+pub(super) struct HasWarned {
+    pub of_density: bool,
+    pub of_no_shapes: bool,
+    pub of_ray_length: bool,
 }
 
 #[derive(Default)]
@@ -63,18 +74,20 @@ impl Ground {
             now: 0,
             budget: 0,
             point_budget: 0,
-            sampled: Vec::new(),
+            workers: Workers::default(),
+            blocks: Blocks::default(),
             shared: Arc::new(Shared::new(tiles.cache.store.clone())),
             tiles,
             flights: Flights::default(),
             colliders: Colliders::default(),
-            fields: Fields::default(),
+            given: Given::default(),
             roads: RoadSources::default(),
             focus: Focus::default(),
             overhead: Overhead::default(),
             spawn: None,
             events: Events::default(),
             is_announced: false,
+            has_warned: HasWarned::default(),
             query_counts: QueryCounts::default(),
             ray_counts: RayCounts::default(),
             batch: Batch::default(),
@@ -135,7 +148,7 @@ impl Ground {
             rays: self.ray_counts.rays,
             dropped: self.tiles.dropped,
             moving: self.ray_counts.moving,
-            colliders: self.colliders.len() as u64,
+            colliders: (self.colliders.len() + self.blocks.ledger.bodies()) as u64,
         }
     }
 
@@ -144,6 +157,7 @@ impl Ground {
         let tiles = self.drop_regions(&[Region::All]).cached.len();
         let before = std::mem::replace(&mut self.tiles, Tiles::new(&self.settings, self.now));
         (self.tiles.filled, self.tiles.dropped) = (before.filled, before.dropped);
+        self.blocks.clear();
         let mut inbox = self.shared.inbox.lock();
         inbox.store = self.tiles.cache.store.clone();
         inbox.wanted_tiles.clear();

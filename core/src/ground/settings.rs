@@ -9,8 +9,12 @@ use crate::error::check_range;
 /// Nothing is ground further than this from the origin on any axis, in metres.
 pub const MAX_COORDINATE: f64 = 1e7;
 
-/// Engines cast in single precision, where a longer or higher ray errs by more than millimetres.
+/// Over the highest mountain, and under the deepest trench, in metres.
 const MAX_RAY_HEIGHT: f64 = 10_000.0;
+const LOWEST_ON_EARTH: f64 = -12_000.0;
+/// No setting lets ground lie further under zero than this, in metres.
+pub(super) const MAX_DEPTH: f64 = 3.0 * MAX_RAY_HEIGHT;
+pub(super) const DEFAULT_RAY_LENGTH: f64 = 2000.0;
 const MAX_CACHED_CELLS: u32 = 1 << 24;
 
 /// The settings of a [`Ground`](super::Ground). Start from `default()` and set fields.
@@ -19,9 +23,10 @@ const MAX_CACHED_CELLS: u32 = 1 << 24;
 pub struct Settings {
     /// The limits of the world, for `bounds`, `extent` and `inside`. Queries answer outside too.
     pub bounds: Area,
-    /// The height that rays start from, above all ground: −10,000 to 10,000.
+    /// Nothing over this height is ground: −10,000 to 10,000. Infinity leaves it unset, and ground is
+    /// then found from 12,000 m under zero to 10,000 m over it.
     pub ray_top: f64,
-    /// How far a ray goes down: 0.01 to 20,000.
+    /// How far under `ray_top` ground is found, if that is set: 0.01 to 20,000.
     pub ray_length: f64,
     /// Where the player starts.
     pub spawn: DVec3,
@@ -37,7 +42,12 @@ pub struct Settings {
     pub tile_cells: u32,
     /// Tiles kept: 1 to 65,536, and at most 2²⁴ cells in all.
     pub max_tiles: u32,
-    /// How far a cached height may be from a ray's: 0 to 1. Zero selects a plain grid.
+    /// The time that one tick may spend on a host's shapes, in milliseconds: 0.01 to 1,000.
+    pub shape_budget_ms: f64,
+    /// Whether tiles are sampled with rays, and not made from shapes. Samples can miss narrow things,
+    /// and know only the highest floor.
+    pub sampling: bool,
+    /// With `sampling`, how far a height may be from a ray's: 0 to 1. Zero selects a plain grid.
     pub accuracy: f64,
     /// On the plain grid, a cell whose corners differ by more than this casts: 0 to 20,000.
     pub edge_tolerance: f64,
@@ -45,7 +55,7 @@ pub struct Settings {
     pub rays_per_tick: u32,
     /// How far around each focus point tiles are filled and kept: 0 (not at all) to 4,096.
     pub prefetch_radius: f64,
-    /// Moving and ignored colliders that a ray goes through: 0 to 16.
+    /// Moving and ignored colliders that a ray goes through: 0 to 256.
     pub max_skips: u32,
     /// How far above a position `ground_y_below` still finds a floor: 0 to 10.
     pub step_height: f64,
@@ -65,8 +75,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             bounds: Area::around(0.0, 0.0, 1024.0),
-            ray_top: 1000.0,
-            ray_length: 2000.0,
+            ray_top: f64::INFINITY,
+            ray_length: DEFAULT_RAY_LENGTH,
             spawn: DVec3::ZERO,
             spawn_yaw: 0.0,
             spawn_on_ground: true,
@@ -74,11 +84,13 @@ impl Default for Settings {
             cell_size: 1.0,
             tile_cells: 16,
             max_tiles: 1024,
+            shape_budget_ms: 2.0,
+            sampling: false,
             accuracy: 0.01,
             edge_tolerance: 0.5,
             rays_per_tick: 1024,
             prefetch_radius: 32.0,
-            max_skips: 4,
+            max_skips: 64,
             step_height: 0.25,
             collision_mask: u32::MAX,
             ignore: Vec::new(),
@@ -93,7 +105,9 @@ impl Settings {
     /// Checks every setting against its range.
     pub fn validate(&self) -> Result<(), InvalidValue> {
         self.bounds.validate("bounds")?;
-        check_range("ray_top", self.ray_top, -MAX_RAY_HEIGHT..=MAX_RAY_HEIGHT)?;
+        if self.has_ray_top() {
+            check_range("ray_top", self.ray_top, -MAX_RAY_HEIGHT..=MAX_RAY_HEIGHT)?;
+        }
         check_range("ray_length", self.ray_length, 0.01..=2.0 * MAX_RAY_HEIGHT)?;
         for coordinate in self.spawn.to_array() {
             check_range("spawn", coordinate, -MAX_COORDINATE..=MAX_COORDINATE)?;
@@ -109,11 +123,12 @@ impl Settings {
             let allowed = format!("at most {tiles_that_fit} with tile_cells {}", self.tile_cells);
             return Err(InvalidValue::new("max_tiles", self.max_tiles, allowed));
         }
+        check_range("shape_budget_ms", self.shape_budget_ms, 0.01..=1000.0)?;
         check_range("accuracy", self.accuracy, 0.0..=1.0)?;
         check_range("edge_tolerance", self.edge_tolerance, 0.0..=2.0 * MAX_RAY_HEIGHT)?;
         check_range("rays_per_tick", self.rays_per_tick, 1..=1 << 20)?;
         check_range("prefetch_radius", self.prefetch_radius, 0.0..=4096.0)?;
-        check_range("max_skips", self.max_skips, 0..=16)?;
+        check_range("max_skips", self.max_skips, 0..=256)?;
         check_range("step_height", self.step_height, 0.0..=10.0)?;
         check_range("watch_every", self.watch_every, 1..=3600)
     }
@@ -123,8 +138,17 @@ impl Settings {
         self.ignore.iter().any(|prefix| !prefix.is_empty() && entity.starts_with(prefix.as_str()))
     }
 
-    pub(super) fn ray_bottom(&self) -> f64 {
-        self.ray_top - self.ray_length
+    /// The least and the greatest height at which there can be ground.
+    pub fn height_range(&self) -> [f64; 2] {
+        if self.has_ray_top() {
+            [self.ray_top - self.ray_length, self.ray_top]
+        } else {
+            [LOWEST_ON_EARTH, MAX_RAY_HEIGHT]
+        }
+    }
+
+    pub(super) fn has_ray_top(&self) -> bool {
+        self.ray_top != f64::INFINITY
     }
 
     /// Whether heights cached under `other` are still right under these settings.
@@ -134,6 +158,7 @@ impl Settings {
             spawn: self.spawn,
             spawn_yaw: self.spawn_yaw,
             spawn_on_ground: self.spawn_on_ground,
+            shape_budget_ms: self.shape_budget_ms,
             rays_per_tick: self.rays_per_tick,
             prefetch_radius: self.prefetch_radius,
             invalidate_on: self.invalidate_on.clone(),

@@ -2,8 +2,12 @@
 
 use super::flights::{Flight, Purpose};
 use super::rays::{Finding, Probe, Step};
-use super::settings::in_world;
-use super::{Area, Ground, Hit, MAX_COORDINATE, Ray, RayCaster, RayResult, Ticket};
+use super::sampled::Fill;
+use super::settings::{DEFAULT_RAY_LENGTH, in_world};
+use super::{
+    Area, Event, Ground, Hit, MAX_COORDINATE, Ray, RayCaster, RayResult, Region, ShapeSource,
+    Ticket,
+};
 use crate::InvalidValue;
 use crate::error::check_range;
 
@@ -43,14 +47,30 @@ impl Ground {
         Ok(self.tiles.prefetch(&area))
     }
 
-    /// Advances one tick and spends its rays at once.
+    /// Advances one tick: follows the host's shapes, fills tiles from them, and casts any deferred points.
+    pub fn tick_with_shapes(
+        &mut self,
+        source: &mut (impl ShapeSource + ?Sized),
+        caster: &mut (impl RayCaster + ?Sized),
+    ) {
+        self.begin_tick();
+        self.read_shapes(source, caster);
+        self.spend_rays(caster);
+    }
+
+    /// Advances one tick for a host that has only rays, and spends them at once. Tiles are filled only
+    /// with `sampling`.
     pub fn tick(&mut self, caster: &mut (impl RayCaster + ?Sized)) {
         self.begin_tick();
+        self.spend_rays(caster);
+    }
+
+    fn spend_rays(&mut self, caster: &mut (impl RayCaster + ?Sized)) {
         let mut batch = std::mem::take(&mut self.batch);
         let mut tickets = Vec::new();
         loop {
             batch.rays.clear();
-            // One tile at a time, so that the most urgent finishes all its rounds first.
+            // One tile at a time, so that the most urgent is finished first.
             self.hand_out(usize::MAX, false, &mut |ticket, ray| {
                 tickets.push(ticket);
                 batch.rays.push(ray);
@@ -75,7 +95,11 @@ impl Ground {
             self.tiles.note_miss(tile);
         }
         self.now += 1;
-        self.sampled.clear();
+        self.shared.inbox.lock().points.now = self.now;
+        for area in self.tiles.evicted.drain(..) {
+            // No change is seen where there is no tile.
+            self.shared.inbox.lock().points.forget_answers_in(&Region::Box(area));
+        }
         self.budget = self.settings.rays_per_tick as usize;
         // Rounding up on every other tick lets points and tiles share even a budget of one.
         self.point_budget = (self.budget + (self.now % 2) as usize) / 2;
@@ -86,6 +110,12 @@ impl Ground {
         }
         if let Some(probe) = self.overhead.look(self.now, &self.settings) {
             self.flights.send_soon(Flight { probe, purpose: Purpose::Overhead });
+        }
+        let is_length_idle =
+            !self.settings.has_ray_top() && self.settings.ray_length != DEFAULT_RAY_LENGTH;
+        if is_length_idle && !std::mem::replace(&mut self.has_warned.of_ray_length, true) {
+            let text = "ray_length counts down from ray_top, so it does nothing until that is set";
+            self.events.push(Event::Warning(text.into()));
         }
     }
 
@@ -123,6 +153,9 @@ impl Ground {
     }
 
     fn hand_out(&mut self, limit: usize, many_tiles: bool, take: &mut dyn FnMut(Ticket, Ray)) {
+        if self.blocks.last_read.is_none() && !self.settings.sampling {
+            self.give_up_tiles();
+        }
         let allowed = limit.min(self.budget);
         let mut left = allowed;
         while left > 0
@@ -146,6 +179,16 @@ impl Ground {
         self.budget -= allowed - left;
     }
 
+    /// With neither shapes nor samples, nothing can fill a tile, and nobody should wait for one.
+    fn give_up_tiles(&mut self) {
+        if self.tiles.queued() > 0 && !std::mem::replace(&mut self.has_warned.of_no_shapes, true) {
+            let text = "no shapes are given, so every query casts a ray: give the ground your \
+                        colliders' shapes, or turn on sampling";
+            self.events.push(Event::Warning(text.into()));
+        }
+        self.tiles.clear_queue();
+    }
+
     fn hand_out_points(&mut self, limit: usize, take: &mut dyn FnMut(Ticket, Ray)) -> usize {
         for count in 0..limit {
             let Some(key) = self.shared.inbox.lock().points.next_waiting() else { return count };
@@ -160,16 +203,18 @@ impl Ground {
 
     fn hand_out_fill(&mut self, limit: usize, take: &mut dyn FnMut(Ticket, Ray)) -> usize {
         let grid = *self.tiles.grid();
-        let Some(active) = self.tiles.next_fill(&self.settings, &self.colliders) else { return 0 };
-        let area = grid.area_of(active.request.tile);
-        if self.sampled.last() != Some(&area) {
-            self.sampled.push(area);
-        }
+        // Where a host lends shapes, they are read first, so that a change under the rays is seen.
+        let may_start = self.settings.sampling && self.blocks.last_read.is_none();
+        let start = |tile| Fill::new(tile, &grid, &self.settings, &self.colliders);
+        let Some((tile, fill)) = self.tiles.next_sampling(may_start.then_some(start)) else {
+            return 0;
+        };
+        let [_, top] = self.settings.height_range();
         for count in 0..limit {
-            let Some((index, point)) = active.fill.next_point() else { return count };
+            let Some((index, point)) = fill.next_point() else { return count };
             // A sample lost in a crack only makes its cell cast, so it needs no second look.
-            let probe = Probe::literal(point.x, point.y, self.settings.ray_top, &self.settings);
-            let purpose = Purpose::Fill { tile: active.request.tile, index };
+            let probe = Probe::literal(point.x, point.y, top, &self.settings);
+            let purpose = Purpose::Fill { tile, index };
             let (ticket, ray) = self.flights.send(Flight { probe, purpose }, self.now);
             take(ticket, ray);
         }

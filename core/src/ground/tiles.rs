@@ -2,19 +2,29 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cache::{Cache, Grid, TileKey};
-use super::colliders::Colliders;
-use super::fill::Fill;
+use super::cache::{Cache, Grid, StoredTile, TileKey, TileRange};
+use super::exact::Indexing;
 use super::queue::{Admission, Need, Queue, Request};
 use super::rays::Finding;
+use super::sampled::Fill;
 use super::{Area, Region, Settings};
 
-/// Fills under way at once for each need, which keeps a host with slow answers busy.
-const MAX_FILLS: usize = 16;
+/// Fills under way at once for each need, which keeps the workers or a slow host's rays busy.
+const MAX_FILLS: usize = 64;
 
-pub(super) struct ActiveFill {
-    pub request: Request,
-    pub fill: Fill,
+/// A tile that only queries asked for goes when it has not been read for so long: half a minute at
+/// 60 ticks a second. Watching it would cost time for nothing.
+const MAX_IDLE_TICKS: u32 = 1800;
+
+pub(super) enum Stage {
+    AwaitsShapes,
+    Indexing(Indexing),
+    Sampling(Fill),
+}
+
+struct ActiveFill {
+    request: Request,
+    stage: Stage,
 }
 
 /// What an invalidation removed.
@@ -32,6 +42,10 @@ pub(super) struct Tiles {
     fills: Vec<ActiveFill>,
     /// The tiles around the focus points. They are never evicted.
     pinned: FxHashSet<TileKey>,
+    /// The tiles that a prefetch asked for. They do not expire.
+    prefetched: FxHashSet<TileKey>,
+    /// The areas of the tiles evicted since this was last emptied.
+    pub evicted: Vec<Area>,
     capacity: usize,
     pub filled: u64,
     pub dropped: u64,
@@ -46,6 +60,8 @@ impl Tiles {
             admission: Admission::default(),
             fills: Vec::new(),
             pinned: FxHashSet::default(),
+            prefetched: FxHashSet::default(),
+            evicted: Vec::new(),
             capacity: if settings.cache { settings.max_tiles as usize } else { 0 },
             filled: 0,
             dropped: 0,
@@ -87,6 +103,12 @@ impl Tiles {
     pub fn prefetch(&mut self, area: &Area) -> usize {
         let [x, z] = area.centre();
         let mut nearest = self.nearest(self.distances(area, x, z).collect());
+        let mut prefetched = std::mem::take(&mut self.prefetched);
+        if prefetched.len() > 4 * self.capacity + MAX_FILLS {
+            prefetched.retain(|&tile| self.cache.holds(tile) || self.is_queued(tile));
+        }
+        prefetched.extend(&nearest);
+        self.prefetched = prefetched;
         nearest.retain(|&tile| !self.cache.touch(tile));
         for &tile in &nearest {
             self.request(Request { tile, need: Need::Prefetch, evicts_before: self.now });
@@ -119,50 +141,133 @@ impl Tiles {
         }
     }
 
-    /// The most urgent fill that has points to cast, started now if the queue holds a better one.
-    pub fn next_fill(
+    /// Makes the first request a fill that awaits its shapes, or abandons it if it is not worth another
+    /// tile's place. Returns false if there is none, or it must wait for fills to finish.
+    pub fn start_next(&mut self) -> bool {
+        let Some(request) = self.queue.first() else { return false };
+        let as_urgent = self.fills.iter().filter(|active| active.request.need <= request.need);
+        if as_urgent.count() >= MAX_FILLS {
+            return false;
+        }
+        if self.make_room(&request) {
+            self.fills.push(ActiveFill { request, stage: Stage::AwaitsShapes });
+        } else if !self.fills.is_empty() {
+            return false;
+        }
+        self.queue.remove(request.tile);
+        true
+    }
+
+    /// The most urgent first.
+    pub fn awaiting_shapes(&mut self) -> Vec<TileKey> {
+        self.fills.sort_by_key(|active| active.request.need);
+        let waiting =
+            self.fills.iter().filter(|active| matches!(active.stage, Stage::AwaitsShapes));
+        waiting.map(|active| active.request.tile).collect()
+    }
+
+    pub fn set_stage(&mut self, tile: TileKey, stage: Stage) {
+        if let Some(at) = self.fill_of(tile) {
+            self.fills[at].stage = stage;
+        }
+    }
+
+    /// Ends the fills for which `take` has a result.
+    pub fn take_finished<T>(&mut self, take: impl Fn(&Indexing) -> Option<T>) -> Vec<(TileKey, T)> {
+        let mut finished = Vec::new();
+        self.fills.retain(|active| {
+            let Stage::Indexing(indexing) = &active.stage else { return true };
+            take(indexing).map(|result| finished.push((active.request.tile, result))).is_none()
+        });
+        finished
+    }
+
+    /// The most urgent fill that has points to cast. With `start`, a better one from the queue is begun.
+    pub fn next_sampling(
         &mut self,
-        settings: &Settings,
-        colliders: &Colliders,
-    ) -> Option<&mut ActiveFill> {
+        start: Option<impl Fn(TileKey) -> Fill>,
+    ) -> Option<(TileKey, &mut Fill)> {
+        let is_ready = |stage: &Stage| matches!(stage, Stage::Sampling(fill) if fill.has_points());
         loop {
-            let ready =
-                self.fills.iter().enumerate().filter(|(_, active)| active.fill.has_points());
+            let ready = self.fills.iter().enumerate().filter(|(_, active)| is_ready(&active.stage));
             let best = ready.map(|(index, active)| (active.request.need, index)).min();
             let better =
                 self.queue.first().filter(|first| best.is_none_or(|(need, _)| first.need < need));
-            if !better.is_some_and(|request| self.start(request, settings, colliders)) {
-                return best.map(|(_, index)| &mut self.fills[index]);
+            if let Some((request, start)) = better.zip(start.as_ref())
+                && self.start_next()
+            {
+                self.set_stage(request.tile, Stage::Sampling(start(request.tile)));
+                continue;
             }
+            let active = &mut self.fills[best?.1];
+            let Stage::Sampling(fill) = &mut active.stage else { return None };
+            return Some((active.request.tile, fill));
         }
     }
 
     pub fn record(&mut self, tile: TileKey, index: usize, finding: Finding) {
         let Some(at) = self.fill_of(tile) else { return };
-        self.fills[at].fill.record(index, finding);
-        if self.fills[at].fill.is_done() {
-            let done = self.fills.remove(at);
-            self.store(tile, done.fill);
+        let store = &self.cache.store;
+        if let Stage::Sampling(fill) = &mut self.fills[at].stage
+            && let Some(filled) = fill.record(index, finding, &store.grid, &store.settings)
+        {
+            let filled = store.prepare(filled);
+            self.fills.remove(at);
+            self.store(tile, filled);
         }
+    }
+
+    /// Adds a tile whose fill has ended, in the place that the fill held.
+    pub fn store(&mut self, tile: TileKey, filled: StoredTile) {
+        self.cache.insert(tile, filled);
+        self.filled += 1;
     }
 
     /// Drops the tiles that a region touches. Fills there start again.
     pub fn drop_in(&mut self, region: &Region, dropped: &mut Dropped) {
         let grid = *self.grid();
         let range = region.area().map(|area| grid.tiles_over(&area));
-        let touched = |tile: TileKey| match region {
-            Region::Circle { .. } => region.touches(&grid.area_of(tile)),
-            _ => range.is_none_or(|range| range.contains(tile)),
+        self.drop_where(range, dropped, |tile| {
+            !matches!(region, Region::Circle { .. }) || region.touches(&grid.area_of(tile))
+        });
+    }
+
+    /// Drops the chosen tiles of a range, or of all.
+    pub fn drop_where(
+        &mut self,
+        range: Option<TileRange>,
+        dropped: &mut Dropped,
+        is_chosen: impl Fn(TileKey) -> bool,
+    ) {
+        let is_spoilt = |active: &mut ActiveFill| {
+            let tile = active.request.tile;
+            let has_begun = !matches!(active.stage, Stage::AwaitsShapes);
+            has_begun && range.is_none_or(|range| range.contains(tile)) && is_chosen(tile)
         };
-        for active in self.fills.extract_if(.., |active| touched(active.request.tile)) {
+        for active in self.fills.extract_if(.., is_spoilt) {
             dropped.filling.push(active.request.tile);
             self.queue.push(active.request);
         }
-        for tile in self.cache.held_in(range).into_iter().filter(|&tile| touched(tile)) {
+        for tile in self.cache.held_in(range).into_iter().filter(|&tile| is_chosen(tile)) {
             self.cache.remove(tile);
             self.dropped += 1;
             dropped.cached.push(tile);
         }
+    }
+
+    /// Evicts the tiles of a range that have expired, and says whether any is held or wanted still.
+    pub fn keeps_any_in(&mut self, range: TileRange) -> bool {
+        for tile in range.tiles() {
+            let is_idle = self.cache.idle_ticks(tile).is_some_and(|ticks| ticks > MAX_IDLE_TICKS);
+            if is_idle && !self.pinned.contains(&tile) && !self.prefetched.contains(&tile) {
+                self.evict(tile);
+            }
+        }
+        range.tiles().any(|tile| self.cache.holds(tile) || self.is_queued(tile))
+    }
+
+    pub fn let_expire(&mut self, tiles: &[TileKey]) {
+        tiles.iter().for_each(|tile| _ = self.prefetched.remove(tile));
     }
 
     /// Queues dropped tiles behind everything else.
@@ -174,6 +279,7 @@ impl Tiles {
 
     pub fn clear_queue(&mut self) {
         self.queue = Queue::default();
+        self.fills.retain(|active| !matches!(active.stage, Stage::AwaitsShapes));
         self.admission = Admission::default();
     }
 
@@ -186,29 +292,6 @@ impl Tiles {
         }
     }
 
-    /// Starts or abandons the first request. Returns false if it must wait for fills to finish.
-    fn start(&mut self, request: Request, settings: &Settings, colliders: &Colliders) -> bool {
-        if self.fills.iter().filter(|active| active.request.need <= request.need).count()
-            >= MAX_FILLS
-        {
-            return false;
-        }
-        if !self.make_room(&request) {
-            if self.fills.is_empty() {
-                self.queue.remove(request.tile);
-            }
-            return self.fills.is_empty();
-        }
-        self.queue.remove(request.tile);
-        let fill = Fill::new(request.tile, self.grid(), settings, colliders);
-        if fill.is_done() {
-            self.store(request.tile, fill);
-        } else {
-            self.fills.push(ActiveFill { request, fill });
-        }
-        true
-    }
-
     fn make_room(&mut self, request: &Request) -> bool {
         if self.cache.len() + self.fills.len() < self.capacity {
             return true;
@@ -217,14 +300,15 @@ impl Tiles {
         let Some((tile, _)) = oldest.filter(|&(_, read_at)| read_at < request.evicts_before) else {
             return false;
         };
-        self.cache.remove(tile);
-        self.dropped += 1;
+        self.evict(tile);
         true
     }
 
-    fn store(&mut self, tile: TileKey, fill: Fill) {
-        self.cache.insert(tile, &fill.finish());
-        self.filled += 1;
+    fn evict(&mut self, tile: TileKey) {
+        self.cache.remove(tile);
+        self.prefetched.remove(&tile);
+        self.evicted.push(self.grid().area_of(tile));
+        self.dropped += 1;
     }
 
     fn fill_of(&self, tile: TileKey) -> Option<usize> {

@@ -35,9 +35,10 @@ impl Ground {
     /// The limits of the world.
     pub fn bounds(&self) -> Bounds {
         let area = self.settings.bounds;
+        let [bottom, top] = self.settings.height_range();
         Bounds {
-            min: DVec3::new(area.min_x, self.settings.ray_bottom(), area.min_z),
-            max: DVec3::new(area.max_x, self.settings.ray_top, area.max_z),
+            min: DVec3::new(area.min_x, bottom, area.min_z),
+            max: DVec3::new(area.max_x, top, area.max_z),
         }
     }
 

@@ -6,6 +6,7 @@ mod pixels;
 mod preview;
 pub(crate) mod read;
 mod scales;
+mod shapes;
 mod solids;
 mod srgb;
 mod texture;

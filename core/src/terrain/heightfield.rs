@@ -214,6 +214,12 @@ impl Heightfield {
     }
 }
 
+impl AsRef<[f32]> for Heightfield {
+    fn as_ref(&self) -> &[f32] {
+        &self.heights
+    }
+}
+
 pub(super) fn neighbours(
     index: usize,
     columns: usize,

@@ -4,12 +4,13 @@ use groundwork_core::DVec3;
 use groundwork_core::ground::{Answer, Area, ChangeReason, Event, Ground, Region, ShapeBox};
 use groundwork_core::terrain::Heightfield;
 
-use crate::level::{Level, Slab, ground_with, is_cached, settle, warm};
+use crate::level::{Level, Slab, is_cached, sampling_ground, settle, warm};
 
 /// Sixteen tiles of flat ground, from −32 to 32.
 fn warm_floor() -> (Ground, Level) {
     let mut level = Level(vec![Slab::floor(0.0)]);
-    let mut ground = ground_with(|settings| settings.invalidate_on = vec!["terrain.dug".into()]);
+    let mut ground =
+        sampling_ground(|settings| settings.invalidate_on = vec!["terrain.dug".into()]);
     level.watched_by(&mut ground);
     warm(&mut ground, &mut level, 31.0);
     while ground.poll_event().is_some() {}
@@ -96,7 +97,7 @@ fn one_changed_shape_of_a_large_collider_drops_only_its_tile() {
 #[test]
 fn colliders_are_not_watched_when_that_is_off() {
     let mut level = Level(vec![Slab::floor(0.0)]);
-    let mut ground = ground_with(|settings| settings.watch_colliders = false);
+    let mut ground = sampling_ground(|settings| settings.watch_colliders = false);
     warm(&mut ground, &mut level, 15.0);
     level.watched_by(&mut ground);
     assert_eq!((ground.stats().tiles, ground.stats().colliders), (4, 0));
@@ -123,7 +124,7 @@ fn only_settings_that_heights_depend_on_drop_the_cache() {
 }
 
 #[test]
-fn a_heightfield_is_ground_without_a_collider_and_static_colliders_above_it_win() {
+fn a_heightfield_is_sampling_groundout_a_collider_and_static_colliders_above_it_win() {
     let (mut ground, mut level) = warm_floor();
     level.0.push(Slab::new(2, [2.0, 2.0, 4.0, 4.0], 9.0));
     level.0[0].area.max_x = 6.0;

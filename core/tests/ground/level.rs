@@ -1,9 +1,13 @@
 //! An exact model of a level, which stands in for an engine's physics.
 
-use groundwork_core::DVec3;
+use std::time::Instant;
+
+use groundwork_core::geometry::{Form, Shape};
 use groundwork_core::ground::{
-    Area, Ground, Hit, Ray, RayCaster, RayResult, Settings, ShapeBox, Surface,
+    Area, Body, Ground, Hit, Progress, Ray, RayCaster, RayResult, Settings, ShapeBox, ShapeSource,
+    Surface,
 };
+use groundwork_core::{DAffine3, DVec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -99,6 +103,51 @@ impl RayCaster for Level {
     fn cast(&mut self, rays: &[Ray], results: &mut [RayResult]) {
         (|ray: &Ray| self.first_hit(ray)).cast(rays, results);
     }
+}
+
+impl ShapeSource for Level {
+    fn list(&mut self, _: &Area, _: Instant, bodies: &mut Vec<Body>) -> Progress {
+        let solid = self.0.iter().filter(|slab| slab.kind == Kind::Static);
+        bodies.extend(solid.map(|slab| Body { id: slab.id, revision: 0, checked_within: None }));
+        Progress::Done
+    }
+
+    fn read(&mut self, body: u64, _: &Area, shapes: &mut Vec<Shape>) -> Progress {
+        let slab = self.0.iter().find(|slab| slab.id == body).unwrap();
+        let ShapeBox { centre, half_axes: [x, y, z], .. } = slab.shape();
+        let tilt = |axis: DVec3| axis.with_y(slab.slope[0] * axis.x + slab.slope[1] * axis.z);
+        let transform = DAffine3::from_cols(tilt(x), y, tilt(z), centre);
+        shapes.push(Shape::new(body, transform, Form::Box { half_size: DVec3::ONE }));
+        Progress::Done
+    }
+}
+
+pub fn sampling_ground(change: impl FnOnce(&mut Settings)) -> Ground {
+    ground_with(|settings| {
+        settings.sampling = true;
+        change(settings);
+    })
+}
+
+/// Ticks until the workers have made every tile that is wanted.
+pub fn fill(
+    ground: &mut Ground,
+    shapes: &mut (impl ShapeSource + ?Sized),
+    rays: &mut impl RayCaster,
+) {
+    let start = Instant::now();
+    loop {
+        ground.tick_with_shapes(shapes, rays);
+        let stats = ground.stats();
+        if stats.queued == 0 && stats.in_flight == 0 {
+            return;
+        }
+        assert!(start.elapsed().as_secs() < 120, "the queue never emptied: {stats:?}");
+    }
+}
+
+pub fn unavailable(_: &Ray) -> Hit {
+    Hit::Unavailable
 }
 
 pub fn ground_with(change: impl FnOnce(&mut Settings)) -> Ground {

@@ -1,12 +1,16 @@
 //! The ground service, through its public API.
 
-mod accuracy;
+mod against_brute_force;
+mod brute_force;
 mod changes;
 mod level;
 mod property;
 mod queries;
+mod reading;
+mod sampling;
 mod scenarios;
 mod scheduling;
+mod shapes;
 mod terrain;
 mod threads;
 mod tickets;

@@ -3,7 +3,7 @@
 use groundwork_core::DVec3;
 use groundwork_core::ground::{Answer, Area, Ground, RayResult, Region, Ticket};
 
-use crate::level::{Kind, Level, Slab, ground_with, settle};
+use crate::level::{Kind, Level, Slab, sampling_ground, settle};
 use crate::terrain::Random;
 
 const REACH: f64 = 12.0;
@@ -21,7 +21,7 @@ struct Game {
 impl Game {
     fn new(seed: u64) -> Self {
         let mut random = Random::new(seed);
-        let ground = ground_with(|settings| {
+        let ground = sampling_ground(|settings| {
             settings.tile_cells = random.between(2.0, 9.0) as u32;
             settings.max_tiles = random.between(1.0, 60.0) as u32;
             settings.rays_per_tick = random.between(20.0, 900.0) as u32;

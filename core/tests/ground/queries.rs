@@ -3,16 +3,12 @@ use groundwork_core::ground::{
     Answer, Area, Event, Ground, Hit, Ray, Region, Settings, Spawn, Surface,
 };
 
-use crate::level::{Kind, Level, Slab, ground_with, is_cached, settle, warm};
+use crate::level::{Kind, Level, Slab, is_cached, sampling_ground, settle, unavailable, warm};
 use crate::terrain;
-
-fn unavailable(_: &Ray) -> Hit {
-    Hit::Unavailable
-}
 
 #[test]
 fn a_cold_point_casts_and_its_tile_is_ready_a_tick_later() {
-    let mut ground = ground_with(|_| {});
+    let mut ground = sampling_ground(|_| {});
     let expected = terrain::surface(3.0, 4.0).y;
     assert_eq!(ground.ground_y(3.0, 4.0, &mut terrain::hit), Answer::Ground(expected));
     let stats = ground.stats();
@@ -31,7 +27,7 @@ fn a_cold_point_casts_and_its_tile_is_ready_a_tick_later() {
 
 #[test]
 fn without_the_cache_each_call_is_one_ray() {
-    let mut ground = ground_with(|settings| settings.cache = false);
+    let mut ground = sampling_ground(|settings| settings.cache = false);
     ground.set_focus(&[[0.0, 0.0]]).unwrap();
     assert_eq!(ground.prefetch(Area::new(0.0, 0.0, 50.0, 50.0)), Ok(0));
     for _ in 0..3 {
@@ -44,7 +40,7 @@ fn without_the_cache_each_call_is_one_ray() {
 #[test]
 fn many_points_get_the_answers_of_single_queries() {
     let mut level = Level(vec![Slab::new(1, [-20.0, -20.0, 40.0, 20.0], 1.0)]);
-    let mut ground = ground_with(|_| {});
+    let mut ground = sampling_ground(|_| {});
     warm(&mut ground, &mut level, 10.0);
     let points = [[1.0, 1.0], [35.0, 1.0], [90.0, 0.0], [f64::NAN, 0.0], [-3.0, 2.0]];
     let mut answers = [Answer::Unknown; 5];
@@ -57,7 +53,7 @@ fn many_points_get_the_answers_of_single_queries() {
 #[test]
 fn the_floor_below_is_found_under_a_deck() {
     let mut level = Level(vec![Slab::floor(0.0), Slab::new(2, [-5.0, -5.0, 5.0, 5.0], 10.0)]);
-    let mut ground = ground_with(|_| {});
+    let mut ground = sampling_ground(|_| {});
     for _cold_then_warm in 0..2 {
         let below = [11.0, 9.999, 2.0, -3.0]
             .map(|y| ground.ground_y_below(DVec3::new(1.0, y, 1.0), &mut level));
@@ -74,12 +70,12 @@ fn the_full_query_gives_the_normal_and_collider_even_where_floors_meet() {
         Slab::new(6, [-2.5, -9.0, 0.0, 0.0], 0.0),
         ramp,
     ]);
-    let mut ground = ground_with(|_| {});
+    let mut ground = sampling_ground(|_| {});
     warm(&mut ground, &mut level, 15.0);
 
-    let cached = ground.ground_at(3.3, 3.3, &mut unavailable).ground().unwrap();
-    assert_eq!(cached.collider, 7);
-    assert!(cached.normal.abs_diff_eq(DVec3::new(-0.5, 1.0, 0.25).normalize(), 1e-3));
+    let on_ramp = ground.ground_at(3.3, 3.3, &mut level).ground().unwrap();
+    assert_eq!(on_ramp.collider, 7);
+    assert!(on_ramp.normal.abs_diff_eq(DVec3::new(-0.5, 1.0, 0.25).normalize(), 1e-3));
     let colliders =
         [-2.6, -2.4].map(|x| ground.ground_at(x, -3.3, &mut level).ground().unwrap().collider);
     assert_eq!(colliders, [5, 6]);
@@ -89,7 +85,7 @@ fn the_full_query_gives_the_normal_and_collider_even_where_floors_meet() {
 fn rays_go_through_max_skips_colliders_and_a_blocked_point_is_not_cached() {
     let cover = |id, kind| Slab { kind, ..Slab::new(id, [0.0, 0.0, 8.0, 8.0], id as f64) };
     let mut level = Level(vec![Slab::floor(0.0), cover(2, Kind::Moving), cover(3, Kind::Ignored)]);
-    let mut ground = ground_with(|settings| settings.max_skips = 2);
+    let mut ground = sampling_ground(|settings| settings.max_skips = 2);
     assert_eq!(ground.ground_y(4.0, 4.0, &mut level), Answer::Ground(0.0));
     assert_eq!((ground.stats().rays, ground.stats().moving), (3, 1));
 
@@ -102,7 +98,7 @@ fn rays_go_through_max_skips_colliders_and_a_blocked_point_is_not_cached() {
 
 #[test]
 fn ignore_matches_prefixes_and_an_empty_one_matches_nothing() {
-    let ground = ground_with(|settings| settings.ignore = vec!["roof".into(), String::new()]);
+    let ground = sampling_ground(|settings| settings.ignore = vec!["roof".into(), String::new()]);
     assert_eq!(
         ["roof_3", "Roof", "floor"].map(|id| ground.reader().ignores(id)),
         [true, false, false]
@@ -111,7 +107,7 @@ fn ignore_matches_prefixes_and_an_empty_one_matches_nothing() {
 
 #[test]
 fn impossible_coordinates_and_hits_are_no_ground() {
-    let mut ground = ground_with(|_| {});
+    let mut ground = sampling_ground(|_| {});
     warm(&mut ground, &mut terrain::hit, 10.0);
     for bad in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 1e30, -1e300, 1.1e7] {
         assert_eq!(ground.ground_y(bad, 0.0, &mut terrain::hit), Answer::NoGround);
@@ -135,7 +131,8 @@ fn impossible_coordinates_and_hits_are_no_ground() {
 
 #[test]
 fn points_too_far_out_for_small_tiles_still_answer() {
-    let mut ground = ground_with(|settings| (settings.cell_size, settings.tile_cells) = (0.1, 2));
+    let mut ground =
+        sampling_ground(|settings| (settings.cell_size, settings.tile_cells) = (0.1, 2));
     assert!(ground.ground_y(9e6, -9e6, &mut terrain::hit).ground().is_some());
     settle(&mut ground, &mut terrain::hit);
     assert!(!is_cached(&ground, 9e6, -9e6));
@@ -163,11 +160,12 @@ fn a_bad_setting_is_refused_with_its_name_value_and_range() {
 
 #[test]
 fn the_world_reports_its_limits_once_and_on_request() {
-    let mut ground = ground_with(|settings| settings.bounds = Area::new(-10.0, 0.0, 30.0, 100.0));
+    let mut ground =
+        sampling_ground(|settings| settings.bounds = Area::new(-10.0, 0.0, 30.0, 100.0));
     let bounds = ground.bounds();
     assert_eq!(
         (bounds.min, bounds.max),
-        (DVec3::new(-10.0, -1000.0, 0.0), DVec3::new(30.0, 1000.0, 100.0))
+        (DVec3::new(-10.0, -12_000.0, 0.0), DVec3::new(30.0, 10_000.0, 100.0))
     );
     assert_eq!([ground.poll_event(), ground.poll_event()], [Some(Event::Ready(bounds)), None]);
     assert_eq!(ground.extent(), 100.0);
@@ -181,7 +179,7 @@ fn the_world_reports_its_limits_once_and_on_request() {
 
 #[test]
 fn the_spawn_hook_runs_once_per_scene_when_the_ground_is_known() {
-    let mut ground = ground_with(|settings| settings.spawn = DVec3::new(2.0, 50.0, 3.0));
+    let mut ground = sampling_ground(|settings| settings.spawn = DVec3::new(2.0, 50.0, 3.0));
     let floor = |y| Level(vec![Slab::floor(y)]);
     let at = |y, yaw| Spawn { position: DVec3::new(2.0, y, 3.0), yaw };
     assert_eq!(
@@ -203,14 +201,15 @@ fn the_spawn_hook_runs_once_per_scene_when_the_ground_is_known() {
         "the hook's position stays"
     );
 
-    let mut ground = ground_with(|settings| settings.spawn_on_ground = false);
+    let mut ground = sampling_ground(|settings| settings.spawn_on_ground = false);
     assert_eq!(ground.default_spawn(&mut floor(7.0)).unwrap().position, DVec3::ZERO);
 }
 
 #[test]
 fn ground_above_ray_top_is_warned_of_once_watched_or_not() {
     for watched in [true, false] {
-        let (mut level, mut ground) = (Level(vec![Slab::floor(1200.0)]), ground_with(|_| {}));
+        let mut level = Level(vec![Slab::floor(1200.0)]);
+        let mut ground = sampling_ground(|settings| settings.ray_top = 1000.0);
         if watched {
             level.watched_by(&mut ground);
         }
@@ -224,4 +223,14 @@ fn ground_above_ray_top_is_warned_of_once_watched_or_not() {
             "{events:?}"
         );
     }
+}
+
+#[test]
+fn ray_length_without_ray_top_is_warned_of_and_limits_nothing() {
+    let mut level = Level(vec![Slab::floor(-3000.0)]);
+    let mut ground = sampling_ground(|settings| settings.ray_length = 100.0);
+    assert_eq!(ground.ground_y(0.0, 0.0, &mut level), Answer::Ground(-3000.0));
+    (0..3).for_each(|_| ground.tick(&mut level));
+    let events: Vec<_> = std::iter::from_fn(|| ground.poll_event()).skip(1).collect();
+    assert!(matches!(&events[..], [Event::Warning(text)] if text.contains("ray_length")));
 }

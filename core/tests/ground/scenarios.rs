@@ -3,7 +3,7 @@
 use groundwork_core::DVec3;
 use groundwork_core::ground::{Answer, Area, Region};
 
-use crate::level::{Kind, Level, Slab, ground_with, settle};
+use crate::level::{Kind, Level, Slab, fill, ground_with};
 
 #[test]
 fn the_shared_scenarios_hold() {
@@ -33,17 +33,16 @@ fn the_shared_scenarios_hold() {
                     ..Slab::new(names.len() as u64, [a, b, c, d], y)
                 });
                 names.push(words[1]);
-                level.watched_by(&mut ground);
             }
             ("remove", []) => {
                 let id = names.iter().rposition(|&name| name == words[1]).unwrap() as u64;
                 level.0.retain(|slab| slab.id != id);
-                ground.forget_collider(id);
             }
-            ("tick", &[count]) => (0..count as u32).for_each(|_| ground.tick(&mut level)),
+            ("tick", &[count]) => (0..count as u32)
+                .for_each(|_| ground.tick_with_shapes(&mut level.clone(), &mut level)),
             ("fill", &[a, b, c, d]) => {
                 ground.prefetch(Area::new(a, b, c, d)).unwrap();
-                settle(&mut ground, &mut level);
+                fill(&mut ground, &mut level.clone(), &mut level);
             }
             ("invalidate", &[a, b, c, d, tiles]) => {
                 assert_eq!(
@@ -61,10 +60,12 @@ fn the_shared_scenarios_hold() {
                 assert_eq!(ground.ground_y(x, z, &mut level), Answer::NoGround, "{line}")
             }
             ("below", &[x, from, z, y]) => {
-                assert!(
-                    is_near(ground.ground_y_below(DVec3::new(x, from, z), &mut level), y),
-                    "{line}"
-                );
+                let (position, before) = (DVec3::new(x, from, z), ground.stats().cached);
+                assert!(is_near(ground.ground_y_below(position, &mut level), y), "{line}");
+                ground.ground_y_below_many([position], &mut level, |_, answer| {
+                    assert!(is_near(answer, y), "{line}");
+                });
+                assert_eq!(ground.stats().cached, before + 2, "{line}");
             }
             ("normal", &[x, z, a, b, c]) => {
                 let normal = ground.ground_at(x, z, &mut level).ground().unwrap().normal;

@@ -1,6 +1,6 @@
 use groundwork_core::ground::{Area, Region, SquareState};
 
-use crate::level::{Level, Slab, ground_with, is_cached, settle};
+use crate::level::{Level, Slab, is_cached, sampling_ground, settle};
 use crate::terrain::Random;
 
 fn floor() -> Level {
@@ -10,7 +10,7 @@ fn floor() -> Level {
 #[test]
 fn a_tile_larger_than_the_budget_resumes() {
     let mut ground =
-        ground_with(|settings| (settings.tile_cells, settings.rays_per_tick) = (64, 100));
+        sampling_ground(|settings| (settings.tile_cells, settings.rays_per_tick) = (64, 100));
     ground.prefetch(Area::new(1.0, 1.0, 2.0, 2.0)).unwrap();
     while ground.stats().tiles == 0 {
         let before = ground.stats().rays;
@@ -22,7 +22,7 @@ fn a_tile_larger_than_the_budget_resumes() {
 
 #[test]
 fn the_least_recently_read_tile_goes_first() {
-    let mut ground = ground_with(|settings| settings.max_tiles = 3);
+    let mut ground = sampling_ground(|settings| settings.max_tiles = 3);
     for x in [8.0, 24.0, 40.0, 8.0, 56.0] {
         ground.ground_y(x, 8.0, &mut floor());
         settle(&mut ground, &mut floor());
@@ -36,7 +36,7 @@ fn the_least_recently_read_tile_goes_first() {
 
 #[test]
 fn tiles_around_each_focus_point_fill_first_and_come_back() {
-    let mut ground = ground_with(|settings| settings.prefetch_radius = 4.0);
+    let mut ground = sampling_ground(|settings| settings.prefetch_radius = 4.0);
     ground.prefetch(Area::new(500.0, 500.0, 900.0, 900.0)).unwrap();
     ground.tick(&mut floor());
     ground.set_focus(&[[8.0, 8.0], [-200.0, 40.0]]).unwrap();
@@ -50,7 +50,7 @@ fn tiles_around_each_focus_point_fill_first_and_come_back() {
 
 #[test]
 fn a_moving_focus_keeps_its_tiles_in_a_small_cache() {
-    let mut ground = ground_with(|settings| (settings.max_tiles, settings.tile_cells) = (6, 4));
+    let mut ground = sampling_ground(|settings| (settings.max_tiles, settings.tile_cells) = (6, 4));
     for step in 0..400 {
         let x = f64::from(step) * 0.5;
         ground.set_focus(&[[x, 1.0]]).unwrap();
@@ -62,7 +62,7 @@ fn a_moving_focus_keeps_its_tiles_in_a_small_cache() {
 #[test]
 fn an_oversized_prefetch_fills_its_middle_once_and_spares_the_player() {
     let mut ground =
-        ground_with(|settings| (settings.max_tiles, settings.prefetch_radius) = (20, 4.0));
+        sampling_ground(|settings| (settings.max_tiles, settings.prefetch_radius) = (20, 4.0));
     ground.set_focus(&[[-904.0, 8.0]]).unwrap();
     ground.ground_y(904.0, 8.0, &mut floor());
     settle(&mut ground, &mut floor());
@@ -78,7 +78,7 @@ fn an_oversized_prefetch_fills_its_middle_once_and_spares_the_player() {
 
 #[test]
 fn scattered_queries_neither_thrash_nor_starve_a_player_without_focus() {
-    let mut ground = ground_with(|settings| settings.max_tiles = 32);
+    let mut ground = sampling_ground(|settings| settings.max_tiles = 32);
     let (mut random, mut player_misses) = (Random::new(5), 0);
     for tick in 0..600 {
         for _ in 0..100 {
@@ -97,7 +97,7 @@ fn scattered_queries_neither_thrash_nor_starve_a_player_without_focus() {
 #[test]
 fn the_debug_view_shows_cached_casting_and_queued_ground() {
     let mut level = Level(vec![Slab::floor(2.0), Slab::new(2, [3.3, 3.3, 3.4, 3.4], 3.0)]);
-    let mut ground = ground_with(|_| {});
+    let mut ground = sampling_ground(|_| {});
     level.watched_by(&mut ground);
     ground.ground_y(1.0, 1.0, &mut level);
     settle(&mut ground, &mut level);
@@ -107,7 +107,7 @@ fn the_debug_view_shows_cached_casting_and_queued_ground() {
     let with = |state| {
         squares.iter().filter(move |square| square.state == state).map(|square| square.area)
     };
-    assert_eq!(with(SquareState::Cached([2.0; 4])).count(), 255 + 3 + 3);
-    assert!(with(SquareState::Casts).eq([Area::new(3.25, 3.25, 3.5, 3.5)]));
+    assert_eq!(with(SquareState::Cached([2.0; 4])).count(), 255);
+    assert!(with(SquareState::Casts).eq([Area::new(3.0, 3.0, 4.0, 4.0)]));
     assert!(with(SquareState::Queued).eq([Area::new(16.0, 0.0, 32.0, 16.0)]));
 }

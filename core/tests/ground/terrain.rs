@@ -1,7 +1,10 @@
 //! A triangulated heightmap with 1 m cells, and seeded points on it.
 
-use groundwork_core::DVec3;
+use std::sync::Arc;
+
+use groundwork_core::geometry::{Form, Shape, TriangleMesh};
 use groundwork_core::ground::{Hit, Ray, Surface};
+use groundwork_core::{DAffine3, DVec3};
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
@@ -22,6 +25,19 @@ pub fn surface(x: f64, z: f64) -> Surface {
         normal: DVec3::new(-along_x, 1.0, -along_z).normalize(),
         collider: 1,
     }
+}
+
+/// The same surface as triangles, `reach` metres each way.
+pub fn mesh(reach: i32) -> Shape {
+    let cells = (-reach..reach).flat_map(|z| (-reach..reach).map(move |x| [x, z]));
+    let corners = cells.flat_map(|[x, z]| {
+        [[0, 0], [0, 1], [1, 0], [1, 0], [0, 1], [1, 1]].map(|[right, down]| {
+            let [x, z] = [x + right, z + down].map(f64::from);
+            [x, vertex_height(x, z), z].map(|value| value as f32)
+        })
+    });
+    let mesh = TriangleMesh::from_corners(Arc::new(Vec::from_iter(corners)));
+    Shape::new(1, DAffine3::IDENTITY, Form::Mesh(Arc::new(mesh)))
 }
 
 pub fn hit(ray: &Ray) -> Hit {

@@ -1,7 +1,7 @@
 use groundwork_core::DVec3;
 use groundwork_core::ground::{Answer, Area, Ground, Hit, Ray, RayResult, Region, Surface, Ticket};
 
-use crate::level::{Level, Slab, ground_with, is_cached, settle};
+use crate::level::{Level, Slab, is_cached, sampling_ground, settle};
 
 fn take(ground: &mut Ground) -> Vec<(Ticket, Ray)> {
     let mut rays = Vec::new();
@@ -20,7 +20,7 @@ fn answer(ground: &mut Ground, rays: &[(Ticket, Ray)], y: f64) -> usize {
 }
 
 fn with_one_tile_queued() -> Ground {
-    let mut ground = ground_with(|_| {});
+    let mut ground = sampling_ground(|_| {});
     ground.prefetch(Area::new(1.0, 1.0, 2.0, 2.0)).unwrap();
     ground
 }
@@ -62,7 +62,7 @@ fn a_lost_ray_is_asked_for_again_and_a_very_late_answer_still_counts() {
 
 #[test]
 fn not_known_is_never_cached() {
-    let mut ground = ground_with(|_| {});
+    let mut ground = sampling_ground(|_| {});
     let mut unavailable = |_: &Ray| Hit::Unavailable;
     for _ in 0..50 {
         assert_eq!(ground.ground_y(5.0, 5.0, &mut unavailable), Answer::Unknown);
@@ -76,7 +76,7 @@ fn not_known_is_never_cached() {
 #[test]
 fn a_reader_gets_a_later_answer_in_a_cell_that_casts() {
     let mut level = Level(vec![Slab::floor(0.0), Slab::new(2, [3.4, 3.4, 3.5, 3.5], 2.0)]);
-    let mut ground = ground_with(|_| {});
+    let mut ground = sampling_ground(|_| {});
     level.watched_by(&mut ground);
     let reader = ground.reader();
     assert_eq!(reader.ground_y(3.45, 3.45), Answer::Unknown);

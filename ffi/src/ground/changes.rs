@@ -93,7 +93,8 @@ pub unsafe extern "C" fn gw_ground_enter_scene(ground: GwGround, tiles: *mut usi
     unsafe { drop_tiles(ground, tiles, |ground| Ok(ground.enter_scene())) }
 }
 
-/// Tells where a static collider's shapes are now; a `count` of 0 says that it has gone. Report each
+/// For a host that has only rays, tells where a static collider's shapes are now. A `count` of 0 says
+/// that it has gone. Report each
 /// collider when it appears, and then every `watch_every` ticks. Shapes that differ from the last
 /// report drop the tiles under them, and cells under a shape narrower than a cell always cast.
 ///

@@ -1,4 +1,4 @@
-//! Heightfields and roads that the service is given.
+//! Heightfields, models and roads that the service is given.
 
 use std::sync::Arc;
 
@@ -7,9 +7,10 @@ use groundwork_core::terrain::Heightfield;
 use groundwork_core::{DVec3, InvalidValue};
 
 use super::{GwGround, GwVec3, with_ground};
+use crate::model::ModelState;
 use crate::pointers::input;
 use crate::status::{GwStatus, Outcome, guard};
-use crate::{GwHeightfield, GwPlan, handles};
+use crate::{GwHeightfield, GwModel, GwPlan, handles};
 
 fn set(ground: GwGround, id: u64, field: Option<Arc<Heightfield>>) -> Outcome {
     with_ground(ground, |ground| {
@@ -38,6 +39,38 @@ pub extern "C" fn gw_ground_set_heightfield(
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_ground_remove_heightfield(ground: GwGround, id: u64) -> GwStatus {
     guard(|| set(ground, id, None))
+}
+
+/// Makes a model's solid instances ground, moved by `offset`, for a host that makes no colliders of
+/// them. It takes the place of any other model with this `id`, and queries give `id` as its collider.
+/// The service keeps what it needs, and the handle may be destroyed.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_ground_set_model(
+    ground: GwGround,
+    id: u64,
+    model: GwModel,
+    offset: *const GwVec3,
+) -> GwStatus {
+    guard(|| {
+        // SAFETY: by the header's contract.
+        let offset = DVec3::from(*unsafe { input("offset", offset) }?);
+        let mut shapes = handles::get::<ModelState>(model)?.model.shapes()?;
+        for shape in &mut shapes {
+            shape.collider = id;
+            shape.transform.translation += offset;
+        }
+        with_ground(ground, |ground| Ok(ground.set_shapes(id, shapes)?))
+    })
+}
+
+/// Takes away the model with this `id`, if there is one.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_ground_remove_model(ground: GwGround, id: u64) -> GwStatus {
+    guard(|| with_ground(ground, |ground| Ok(ground.set_shapes(id, Vec::new())?)))
 }
 
 /// Gives `gw_ground_nearest_road_point` a plan's roads, moved by `offset`, in place of any others with

@@ -26,13 +26,14 @@ pub struct GwGroundSettings {
     pub spawn: GwVec3,
     /// The direction the player faces at the start.
     pub spawn_yaw: f64,
-    /// The height that rays start from, above all ground: -10,000 to 10,000.
+    /// Nothing over this height is ground: -10,000 to 10,000. Infinity leaves it unset, and ground is
+    /// then found from -12,000 to 10,000.
     pub ray_top: f64,
-    /// How far a ray goes down: 0.01 to 20,000.
+    /// How far under `ray_top` ground is found, if that is set: 0.01 to 20,000.
     pub ray_length: f64,
     /// The side of a cell: 0.1 to 16.
     pub cell_size: f64,
-    /// How far a cached height may be from a ray's: 0 to 1. Zero selects a plain grid.
+    /// With `sampling`, how far a height may be from a ray's: 0 to 1. Zero selects a plain grid.
     pub accuracy: f64,
     /// On the plain grid, a cell whose corners differ by more than this casts.
     pub edge_tolerance: f64,
@@ -46,11 +47,11 @@ pub struct GwGroundSettings {
     pub max_tiles: u32,
     /// Rays that one tick may spend: 1 to 1,048,576.
     pub rays_per_tick: u32,
-    /// Moving and ignored colliders that a ray goes through: 0 to 16.
+    /// Moving and ignored colliders that a ray goes through: 0 to 256.
     pub max_skips: u32,
-    /// Ticks between two reports of a collider, which are the host's to make: 1 to 3,600.
+    /// Ticks between two listings of an area, or two reports of a watched collider: 1 to 3,600.
     pub watch_every: u32,
-    /// Whether `gw_ground_watch_collider` has any effect.
+    /// Whether changes to listed or watched colliders are followed.
     pub watch_colliders: u32,
     /// Whether the spawn is put on the ground under it.
     pub spawn_on_ground: u32,
@@ -64,6 +65,11 @@ pub struct GwGroundSettings {
     pub invalidate_on: *const *const c_char,
     /// The length of `invalidate_on`.
     pub invalidate_on_count: usize,
+    /// The time that one tick may spend on the host's shapes, in milliseconds: 0.01 to 1,000.
+    pub shape_budget_ms: f64,
+    /// Whether tiles are sampled with rays, and not made from shapes. Samples can miss narrow things,
+    /// and know only the highest floor.
+    pub sampling: u32,
 }
 
 grows_after!(GwGroundSettings.invalidate_on_count: usize);
@@ -96,8 +102,8 @@ macro_rules! convert_settings {
 convert_settings! {
     values: collision_mask, bounds, spawn, spawn_yaw, ray_top, ray_length, cell_size, accuracy,
         edge_tolerance, prefetch_radius, step_height, tile_cells, max_tiles, rays_per_tick,
-        max_skips, watch_every;
-    flags: watch_colliders, spawn_on_ground, cache
+        max_skips, watch_every, shape_budget_ms;
+    flags: watch_colliders, spawn_on_ground, cache, sampling
 }
 
 unsafe fn read_settings(settings: *const GwGroundSettings) -> Outcome<Settings> {

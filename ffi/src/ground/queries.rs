@@ -36,7 +36,7 @@ pub struct GwGroundHit {
     pub y: f64,
     /// The unit normal, or zero.
     pub normal: GwVec3,
-    /// The id that the host gave with its hit, or zero.
+    /// The id that the host gave with its shape or hit, or zero.
     pub collider: u64,
     /// Whether there is ground.
     pub answer: GwAnswer,
@@ -153,12 +153,45 @@ pub unsafe extern "C" fn gw_ground_y_below(
         let (rays, &position, height) = unsafe {
             (HostRays::new(rays)?, input("position", position)?, output("height", height)?)
         };
-        let answer = query(ground, rays, |asked| match asked {
-            Asked::Casting(ground, rays) => ground.ground_y_below(position.into(), rays),
-            Asked::Reading(reader) => reader.ground_y_below(position.into()),
-        })?;
+        let answer = match find(ground, |_, reader| reader.cached_y_below(position.into()))? {
+            Some(cached) => cached,
+            None => query(ground, rays, |asked| match asked {
+                Asked::Casting(ground, rays) => ground.ground_y_below(position.into(), rays),
+                Asked::Reading(reader) => reader.ground_y_below(position.into()),
+            })?,
+        };
         height.write(answer.into());
         Ok(())
+    })
+}
+
+/// `gw_ground_y_below` for `count` positions, with their rays cast together. `heights` holds `count`
+/// items, and is written even if the callback fails. `rays` may be null.
+///
+/// Any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_ground_y_below_many(
+    ground: GwGround,
+    rays: *const GwRays,
+    positions: *const GwVec3,
+    count: usize,
+    heights: *mut GwHeight,
+) -> GwStatus {
+    guard(|| {
+        // SAFETY: by the header's contract.
+        let (rays, positions, heights) = unsafe {
+            (
+                HostRays::new(rays)?,
+                inputs("positions", positions, count)?,
+                outputs("heights", heights, count)?,
+            )
+        };
+        let positions = positions.iter().map(|&position| position.into());
+        let store = move |index: usize, answer: Answer| _ = heights[index].write(answer.into());
+        query(ground, rays, |asked| match asked {
+            Asked::Casting(ground, rays) => ground.ground_y_below_many(positions, rays, store),
+            Asked::Reading(reader) => reader.ground_y_below_many(positions, store),
+        })
     })
 }
 

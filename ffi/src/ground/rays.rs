@@ -51,7 +51,7 @@ pub const GW_HIT_IGNORED: GwHitKind = 4;
 pub struct GwHit {
     /// The height of the hit.
     pub y: f64,
-    /// The face's normal. Zero is allowed, but less is then cached.
+    /// The face's normal. Zero is allowed.
     pub normal: GwVec3,
     /// Any id, returned by `gw_ground_at`.
     pub collider: u64,
@@ -74,7 +74,8 @@ pub type GwCastRays = Option<
     ) -> i32,
 >;
 
-/// A host's physics. It is passed to each call that may cast, and never kept. It may grow.
+/// A host's physics. A ray can be 22 km long, so one with single precision should cast again from near
+/// a distant hit. It is passed to each call that may cast, and never kept. It may grow.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct GwRays {

@@ -1,9 +1,10 @@
 //! Filling the cache.
 
-use groundwork_core::ground::{RayResult, Ticket};
+use groundwork_core::ground::{Ground, RayResult, Ticket};
 
 use super::rays::HostRays;
-use super::{GwArea, GwGround, GwHit, GwPoint, GwRay, GwRays, with_ground};
+use super::shapes::HostShapes;
+use super::{GwArea, GwGround, GwHit, GwPoint, GwRay, GwRays, GwShapes, with_ground};
 use crate::pointers::{input, inputs, optional_output, output, outputs, write_optional};
 use crate::status::{GwStatus, guard};
 
@@ -41,8 +42,99 @@ pub unsafe extern "C" fn gw_ground_prefetch(
     })
 }
 
-/// Advances one tick and spends its ray budget through `rays`. If `rays` is null, the budget is
-/// left for `gw_ground_take_rays`.
+/// Advances one tick: follows the host's `shapes`, fills tiles from them on the service's own threads,
+/// and casts any deferred points through `rays`. If `rays` is null, those are left for
+/// `gw_ground_take_rays`, and a body that asks to be checked is never read.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_ground_tick_with_shapes(
+    ground: GwGround,
+    shapes: *const GwShapes,
+    rays: *const GwRays,
+) -> GwStatus {
+    let tick = |ground: &mut Ground, shapes: &mut HostShapes, rays: &mut HostRays| {
+        if rays.can_cast() {
+            ground.tick_with_shapes(shapes, rays);
+        } else {
+            ground.begin_tick();
+            ground.read_shapes(shapes, rays);
+        }
+    };
+    // SAFETY: by the header's contract.
+    unsafe { lend_both(ground, shapes, rays, tick) }
+}
+
+/// The part of `gw_ground_tick_with_shapes` that reads shapes, for a host that answers rays by ticket.
+/// Call it between `gw_ground_tick` with null rays and `gw_ground_take_rays`. `rays`, which may be
+/// null, is used only to check the bodies that ask for it.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_ground_read_shapes(
+    ground: GwGround,
+    shapes: *const GwShapes,
+    rays: *const GwRays,
+) -> GwStatus {
+    // SAFETY: by the header's contract.
+    unsafe {
+        lend_both(ground, shapes, rays, |ground, shapes, rays| ground.read_shapes(shapes, rays))
+    }
+}
+
+unsafe fn lend_both(
+    ground: GwGround,
+    shapes: *const GwShapes,
+    rays: *const GwRays,
+    work: impl FnOnce(&mut Ground, &mut HostShapes, &mut HostRays),
+) -> GwStatus {
+    guard(|| {
+        // SAFETY: by the header's contract.
+        let (shapes, rays) = unsafe { (HostShapes::new(shapes)?, HostRays::new(rays)?) };
+        with_ground(ground, |ground| {
+            shapes.lend(|shapes| rays.lend(|rays| work(ground, shapes, rays)))
+        })
+    })
+}
+
+/// Has the next reading list the host's bodies wherever tiles are in use, without waiting for their
+/// turn. Call it when a part of the level has come or gone. Only the tiles under what has changed are
+/// dropped.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_ground_list_again(ground: GwGround) -> GwStatus {
+    guard(|| {
+        with_ground(ground, |ground| {
+            ground.list_again();
+            Ok(())
+        })
+    })
+}
+
+/// Takes the id of a collider that could not be read, so that the host can tell its user. Each is
+/// given once. `found` is set to 0 if there is none, and otherwise to 1.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_ground_next_unreadable(
+    ground: GwGround,
+    collider: *mut u64,
+    found: *mut u32,
+) -> GwStatus {
+    guard(|| {
+        // SAFETY: by the header's contract.
+        let (collider, found) = unsafe { (output("collider", collider)?, output("found", found)?) };
+        let next = with_ground(ground, |ground| Ok(ground.next_unreadable()))?;
+        collider.write(next.unwrap_or(0));
+        found.write(next.is_some().into());
+        Ok(())
+    })
+}
+
+/// Advances one tick for a host that has only rays, and spends its ray budget through `rays`. Tiles
+/// are filled only with the `sampling` setting. If `rays` is null, the budget is left for
+/// `gw_ground_take_rays`.
 ///
 /// One at a time.
 #[unsafe(no_mangle)]

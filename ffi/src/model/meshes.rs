@@ -1,8 +1,12 @@
 //! A model's geometry.
 
+use std::sync::Arc;
+
 use groundwork_core::InvalidValue;
+use groundwork_core::geometry::Form;
 
 use super::{GwModel, ModelState, part};
+use crate::geometry::{GwGeometry, create_geometry};
 use crate::handles;
 use crate::pointers::Buffer;
 use crate::status::{GwStatus, guard};
@@ -110,4 +114,22 @@ pub unsafe extern "C" fn gw_model_indices(
         );
         Ok(())
     })
+}
+
+/// Makes a geometry of one of a model's meshes, for the shapes of the colliders that a host has made
+/// from it. The caller owns the geometry until `gw_geometry_destroy`.
+///
+/// Any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_model_geometry(
+    model: GwModel,
+    mesh: usize,
+    geometry: *mut GwGeometry,
+) -> GwStatus {
+    let make = || {
+        let state = handles::get::<ModelState>(model)?;
+        Ok(Form::Mesh(Arc::new(part("mesh", &state.model.meshes, mesh)?.triangle_mesh()?)))
+    };
+    // SAFETY: by the header's contract.
+    unsafe { create_geometry(geometry, make) }
 }

@@ -1,6 +1,6 @@
 //! The calls of the ground service.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
 
 use groundwork::*;
 
@@ -38,6 +38,18 @@ steps! {
     gw_resolve_hits(c.many(Call::hit), c.count(), c.out()),
     gw_ground_prefetch(c.handle(Ground), c.one(c.area()), c.out()),
     gw_ground_tick(c.handle(Ground), c.rays()),
+    with_shapes(c, gw_ground_tick_with_shapes),
+    with_shapes(c, gw_ground_read_shapes),
+    gw_ground_list_again(c.handle(Ground)),
+    gw_ground_next_unreadable(c.handle(Ground), c.out(), c.out()),
+    gw_ground_y_below_many(c.handle(Ground), c.rays(), c.many(Call::vector), c.count(), c.outs()),
+    gw_ground_set_model(c.handle(Ground), c.whole().into(), c.handle(Model), c.one(c.vector())),
+    gw_ground_remove_model(c.handle(Ground), c.whole().into()),
+    gw_model_geometry(c.handle(Model), c.whole() as usize, c.result(Geometry)),
+    gw_geometry_create_mesh(c.many(corner).cast(), c.count(), c.many(triangle).cast(), c.count(), c.result(Geometry)),
+    gw_geometry_create_hull(c.many(corner).cast(), c.count(), c.result(Geometry)),
+    gw_geometry_create_heightmap(c.many(corner).cast(), 3, c.count(), c.whole(), c.array(160, || c.byte() / 250), c.result(Geometry)),
+    gw_geometry_destroy(c.doomed(Geometry)),
     gw_ground_take_rays(c.handle(Ground), c.outs(), c.count(), c.out()),
     gw_ground_submit_rays(c.handle(Ground), c.many(ticket), c.many(Call::hit), c.count(), c.out()),
     take_and_submit(c),
@@ -63,6 +75,7 @@ fn settings(c: &Call) -> *const GwGroundSettings {
         &mut it.edge_tolerance,
         &mut it.prefetch_radius,
         &mut it.step_height,
+        &mut it.shape_budget_ms,
     ];
     c.upset(lengths, Caller::number);
     let counts = [
@@ -75,6 +88,7 @@ fn settings(c: &Call) -> *const GwGroundSettings {
         &mut it.watch_colliders,
         &mut it.spawn_on_ground,
         &mut it.cache,
+        &mut it.sampling,
     ];
     c.upset(counts, Caller::whole);
     (it.ignore, it.ignore_count) = (c.array(2, || c.text(NAMES)), 2);
@@ -85,6 +99,71 @@ fn settings(c: &Call) -> *const GwGroundSettings {
 fn shape(c: &Call) -> GwShapeBox {
     let [centre, half_x, half_y, half_z] = [(); 4].map(|()| c.vector());
     GwShapeBox { centre, half_x, half_y, half_z, revision: c.whole().into() }
+}
+
+fn corner(c: &Call) -> [f32; 3] {
+    [(); 3].map(|()| c.number() as f32)
+}
+
+fn triangle(c: &Call) -> [u32; 3] {
+    [(); 3].map(|()| c.whole())
+}
+
+/// Lends one body of one shape.
+unsafe fn with_shapes(
+    c: &Call,
+    work: unsafe extern "C" fn(GwGround, *const GwShapes, *const GwRays) -> GwStatus,
+) -> GwStatus {
+    type Lent = (GwBody, GwShape);
+    unsafe extern "C" fn list(
+        user: *mut c_void,
+        _: *const GwArea,
+        _: f64,
+        first: *mut *const GwBody,
+        count: *mut usize,
+    ) -> i32 {
+        // SAFETY: `user` is the `Lent` below, and the header promises the rest.
+        unsafe { (*first, *count) = (&raw const (*user.cast::<Lent>()).0, 1) };
+        0
+    }
+    unsafe extern "C" fn read(
+        user: *mut c_void,
+        _: u64,
+        _: *const GwArea,
+        first: *mut *const GwShape,
+        count: *mut usize,
+    ) -> i32 {
+        // SAFETY: as above.
+        unsafe { (*first, *count) = (&raw const (*user.cast::<Lent>()).1, 1) };
+        0
+    }
+    let [min, max, origin, axis_x, axis_y, axis_z, half_size] = [(); 7].map(|()| c.vector());
+    let [id, revision, collider] = [(); 3].map(|()| c.whole().into());
+    let mut lent: Lent = (
+        GwBody { id, revision, min, max, check: c.whole() },
+        GwShape {
+            collider,
+            origin,
+            axis_x,
+            axis_y,
+            axis_z,
+            half_size,
+            radius: c.number(),
+            half_height: c.number(),
+            // A dead handle is refused only if the shape is read.
+            geometry: c.handles.borrow().choose(Geometry, c.byte()),
+            kind: c.whole(),
+            sides: c.whole(),
+        },
+    );
+    let table = GwShapes {
+        struct_size: c.size::<GwShapes>() as u32,
+        user: (&raw mut lent).cast(),
+        list: c.maybe(list as _),
+        read: c.maybe(read as _),
+    };
+    // SAFETY: `lent` outlives the call.
+    unsafe { work(c.handle(Ground), c.one(table), c.rays()) }
 }
 
 fn ticket(c: &Call) -> u64 {

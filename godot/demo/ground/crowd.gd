@@ -1,12 +1,15 @@
 extends MultiMeshInstance3D
-## Agents that wander and turn back at walls, drops and water. Only their height is timed.
+## Agents that wander on every floor, and turn back at walls, drops and water. Only their height is timed.
 
 const Level := preload("level.gd")
 
 const COUNT := 5000
+const COUNT_BUILT_UP := 450
 const SPEED := 1.4
 const HIGHEST_STEP := 0.4
 const HEIGHT := 1.6
+## Floors are sought from this far over the feet, so that anything lower bars the way.
+const HEADROOM := 2.6
 const COLOURS: Array[Color] = [Color("e4572e"), Color("f3a712"), Color("f5efe0"), Color("3d6fb4")]
 
 var uses_rays := false
@@ -18,42 +21,46 @@ var headings := PackedVector2Array()
 var drawn_elsewhere: Dictionary[int, Node3D] = {}
 
 var _ground: SceneGround
-var _query := PhysicsRayQueryParameters3D.new()
+var _ray: RayCast3D
 var _random := RandomNumberGenerator.new()
 
 
 func start(ground: SceneGround) -> void:
 	_ground = ground
-	_query.collision_mask = ground.collision_mask
+	_ray = RayCast3D.new()
+	_ray.enabled = false
+	_ray.collision_mask = ground.collision_mask
+	_ray.target_position = Vector3.DOWN * 20
+	add_child(_ray)
 	for body: CollisionObject3D in get_tree().get_nodes_in_group(Level.NOT_GROUND):
-		_query.exclude += [body.get_rid()]
+		_ray.add_exception(body)
 	_random.seed = 1
 	multimesh = _make_multimesh()
 	while places.size() < COUNT:
-		var point := Vector2(_random.randf_range(-75, 75), _random.randf_range(-75, 75))
-		var y: Variant = ground.ground_y(point.x, point.y)
-		if y != null and y > Level.WATER_Y and absf(y - Level.land_height(point.x, point.y)) < 0.2:
+		var place := _starting_place(places.size() < COUNT_BUILT_UP)
+		if place.is_finite():
 			multimesh.set_instance_color(places.size(), COLOURS[places.size() % COLOURS.size()])
-			places.append(Vector3(point.x, y, point.y))
+			places.append(place)
 			headings.append(Vector2.from_angle(_random.randf() * TAU) * SPEED)
 
 
 func _physics_process(delta: float) -> void:
-	var goals := PackedVector2Array()
+	var goals := PackedVector3Array()
 	goals.resize(places.size())
 	for agent: int in places.size():
-		goals[agent] = Vector2(places[agent].x, places[agent].z) + headings[agent] * delta
+		var stride := headings[agent] * delta
+		goals[agent] = places[agent] + Vector3(stride.x, HEADROOM, stride.y)
 	if goals.is_empty():
 		return
 
 	var started := Time.get_ticks_usec()
-	var heights := _cast_rays(goals) if uses_rays else _ground.ground_y_many(goals)
+	var heights := _cast_rays(goals) if uses_rays else _ground.ground_y_below_many(goals)
 	cost_msec = lerpf(cost_msec, (Time.get_ticks_usec() - started) / 1000.0, 0.1)
 
 	for agent: int in places.size():
 		var y := heights[agent]
 		if y > Level.WATER_Y and absf(y - places[agent].y) < HIGHEST_STEP:
-			places[agent] = Vector3(goals[agent].x, y, goals[agent].y)
+			places[agent] = Vector3(goals[agent].x, y, goals[agent].z)
 		else:
 			headings[agent] = headings[agent].rotated(_random.randf_range(1.5, 4.8))
 		var size := Basis.from_scale(Vector3.ZERO) if agent in drawn_elsewhere else Basis()
@@ -64,18 +71,37 @@ func _physics_process(delta: float) -> void:
 func count_astray() -> int:
 	var astray := 0
 	for place: Vector3 in places:
-		astray += int(absf(_cast_rays([Vector2(place.x, place.z)])[0] - place.y) > 0.01)
+		astray += int(absf(_cast_rays([place + Vector3.UP * HEADROOM])[0] - place.y) > 0.01)
 	return astray
 
 
-func _cast_rays(points: PackedVector2Array) -> PackedFloat32Array:
-	var space := get_world_3d().direct_space_state
+## How many agents have a floor or a bridge over their heads.
+func count_sheltered() -> int:
+	var sheltered := 0
+	for place: Vector3 in places:
+		sheltered += int(_ground.ground_y(place.x, place.z) > place.y + HEIGHT)
+	return sheltered
+
+
+## A random place on the land, or on any floor or stair of the hall. Infinite where none can stand.
+func _starting_place(is_built_up: bool) -> Vector3:
+	var area := Level.BUILT_UP if is_built_up else Rect2(-75, -75, 150, 150)
+	var point := area.position + area.size * Vector2(_random.randf(), _random.randf())
+	var land := Level.land_height(point.x, point.y)
+	var storey := _random.randi() % 3 if is_built_up else 0
+	var from := Vector3(point.x, land + storey * Level.STOREY + HEADROOM, point.y)
+	var y: float = _ground.ground_y_below_many([from])[0]
+	var is_on_deck := is_built_up and y > 0.1 and absf(y - snappedf(y, Level.STEP)) < 0.01
+	var can_stand := y > Level.WATER_Y and (absf(y - land) < 0.2 or is_on_deck)
+	return Vector3(point.x, y, point.y) if can_stand else Vector3.INF
+
+
+func _cast_rays(positions: PackedVector3Array) -> PackedFloat32Array:
 	var heights := PackedFloat32Array()
-	for point: Vector2 in points:
-		_query.from = Vector3(point.x, 1000, point.y)
-		_query.to = Vector3(point.x, -1000, point.y)
-		var hit := space.intersect_ray(_query)
-		heights.append(hit.position.y if hit else NAN)
+	for from: Vector3 in positions:
+		_ray.position = from + Vector3.UP * _ground.step_height
+		_ray.force_raycast_update()
+		heights.append(_ray.get_collision_point().y if _ray.is_colliding() else NAN)
 	return heights
 
 

@@ -42,7 +42,7 @@ func _unhandled_key_input(event: InputEvent) -> void:
 
 
 func _cost_line() -> String:
-	var source := "one ray each" if _crowd.uses_rays else "ground_y_many"
+	var source := "one ray each" if _crowd.uses_rays else "ground_y_below_many"
 	return "%d agents, %s: %.2f ms a frame" % [Crowd.COUNT, source, _crowd.cost_msec]
 
 
@@ -57,7 +57,9 @@ func _report() -> void:
 		print(_cost_line())
 	var astray := _crowd.count_astray()
 	print("%d agents are over 1 cm from where a ray puts them" % astray)
+	var sheltered := _crowd.count_sheltered()
+	print("%d agents are under a floor or a bridge" % sheltered)
 	print("%d agents are drawn as finalized figures" % _figures.shown_count())
 	print("the player is %s" % ("standing" if _player.is_standing else "falling"))
-	var is_sound := astray <= Crowd.COUNT / 400.0 and _figures.shown_count() == Figures.COUNT
+	var is_sound := astray <= 2 and sheltered > 50 and _figures.shown_count() == Figures.COUNT
 	get_tree().quit(0 if is_sound and _player.is_standing else 1)

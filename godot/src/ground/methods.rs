@@ -1,14 +1,13 @@
 //! `SceneGround`'s methods. Queries work on any thread; only the main thread casts.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use godot::prelude::*;
 use groundwork_core::ground::{Answer, Area, Ground, Reader, Spawn};
 use groundwork_core::{DVec3, InvalidValue};
 use parking_lot::Mutex;
 
-use super::batch::{self, Asked};
+use super::batch::{self, Asked, Place};
 use super::node::SceneGround;
 use super::rays::Rays;
 use super::running::report;
@@ -19,28 +18,12 @@ use crate::convert::{Mirror, OrNull, aabb, variant_or_nil};
 impl SceneGround {
     #[func(gd_self)]
     fn ground_y_many(this: Gd<Self>, points: PackedVector2Array) -> PackedFloat32Array {
-        let mut result = PackedFloat32Array::new();
-        result.resize(points.len());
-        let (id, points, heights) = (this.instance_id(), points.as_slice(), result.as_mut_slice());
-        let answered = mount::with(id, |ground, mount| {
-            batch::heights(Asked::Casting(ground, &mut mount.rays), points, heights)
-        })
-        .or_else(|| {
-            readers::of(id).map(|reader| batch::heights(Asked::Reading(&reader), points, heights))
-        });
-        if answered.is_none() {
-            heights.fill(f32::NAN);
-        }
-        result
+        heights(this.instance_id(), points.as_slice())
     }
 
     #[func(gd_self)]
-    fn ground_y_below(this: Gd<Self>, position: Vector3) -> Variant {
-        let position = DVec3::from_mirror(&position);
-        let cast = |ground: &mut Ground, rays: &mut Rays| ground.ground_y_below(position, rays);
-        variant_or_nil(
-            query(this.instance_id(), cast, |reader| reader.ground_y_below(position)).ground(),
-        )
+    fn ground_y_below_many(this: Gd<Self>, positions: PackedVector3Array) -> PackedFloat32Array {
+        heights(this.instance_id(), positions.as_slice())
     }
 
     #[func(gd_self)]
@@ -122,9 +105,7 @@ impl SceneGround {
 
     #[func(gd_self)]
     fn prefetch(this: Gd<Self>, area: Rect2) -> i64 {
-        let queued = report(Self::shared(&this).lock().prefetch(Area::from_mirror(&area)));
-        this.bind().has_prefetched.fetch_or(queued > Some(0), Relaxed);
-        queued.unwrap_or(0) as i64
+        report(Self::shared(&this).lock().prefetch(Area::from_mirror(&area))).unwrap_or(0) as i64
     }
 
     #[func(gd_self)]
@@ -170,6 +151,13 @@ impl SceneGround {
             .ground()
     }
 
+    /// The same for `ground_y_below`.
+    #[inline(never)]
+    pub fn uncached_y_below(node: InstanceId, position: DVec3) -> Option<f64> {
+        let cast = |ground: &mut Ground, rays: &mut Rays| ground.ground_y_below(position, rays);
+        query(node, cast, |reader| reader.ground_y_below(position)).ground()
+    }
+
     /// The ground, from any thread.
     fn shared(this: &Gd<Self>) -> Arc<Mutex<Ground>> {
         readers::ground_of(this.instance_id()).unwrap_or_else(|| this.bind().ground.clone())
@@ -181,6 +169,23 @@ impl SceneGround {
         Self::emit_events(this);
         tiles as i64
     }
+}
+
+/// NaN where there is no ground, or it is not known.
+fn heights(node: InstanceId, places: &[impl Place]) -> PackedFloat32Array {
+    let mut result = PackedFloat32Array::new();
+    result.resize(places.len());
+    let heights = result.as_mut_slice();
+    let answered = mount::with(node, |ground, mount| {
+        batch::heights(Asked::Casting(ground, &mut mount.rays), places, heights)
+    })
+    .or_else(|| {
+        readers::of(node).map(|reader| batch::heights(Asked::Reading(&reader), places, heights))
+    });
+    if answered.is_none() {
+        heights.fill(f32::NAN);
+    }
+    result
 }
 
 /// Casts on the main thread and reads on any other. A node outside the tree knows nothing.

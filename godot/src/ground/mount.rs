@@ -6,18 +6,25 @@
 use std::cell::RefCell;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use godot::classes::{Engine, RayCast3D, World3D};
+use godot::classes::{
+    CsgShape3D, Engine, GridMap, PhysicsBody3D, RayCast3D, StaticBody3D, Window, World3D,
+};
 use godot::prelude::*;
 use groundwork_core::ground::Ground;
 use parking_lot::Mutex;
 
 use super::awaited::is_any_awaited;
 use super::overlay::Overlay;
-use super::pace::Pace;
 use super::rays::Rays;
+use super::running::report;
+use super::scene::Scene;
 use super::terrains::Accepted;
-use super::watcher::Watcher;
+use super::warnings;
+
+/// These make their colliders a tick after they enter the tree.
+const LATE_CLASSES: [&str; 2] = ["CSGShape3D", "GridMap"];
 
 type Entry = (InstanceId, Mount, Arc<Mutex<Ground>>);
 
@@ -49,13 +56,18 @@ pub struct Mount {
     pub listeners: Vec<(&'static str, Callable)>,
     pub is_emitting: bool,
     pub terrains: Accepted,
-    pub pace: Pace,
-    watcher: Option<Watcher>,
+    /// The world that the ground's tiles are of, and its shapes.
+    shapes: Option<(Gd<World3D>, Scene)>,
     overlay: Option<Overlay>,
     tree: Gd<SceneTree>,
     scene: Option<InstanceId>,
     /// The scene has left the tree, so the next node under the root is its successor.
     is_between_scenes: bool,
+    /// Whether CSG or a grid has entered since the last tick, whose colliders come a tick late. `None`
+    /// before the first tick, when nothing is known of what entered.
+    awaits_late_ground: Option<bool>,
+    /// What is left of this tick's time for bodies that enter the tree.
+    time_for_arrivals: Duration,
 }
 
 impl Mount {
@@ -65,19 +77,21 @@ impl Mount {
         listeners: Vec<(&'static str, Callable)>,
         ground: &mut Ground,
     ) -> Self {
-        let rays = Rays::new(ray_node, ground.settings());
+        let mut rays = Rays::new(ray_node, ground.settings());
+        rays.doubts_misses = !Engine::singleton().is_editor_hint();
         let scene = tree.get_current_scene().map(|scene| scene.instance_id());
         let mut mount = Self {
             rays,
             listeners,
             is_emitting: false,
             terrains: Accepted::default(),
-            pace: Pace::default(),
-            watcher: None,
+            shapes: None,
             overlay: None,
             tree,
             scene,
             is_between_scenes: false,
+            awaits_late_ground: None,
+            time_for_arrivals: Duration::ZERO,
         };
         mount.configure(ground);
         mount
@@ -86,21 +100,16 @@ impl Mount {
     /// Leaves the ground as if it had never seen this scene.
     pub fn clear(mut self, ground: &mut Ground) {
         self.terrains.replace(Accepted::default(), ground);
-        if let Some(watcher) = self.watcher {
-            watcher.forget_all(ground);
-        }
         ground.enter_scene();
     }
 
     pub fn configure(&mut self, ground: &mut Ground) {
+        if self.rays.settings.height_range() != ground.settings().height_range() {
+            // Its searches reach only as high and as low as ground could be.
+            self.shapes = None;
+        }
         self.rays.configure(ground.settings());
         self.accept_terrains(ground);
-        if !ground.settings().watch_colliders || Engine::singleton().is_editor_hint() {
-            self.watcher = None;
-        } else if self.watcher.is_none() {
-            self.watcher = Some(self.survey(self.tree.get_root().map(Gd::upcast)));
-        }
-        self.update_doubt();
     }
 
     /// Through the parent, because the ray's node enters the tree after it.
@@ -108,31 +117,29 @@ impl Mount {
         self.rays.node.get_parent()?.get_viewport()?.find_world_3d()
     }
 
-    /// A watcher of everything under `root`.
-    pub fn survey(&self, root: Option<Gd<Node>>) -> Watcher {
-        let mut watcher = Watcher::new(self.world());
-        root.into_iter().for_each(|root| watcher.add_tree(root));
-        watcher
-    }
-
     pub fn tick(&mut self, ground: &mut Ground) {
         self.follow_scene(ground);
-        if let Some(watcher) =
-            self.watcher.take_if(|watcher| watcher.world != self.rays.node.get_world_3d())
-        {
-            watcher.forget_all(ground);
+        let world = self.rays.node.get_world_3d();
+        if self.shapes.take_if(|(known, _)| world.as_ref() != Some(known)).is_some() {
             ground.enter_scene();
             self.configure(ground);
         }
-        self.rays.forget_classes();
-        // Whatever a late collider makes wrong here is dropped when the watcher sees it, just below.
-        self.rays.doubts_misses = false;
-        match self.terrains.fill_time() {
-            Some(time) => self.pace.tick(ground, &mut self.rays, time),
-            None => ground.tick(&mut self.rays),
+        if self.shapes.is_none() {
+            self.shapes =
+                world.and_then(|world| Some((world.clone(), Scene::new(&world, &self.rays)?)));
         }
-        if let Some(watcher) = &mut self.watcher {
-            watcher.tick(ground, &self.rays);
+        self.rays.forget_classes();
+        self.rays.doubts_misses = false;
+        self.awaits_late_ground = Some(false);
+        self.time_for_arrivals =
+            Duration::from_secs_f64(ground.settings().shape_budget_ms / 2000.0);
+        let Some((_, shapes)) = &mut self.shapes else { return };
+        shapes.tick(&self.rays);
+        ground.tick_with_shapes(shapes, &mut self.rays);
+        while let Some(collider) = ground.next_unreadable() {
+            if let Some(cause) = shapes.take_complaint(collider) {
+                godot_warn!("SceneGround: {}", warnings::unreadable(collider, cause));
+            }
         }
     }
 
@@ -151,26 +158,51 @@ impl Mount {
     /// Whether the spawn could be placed now without a late floor making it wrong.
     pub fn is_settled(&mut self, ground: &mut Ground) -> bool {
         self.follow_scene(ground);
-        self.watcher.as_ref().is_none_or(|watcher| !watcher.awaits_late_ground)
+        let has_late_ground = || {
+            let is_empty = |root: &Gd<Window>, class: &str| {
+                root.find_children_ex("*").type_(class).owned(false).done().is_empty()
+            };
+            self.tree
+                .get_root()
+                .is_some_and(|root| !LATE_CLASSES.iter().all(|class| is_empty(&root, class)))
+        };
+        !self.awaits_late_ground.unwrap_or_else(has_late_ground)
             && !is_any_awaited(&self.tree, self.world())
     }
 
+    /// A body drops the tiles under it at once, unless too many come together. A tick finds the rest.
     pub fn node_added(&mut self, node: Gd<Node>, ground: &mut Ground) {
         if self.is_between_scenes && node.get_parent() == self.tree.get_root().map(Gd::upcast) {
             self.adopt_scene(node.instance_id(), ground);
         }
         self.follow_scene(ground);
-        if let Some(watcher) = &mut self.watcher {
-            watcher.entered(node, ground, &self.rays);
+        if LATE_CLASSES.iter().any(|class| node.is_class(*class)) {
+            self.awaits_late_ground = Some(true);
+            self.rays.doubts_misses = true;
         }
-        self.update_doubt();
+        let Ok(body) = node.try_cast::<StaticBody3D>() else { return };
+        self.rays.doubts_misses = true;
+        if let Some((_, shapes)) = &mut self.shapes
+            && !self.time_for_arrivals.is_zero()
+            && self.rays.are_available()
+        {
+            let start = Instant::now();
+            let area = shapes.area_of_new(body.get_rid(), start + self.time_for_arrivals);
+            report(area.map_or(Ok(()), |area| ground.colliders_changed(area)));
+            self.time_for_arrivals = self.time_for_arrivals.saturating_sub(start.elapsed());
+        }
     }
 
     pub fn node_removed(&mut self, node: Gd<Node>, ground: &mut Ground) {
         self.is_between_scenes |= self.scene == Some(node.instance_id());
-        if let Some(watcher) = &mut self.watcher {
-            watcher.exited(&node, ground);
-        }
+        let Some((_, shapes)) = &self.shapes else { return };
+        let area = match_class! { node,
+            body @ PhysicsBody3D => shapes.area_of_known(body.get_rid()),
+            grid @ GridMap => shapes.area_owned_by(grid.instance_id()),
+            csg @ CsgShape3D => csg.is_using_collision().then(|| shapes.area_owned_by(csg.instance_id())).flatten(),
+            _ => None,
+        };
+        report(area.map_or(Ok(()), |area| ground.colliders_changed(area)));
     }
 
     fn follow_scene(&mut self, ground: &mut Ground) {
@@ -184,10 +216,5 @@ impl Mount {
     fn adopt_scene(&mut self, scene: InstanceId, ground: &mut Ground) {
         (self.scene, self.is_between_scenes) = (Some(scene), false);
         ground.enter_scene();
-    }
-
-    fn update_doubt(&mut self) {
-        self.rays.doubts_misses =
-            self.watcher.as_ref().is_some_and(|watcher| watcher.awaits_ground);
     }
 }

@@ -1,7 +1,6 @@
 //! The `SceneGround` class as Godot sees it: properties, signals and constants.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use godot::classes::RayCast3D;
 use godot::classes::notify::NodeNotification;
@@ -40,7 +39,7 @@ pub struct SceneGround {
     spawn_on_ground: PhantomVar<bool>,
 
     #[export_group(name = "Rays")]
-    #[export(range = (-10000.0, 10000.0, 0.01, suffix = "m"))]
+    #[export(range = (-10000.0, 10000.0, 0.01, or_greater, suffix = "m"))]
     #[var(get, set)]
     ray_top: PhantomVar<f64>,
     #[export(range = (0.01, 20000.0, 0.01, suffix = "m"))]
@@ -52,7 +51,7 @@ pub struct SceneGround {
     #[export]
     #[var(get, set)]
     ignore: PhantomVar<PackedStringArray>,
-    #[export(range = (0.0, 16.0))]
+    #[export(range = (0.0, 256.0))]
     #[var(get, set)]
     max_skips: PhantomVar<i64>,
     #[export(range = (0.0, 10.0, 0.01, suffix = "m"))]
@@ -63,9 +62,9 @@ pub struct SceneGround {
     #[export]
     #[var(get, set)]
     cache: PhantomVar<bool>,
-    #[export(range = (0.0, 1.0, 0.001, suffix = "m"))]
+    #[export(range = (0.01, 16.0, 0.01, or_greater, suffix = "ms"))]
     #[var(get, set)]
-    accuracy: PhantomVar<f64>,
+    shape_budget_ms: PhantomVar<f64>,
     #[export(range = (0.1, 16.0, 0.01, suffix = "m"))]
     #[var(get, set)]
     cell_size: PhantomVar<f64>,
@@ -75,15 +74,23 @@ pub struct SceneGround {
     #[export(range = (1.0, 65536.0))]
     #[var(get, set)]
     max_tiles: PhantomVar<i64>,
-    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-    #[var(get, set)]
-    edge_tolerance: PhantomVar<f64>,
     #[export(range = (1.0, 16384.0, or_greater))]
     #[var(get, set)]
     rays_per_tick: PhantomVar<i64>,
     #[export(range = (0.0, 4096.0, 0.1, suffix = "m"))]
     #[var(get, set)]
     prefetch_radius: PhantomVar<f64>,
+
+    #[export_group(name = "Sampling")]
+    #[export]
+    #[var(get, set)]
+    sampling: PhantomVar<bool>,
+    #[export(range = (0.0, 1.0, 0.001, suffix = "m"))]
+    #[var(get, set)]
+    accuracy: PhantomVar<f64>,
+    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+    #[var(get, set)]
+    edge_tolerance: PhantomVar<f64>,
 
     #[export_group(name = "Changes")]
     #[export]
@@ -102,8 +109,6 @@ pub struct SceneGround {
     #[init(val = Arc::new(Mutex::new(Ground::new(Settings::default()).expect("the defaults are valid"))))]
     pub ground: Arc<Mutex<Ground>>,
     pub heightfields: Mutex<Names>,
-    /// Set on any thread, and taken by the next tick.
-    pub has_prefetched: AtomicBool,
     pub follower: Follower,
     pub ray_node: Option<Gd<RayCast3D>>,
     base: Base<Node>,
@@ -194,6 +199,8 @@ members! {
     max_skips, get_max_skips, set_max_skips: i64;
     step_height, get_step_height, set_step_height: f64;
     cache, get_cache, set_cache: bool;
+    shape_budget_ms, get_shape_budget_ms, set_shape_budget_ms: f64;
+    sampling, get_sampling, set_sampling: bool;
     accuracy, get_accuracy, set_accuracy: f64;
     cell_size, get_cell_size, set_cell_size: f64;
     tile_cells, get_tile_cells, set_tile_cells: i64;

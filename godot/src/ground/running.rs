@@ -1,7 +1,5 @@
 //! What a `SceneGround` does by itself: entering and leaving the tree, ticking and emitting.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use godot::classes::node::InternalMode;
 use godot::classes::{Engine, RayCast3D};
 use godot::init::is_main_thread;
@@ -109,9 +107,9 @@ impl SceneGround {
     }
 
     fn tick(this: Gd<Self>) {
-        let (points, draws, has_prefetched) = {
+        let (points, draws) = {
             let node = this.bind();
-            (node.focus_points(), node.debug_overlay, node.has_prefetched.swap(false, Relaxed))
+            (node.focus_points(), node.debug_overlay)
         };
         mount::with(this.instance_id(), |ground, mount| {
             // A focus that has fallen out of the world must not take the others with it.
@@ -119,7 +117,6 @@ impl SceneGround {
             let usable =
                 usable.take(MAX_FOCUS_POINTS).map(|point| [point.x.into(), point.z.into()]);
             report(ground.set_focus(&Vec::from_iter(usable)));
-            mount.pace.is_hurried |= has_prefetched;
             mount.tick(ground);
             let centre = points.first().copied().unwrap_or(ground.settings().spawn.mirrored());
             mount.draw(draws.then_some(centre), ground);

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
@@ -41,7 +40,6 @@ struct Offer {
     node: InstanceId,
     collision_layer: u32,
     lands: Vec<Land>,
-    fill_time: Option<Duration>,
 }
 
 static OFFERS: Mutex<Vec<Offer>> = Mutex::new(Vec::new());
@@ -51,22 +49,14 @@ static OFFERS: Mutex<Vec<Offer>> = Mutex::new(Vec::new());
 pub fn offer_land(node: InstanceId, collision_layer: u32, lands: Vec<Land>) {
     {
         let mut offers = OFFERS.lock();
-        let last = offers.extract_if(.., |offer| offer.node == node).next();
-        let fill_time = last.and_then(|offer| offer.fill_time);
+        offers.retain(|offer| offer.node != node);
         if !lands.is_empty() {
-            offers.push(Offer { node, collision_layer, lands, fill_time });
+            offers.push(Offer { node, collision_layer, lands });
         }
     }
     for ground in readers::nodes() {
         mount::with(ground, |ground, mount| mount.accept_terrains(ground));
     }
-}
-
-/// Limits the time that a tick spends filling, in every ground that has taken the node's offer.
-pub fn limit_filling(node: InstanceId, time: Duration) {
-    let mut offers = OFFERS.lock();
-    let own = offers.iter_mut().filter(|offer| offer.node == node);
-    own.for_each(|offer| offer.fill_time = Some(time));
 }
 
 /// The lands that one ground has taken, by their ids.
@@ -84,13 +74,6 @@ impl Accepted {
             ground.set_roads(land.id, land.roads.clone(), land.offset);
         }
         *self = wanted;
-    }
-
-    /// The tightest limit that comes with these lands.
-    pub fn fill_time(&self) -> Option<Duration> {
-        let offers = OFFERS.lock();
-        let taken = offers.iter().filter(|offer| self.0.contains_key(&offer.lands[0].id));
-        taken.filter_map(|offer| offer.fill_time).min()
     }
 
     fn missing_from(&self, other: &Self) -> impl Iterator<Item = &Land> {

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 
 use super::node::SceneGround;
-use super::{mount, readers};
+use super::readers;
 
 /// The warning for a node that shares its world with another `SceneGround`.
 pub fn rival(this: &Gd<SceneGround>) -> Option<String> {
@@ -13,10 +13,20 @@ pub fn rival(this: &Gd<SceneGround>) -> Option<String> {
         .filter_map(|id| Gd::try_from_instance_id(id).ok())
         .find(|other| world_of(other) == world_of(this))?;
     Some(format!(
-        "\"{}\" and \"{}\" are two providers of the same ground, and each casts its own rays: remove one",
+        "\"{}\" and \"{}\" are two providers of the same ground, and each keeps its own cache: remove one",
         this.get_name(),
         rival.get_name()
     ))
+}
+
+/// The warning for a collider whose shapes cannot be read.
+pub fn unreadable(collider: u64, cause: &str) -> String {
+    let owner = InstanceId::try_from_i64(collider as i64)
+        .and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
+    let path =
+        owner.filter(|node| node.is_inside_tree()).map(|node| format!("\"{}\"", node.get_path()));
+    let name = path.unwrap_or_else(|| "a body with no node".into());
+    format!("queries over {name} cast rays, which is slower, because {cause}")
 }
 
 pub fn for_editor(node: &SceneGround) -> PackedStringArray {
@@ -31,16 +41,6 @@ pub fn for_editor(node: &SceneGround) -> PackedStringArray {
     }
     for path in node.focus.lost(&this) {
         warnings.push(format!("the focus \"{path}\" is not a Node3D in this scene"));
-    }
-    let highest = mount::with(this.instance_id(), |_, mount| {
-        mount
-            .survey(this.get_tree().get_edited_scene_root())
-            .highest(settings.collision_mask, &mount.rays)
-    });
-    if let Some(y) = highest.flatten().filter(|&y| y > settings.ray_top) {
-        warnings.push(format!(
-            "a static collider reaches y = {y:.1}, above ray_top: raise ray_top and ray_length"
-        ));
     }
     warnings.iter().map(GString::from).collect()
 }

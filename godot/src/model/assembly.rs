@@ -19,9 +19,6 @@ use super::plan::{Plan, Step};
 pub(super) const MESHES: &str = "Meshes";
 const COLLIDERS: &str = "Colliders";
 
-/// Metadata on a generated body. Nobody edits its shapes, so `SceneGround` need not poll them.
-pub const FIXED_SHAPES: &str = "_groundwork_fixed_shapes";
-
 /// Metadata on a body without shape nodes: a name for each of its shapes, by index.
 const SHAPE_NAMES: &str = "shape_names";
 
@@ -166,7 +163,6 @@ impl Assembly {
     fn body(&self, colliders: Vec<Collider>) -> Gd<StaticBody3D> {
         let mut body = StaticBody3D::new_alloc();
         body.set_collision_layer(self.collision_layer);
-        body.set_meta(FIXED_SHAPES, &true.to_variant());
         if !self.has_shape_nodes {
             let names = colliders.iter().map(|collider| GString::from(&collider.name));
             body.set_meta(SHAPE_NAMES, &PackedStringArray::from_iter(names).to_variant());
@@ -242,7 +238,6 @@ pub fn move_bodies_now(root: &Gd<Node3D>) {
 pub fn hand_over(root: &Gd<Node3D>) {
     for mut node in root.find_children_ex("*").owned(false).done().iter_shared() {
         node.set_owner(root);
-        node.remove_meta(FIXED_SHAPES);
     }
 }
 

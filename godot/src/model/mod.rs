@@ -19,9 +19,7 @@ mod groups;
 mod materials;
 mod plan;
 
-pub use assembly::{
-    Assembly, FIXED_SHAPES, hand_over, move_bodies_now, set_collision_layer, takes_children,
-};
+pub use assembly::{Assembly, hand_over, move_bodies_now, set_collision_layer, takes_children};
 pub use colliders::Shape;
 pub use demolition::Demolition;
 pub use materials::{Palette, decode};

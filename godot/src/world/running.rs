@@ -12,7 +12,7 @@ use super::heights;
 use super::node::GroundworkWorld;
 use super::tiles::{Coordinates, Placed};
 use crate::generator::report_failure;
-use crate::ground::{limit_filling, offer_land, set_awaited};
+use crate::ground::{offer_land, set_awaited};
 use crate::model::{Assembly, Options, Plan};
 use crate::problems;
 use crate::worker::Outcome;
@@ -92,8 +92,6 @@ impl GroundworkWorld {
         if start.elapsed() < budget {
             Self::free_nodes(&mut this, start + budget);
         }
-        // A busy frame is mostly followed by another, so the ground gets a share of what is left.
-        limit_filling(this.instance_id(), budget.saturating_sub(start.elapsed()) / 3);
         let news = {
             let mut world = this.bind_mut();
             world.stopped.clear();

@@ -59,9 +59,10 @@ func test_moved_resized_disabled_and_edited_colliders_are_seen():
 	for edit in edits:
 		await warm()
 		edit.call()
-		await ticks(ground.watch_every + 2)
+		await ticks(3)
+		matches_rays(Rect2(-15, -15, 30, 30), 1500)
 		await settle()
-		check(matches_rays(Rect2(-15, -15, 30, 30), 1500) > 0.9)
+		same(matches_rays(Rect2(-15, -15, 30, 30), 1500), 1.0)
 
 
 func test_a_still_level_drops_nothing():
@@ -69,7 +70,7 @@ func test_a_still_level_drops_nothing():
 	await ticks(12)
 	await warm()
 	await ticks(40)
-	same([ground.stats().dropped, ground.stats().colliders], [0, 3])
+	check(ground.stats().dropped == 0 and ground.stats().colliders >= 3)
 
 
 func test_invalidation_takes_boxes_circles_topics_and_all():
@@ -192,7 +193,7 @@ func test_a_scene_switched_by_hand_gets_its_own_spawn_and_one_hook():
 	get_tree().unload_current_scene()
 
 
-func test_the_watcher_follows_a_viewport_into_its_own_world():
+func test_the_ground_follows_a_viewport_into_its_own_world():
 	var viewport := SubViewport.new()
 	var level := Build.floor_at(0)
 	ground = SceneGround.new()

@@ -21,7 +21,7 @@ func test_a_hole_is_null_where_a_ray_is_and_nan_leaks_nowhere():
 	start([Build.heightmap(16, func(x, z): return NAN if absf(x - 3) < 3 and absf(z) < 2 else 1.0)])
 	await warm()
 	same(ground.ground_y(3.3, 0.4), null)
-	check(matches_rays(Rect2(-4, -6, 14, 12)) > 0.9)
+	same(matches_rays(Rect2(-4, -6, 14, 12)), 1.0)
 
 
 func test_a_kerb_stays_a_step():
@@ -29,10 +29,10 @@ func test_a_kerb_stays_a_step():
 	kerb.rotation.y = 0.2
 	start([Build.floor_at(0), kerb])
 	await warm()
-	check(matches_rays(Rect2(-3, -8, 6, 16)) > 0.9)
+	same(matches_rays(Rect2(-3, -8, 6, 16)), 1.0)
 
 
-func test_a_thin_wall_between_samples_is_found_as_a_body_and_in_a_csg_tree():
+func test_a_thin_wall_is_found_as_a_body_and_in_a_csg_tree():
 	var wall := Build.box(Vector3(0.85, 2, 0), Vector3(0.1, 2, 12))
 	var slanted := Build.box(Vector3(5, 2, 0), Vector3(0.1, 2, 12))
 	slanted.rotation.y = 0.7
@@ -42,7 +42,7 @@ func test_a_thin_wall_between_samples_is_found_as_a_body_and_in_a_csg_tree():
 	await warm()
 	near(ground.ground_y(0.85, 1.5), 2)
 	near(ground.ground_y(-3.15, 1.5), 2)
-	check(matches_rays(Rect2(-5, -7, 15, 14)) > 0.85)
+	same(matches_rays(Rect2(-5, -7, 15, 14)), 1.0)
 
 
 func test_a_grid_map_is_cached_and_its_thin_items_are_found():
@@ -54,7 +54,7 @@ func test_a_grid_map_is_cached_and_its_thin_items_are_found():
 	start([grid])
 	await warm()
 	near(ground.ground_y(-4.85, -9.85), 4)
-	check(matches_rays(Rect2(-14, -14, 28, 28)) > 0.98)
+	same(matches_rays(Rect2(-14, -14, 28, 28)), 1.0)
 
 
 func test_the_floor_below_is_found_under_a_deck():
@@ -64,7 +64,10 @@ func test_the_floor_below_is_found_under_a_deck():
 		near(ground.ground_y_below(Vector3(1, 11, 1)), 10)
 		near(ground.ground_y_below(Vector3(1, 9.999, 1)), 10)
 		near(ground.ground_y_below(Vector3(1, 2, 1)), 0)
+		var heights := ground.ground_y_below_many([Vector3(1, 9.9, 1), Vector3.ONE, Vector3.DOWN * 9])
+		check(absf(heights[0] - 10) < 0.01 and absf(heights[1]) < 0.01 and is_nan(heights[2]))
 		await settle()
+	same([ground.stats().cached, ground.stats().exact], [6, 6])
 
 
 func test_characters_bodies_and_areas_are_never_ground():
@@ -142,15 +145,18 @@ func test_typed_untyped_and_integer_calls_agree():
 		[result, result, result]
 	)
 	await logs("Cannot convert argument 1", func(): ground.callv("ground_y", ["here", 2]))
+	near(untyped.ground_y_below(Vector3(1, 5, 2)), 3)
+	near(untyped.ground_y_below(Vector3i(1, 5, 2)), 3)
+	await logs("Cannot convert argument 1", func(): ground.callv("ground_y_below", [Vector2.ONE]))
 	await logs("Method expected 2", func(): ground.callv("ground_y", [1]))
 
 
-func test_zero_accuracy_is_the_plain_grid():
-	start([Build.floor_at(3)], {"accuracy": 0})
+func test_sampling_with_zero_accuracy_is_the_plain_grid():
+	start([Build.floor_at(3)], {"sampling": true, "accuracy": 0})
 	await ticks(2)
 	ground.prefetch(Rect2(1, 1, 2, 2))
 	await ticks(1)
-	same([ground.stats().tiles, ground.stats().rays, ground.stats().bytes], [1, 289, 1188])
+	same([ground.stats().tiles, ground.stats().rays], [1, 289])
 	near(ground.ground_y(5, 5), 3)
 
 
@@ -171,4 +177,4 @@ func test_thin_walls_modelled_at_an_angle_are_found_alone_and_inside_a_mesh():
 		for step in range(-95, 96):
 			var on_wall: Vector3 = turn.x * step / 10.0 + Vector3(0, 0, z)
 			near(ground.ground_y(on_wall.x, on_wall.z), 2)
-	check(matches_rays(Rect2(-15, -15, 30, 30)) > 0.95)
+	same(matches_rays(Rect2(-15, -15, 30, 30)), 1.0)

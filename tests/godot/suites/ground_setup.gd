@@ -14,7 +14,7 @@ class Extended:
 func test_a_plateau_above_ray_top_gives_a_warning_that_names_it():
 	for watched in [true, false]:
 		var ask := func():
-			start([Build.floor_at(1200)], {"watch_colliders": watched})
+			start([Build.floor_at(1200)], {"watch_colliders": watched, "ray_top": 1000})
 			same(ground.ground_y(0, 0), null)
 			await ticks(5)
 		await logs("ray_top", ask)
@@ -26,7 +26,7 @@ func test_the_highest_ray_top_is_accurate_and_a_higher_one_is_refused():
 	await logs("ray_top is 1000000, but must be from", func(): ground.ray_top = 1000000)
 	same(ground.ray_top, 10000.0)
 	await warm()
-	check(matches_rays(Rect2(-15, -15, 30, 30)) > 0.95)
+	same(matches_rays(Rect2(-15, -15, 30, 30)), 1.0)
 
 
 func test_bad_coordinates_are_no_ground_and_bad_settings_are_errors():
@@ -65,7 +65,7 @@ func test_the_world_has_limits_and_a_hooked_spawn():
 	ground.world_ready.connect(announced.append)
 	ground.choosing_spawn.connect(func(spawn): spawn.yaw += ground.ground_y(5, 5))
 	await ticks(3)
-	same(announced, [AABB(Vector3(-10, -1000, 0), Vector3(40, 2000, 100))])
+	same(announced, [AABB(Vector3(-10, -12000, 0), Vector3(40, 22000, 100))])
 	same(
 		[ground.world_bounds(), ground.extent(), ground.inside(Vector3.FORWARD)],
 		[announced[0], 100.0, false]
@@ -81,7 +81,8 @@ func test_tiles_fill_around_the_camera_or_each_focus():
 	for index in 3:
 		markers[index].position = Vector3(8 + 96 * index, 5, 8)
 	start([Build.floor_at(0)] + markers, {"prefetch_radius": 4})
-	await ticks(4)
+	await ticks(2)
+	await settle()
 	same(ground.stats().tiles, 1)
 	ground.focus = [markers[1].get_path(), markers[2].get_path(), ^"missing", markers[0].get_path()]
 	markers[0].position.x = 2e7

@@ -39,7 +39,10 @@ func holds(verb: String, n: Array) -> bool:
 		"invalidate":
 			return ground.invalidate(Rect2(n[0], n[1], n[2] - n[0], n[3] - n[1])) == n[4]
 		"below":
-			return absf(ground.ground_y_below(Vector3(n[0], n[1], n[2])) - n[3]) <= 0.01
+			var from := Vector3(n[0], n[1], n[2])
+			var heights := [ground.ground_y_below(from), ground.ground_y_below_many([from])[0]]
+			var are_right := heights.all(func(y): return absf(y - n[3]) <= 0.01)
+			return are_right and ground.stats().cached == cached + 2
 		"normal":
 			return (
 				ground.ground_at(n[0], n[1]).normal.distance_to(Vector3(n[2], n[3], n[4])) <= 0.01

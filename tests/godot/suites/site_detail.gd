@@ -87,13 +87,13 @@ func test_a_swapped_mesh_collides_by_its_triangles_at_any_scale():
 		write_wedge("detail/wedge.glb", scale)
 		var site := await site_of(
 			{
-				"props": [block("w-a", -10), block("w-b", 10, [8, 8, 8])],
+				"props": [block("w-a", -10), block("w-b", 10, [8, 8, 8]), block("w-c", 0, [3.9, 3.9, 3.9])],
 				"meshes": [{"id": "w-*", "file": "wedge.glb"}],
 			}
 		)
 		check(shape_of(site, "w-a") is ConcavePolygonShape3D)
 		if scale == Vector3.ONE:
-			same(shape_of(site, "w-a"), shape_of(site, "w-b"))
+			same(shape_of(site, "w-a"), shape_of(site, "w-c"))
 		near(ray(-10 + scale.x, 0.3), 12, 0.001)
 		near(ray(10 + scale.x, 0.3), 16, 0.001)
 		site.free()

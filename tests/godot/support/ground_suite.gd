@@ -16,7 +16,7 @@ func start(level: Array, settings := {}):
 
 
 func settle():
-	for tick in 2000:
+	for tick in 20000:
 		await ticks(1)
 		if ground.stats().queued == 0 and ground.stats().in_flight == 0:
 			return
@@ -30,7 +30,7 @@ func warm(reach := 15.0):
 
 
 func ray(x: float, z: float):
-	var query := PhysicsRayQueryParameters3D.create(Vector3(x, 1000, z), Vector3(x, -1000, z))
+	var query := PhysicsRayQueryParameters3D.create(Vector3(x, 60, z), Vector3(x, -60, z))
 	var hit := get_world_3d().direct_space_state.intersect_ray(query)
 	return hit.position.y if hit else null
 

@@ -25,15 +25,14 @@ func test_in_process_a_warm_point_answers_and_a_cold_one_resolves_later():
 	await start_warm()
 	await get_tree().process_frame
 	near(ground.ground_y(8, 8), 3)
-	same(
-		[ground.ground_y(90, 90), ground.ground_y(5.5, 5.5), ground.cast(8, 8)], [null, null, null]
-	)
+	near(ground.ground_y(5.5, 5.5), 4)
+	same([ground.ground_y(90, 90), ground.cast(8, 8)], [null, null])
 	same(ground.ground_at(-90, 90).answer, SceneGround.UNKNOWN)
 	add_child(Build.box(Vector3(40, 9, 40), Vector3(4, 1, 4)))
 	await ticks(4)
 	await get_tree().process_frame
 	near(ground.ground_y(90, 90), 3)
-	near(ground.ground_y(5.5, 5.5), 4)
+	near(ground.ground_y(40, 40), 9)
 
 
 func test_in_the_physics_frame_a_cold_point_casts():

@@ -36,13 +36,14 @@ void use_ground(void) {
     OK(gw_ground_at(ground, &rays.value, 4, 2, &hit));
     CHECK(hit.answer == GW_ANSWER_GROUND && hit.y == 1 && hit.collider == 7 && hit.normal.x < 0);
     GwHeight heights[2];
+    OK(gw_ground_y(ground, NULL, 6, 9, heights));
     OK(gw_ground_tick(ground, &rays.value));
     OK(gw_ground_y_many(ground, NULL, (GwPoint[]){{6, 9}, {900, 900}}, 2, heights));
     CHECK(is_near(heights[0].y, 1.5, 0.01) && heights[1].answer == GW_ANSWER_UNKNOWN);
 
     FENCED(GwGroundStats, stats);
     OK(gw_ground_stats(ground, &stats.value, sizeof stats.value));
-    CHECK(IS_WHOLE(stats) && stats.value.calls == 3 && stats.value.tiles == 1);
+    CHECK(IS_WHOLE(stats) && stats.value.calls == 4 && stats.value.exact == 2);
     GwSpawn spawn;
     OK(gw_ground_default_spawn(ground, &rays.value, turn, NULL, &spawn));
     CHECK(spawn.known && is_near(spawn.position.y, 2, 0.01) && spawn.yaw == 1.5);

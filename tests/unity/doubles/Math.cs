@@ -37,6 +37,7 @@ namespace UnityEngine
         public static Vector3 Scale(Vector3 a, Vector3 b) => new(a.x * b.x, a.y * b.y, a.z * b.z);
         public static Vector3 Cross(Vector3 a, Vector3 b) => new(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
         public static Vector3 operator *(Vector3 a, float b) => new(a.x * b, a.y * b, a.z * b);
+        public float this[int axis] => axis == 0 ? x : axis == 1 ? y : z;
         public Vector3 normalized => this / magnitude;
         public static Vector3 down => new(0, -1, 0);
         public float magnitude => MathF.Sqrt(x * x + y * y + z * z);
@@ -73,15 +74,6 @@ namespace UnityEngine
         public static bool operator !=(Quaternion a, Quaternion b) => !(a == b);
         public override bool Equals(object other) => other is Quaternion turn && this == turn;
         public override int GetHashCode() => 0;
-    }
-
-    /// <summary>Only a translation.</summary>
-    public struct Matrix4x4
-    {
-        internal Vector3 Offset;
-        public static Matrix4x4 identity => default;
-        public Vector3 MultiplyPoint3x4(Vector3 point) => point + Offset;
-        public Vector3 MultiplyVector(Vector3 vector) => vector;
     }
 
     public struct Pose

@@ -98,7 +98,6 @@ namespace UnityEngine
         public Vector3 lossyScale => localScale;
         public Transform parent { get; private set; }
         public int childCount => Children.Count;
-        public Matrix4x4 localToWorldMatrix => new() { Offset = position };
         public Transform GetChild(int index) => Children[index];
 
         public Transform Find(string name) => Children.Find(child => child.name == name);
@@ -150,6 +149,7 @@ namespace UnityEngine
 
         public T AddComponent<T>() where T : Component, new() => Attach(new T());
         public T GetComponent<T>() where T : Component => Components.OfType<T>().FirstOrDefault();
+        public T[] GetComponentsInChildren<T>() where T : Component => Components.OfType<T>().ToArray();
 
         public T Attach<T>(T component) where T : Component
         {

@@ -30,13 +30,30 @@ namespace UnityEngine
     public class Rigidbody : Component { }
     public class ArticulationBody : Component { }
     public class CharacterController : BoxCollider { }
-    public class TerrainCollider : Collider { }
+    public class WheelCollider : Collider { }
+    public class TerrainCollider : Collider { public TerrainData terrainData { get; set; } }
 
-    /// <summary>Every collider is a rectangle through its transform, tilted by <see cref="Slope"/>.</summary>
+    public class SphereCollider : Collider
+    {
+        public Vector3 center { get; set; }
+        public float radius { get; set; }
+    }
+
+    public class CapsuleCollider : Collider
+    {
+        public Vector3 center { get; set; }
+        public float radius { get; set; }
+        public float height { get; set; }
+        public int direction { get; set; } = 1;
+    }
+
+    /// <summary>Every collider is a rectangle through its transform, tilted by <see cref="Slope"/>, unless a test gives its surface.</summary>
     public class Collider : Component
     {
         public Vector3 Size;
         public Vector2 Slope;
+        /// <summary>The height at a world x and z, or NaN.</summary>
+        public Func<float, float, float> Surface;
         public bool isTrigger { get; set; }
         public Rigidbody attachedRigidbody => TryGetComponent(out Rigidbody body) ? body : null;
         public ArticulationBody attachedArticulationBody => TryGetComponent(out ArticulationBody body) ? body : null;
@@ -45,8 +62,9 @@ namespace UnityEngine
 
     public class BoxCollider : Collider
     {
-        public Vector3 center => Vector3.zero;
-        public Vector3 size => Size;
+        public Vector3 center { get; set; }
+        public Vector3? OwnSize;
+        public Vector3 size => OwnSize ?? Size;
     }
 
     public class MeshCollider : Collider
@@ -101,6 +119,7 @@ namespace UnityEngine
     public static class Physics
     {
         public const int DefaultRaycastLayers = ~4;
+        public static bool queriesHitBackfaces => false;
         public static int OpenArrays, BatchedRays;
         private static List<(Collider collider, Vector3 at, Vector2 slope)> synced = new();
 
@@ -112,12 +131,16 @@ namespace UnityEngine
             Fill(results, Crossed(origin, direction, maxDistance, layerMask, triggers));
 
         public static int OverlapBoxNonAlloc(Vector3 center, Vector3 halfExtents, Collider[] results, Quaternion orientation, int mask, QueryTriggerInteraction triggers) =>
-            Fill(results, Visible(mask, triggers).Select(each => each.collider));
+            Fill(results, from each in Visible(mask, triggers)
+                          let gap = each.at - center
+                          let reach = halfExtents + each.collider.Size / 2
+                          where Math.Abs(gap.x) <= reach.x && Math.Abs(gap.z) <= reach.z
+                          select each.collider);
 
         internal static IEnumerable<RaycastHit> Crossed(Vector3 origin, Vector3 direction, float distance, int mask, QueryTriggerInteraction triggers) =>
             from each in Visible(mask, triggers)
             let offset = origin - each.at
-            let y = each.at.y + each.slope.x * offset.x + each.slope.y * offset.z
+            let y = each.collider.Surface?.Invoke(origin.x, origin.z) ?? each.at.y + each.slope.x * offset.x + each.slope.y * offset.z
             let normal = new Vector3(-each.slope.x, 1, -each.slope.y)
             where direction == Vector3.down && y <= origin.y && y >= origin.y - distance
             where Math.Abs(offset.x) <= each.collider.Size.x / 2 && Math.Abs(offset.z) <= each.collider.Size.z / 2

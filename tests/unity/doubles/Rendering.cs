@@ -87,6 +87,7 @@ namespace UnityEngine
     public class Mesh : Object
     {
         private IndexFormat format;
+        public bool isReadable { get; set; } = true;
         public int subMeshCount { get; set; }
         public int vertexCount { get; set; }
         public Bounds bounds { get; set; }
@@ -133,6 +134,9 @@ namespace UnityEngine
         public static string HolesTextureName => "holes";
         public Vector3 size { get; set; }
         public TerrainLayer[] terrainLayers { get; set; }
+        public (int X, int Z)? Hole;
+        public TreePrototype[] treePrototypes { get; set; } = Array.Empty<TreePrototype>();
+        public TreeInstance[] treeInstances { get; set; } = Array.Empty<TreeInstance>();
         public int holesResolution => heightmapResolution - 1;
 
         public int heightmapResolution
@@ -162,6 +166,30 @@ namespace UnityEngine
         }
 
         public float GetHeight(int x, int z) => levels[z, x] * size.y;
+
+        public float[,] GetHeights(int xBase, int yBase, int width, int height) => Block(width, height, (x, z) => levels[yBase + z, xBase + x]);
+
+        /// <summary>True is solid.</summary>
+        public bool[,] GetHoles(int xBase, int yBase, int width, int height) => Block(width, height, (x, z) => Hole != (xBase + x, yBase + z));
+
+        private static T[,] Block<T>(int width, int height, Func<int, int, T> at)
+        {
+            var block = new T[height, width];
+            for (int i = 0; i < block.Length; i++)
+            {
+                block[i / width, i % width] = at(i % width, i / width);
+            }
+            return block;
+        }
+    }
+
+    public class TreePrototype { public GameObject prefab { get; set; } }
+
+    public struct TreeInstance
+    {
+        public Vector3 position;
+        public int prototypeIndex;
+        public float widthScale, heightScale;
     }
 
     public class Terrain : Component
@@ -172,6 +200,6 @@ namespace UnityEngine
         public Vector3 GetPosition() => Origin;
 
         public static GameObject CreateTerrainGameObject(TerrainData data) =>
-            new GameObject("Terrain").Attach(new Terrain { terrainData = data }).gameObject.Attach(new TerrainCollider()).gameObject;
+            new GameObject("Terrain").Attach(new Terrain { terrainData = data }).gameObject.Attach(new TerrainCollider { terrainData = data }).gameObject;
     }
 }

@@ -147,28 +147,18 @@ private:
 
 template <class T> TArray<T> MakeArrayView(const T *First, int32 Count) { return {First, Count}; }
 
-template <class T> class TSet {
-public:
-    TSet() = default;
-    explicit TSet(const TArray<T> &From) : Items(From.begin(), From.end()) {}
-    void Add(const T &Item) { Items.insert(Item); }
-    TSet Difference(const TSet &Other) const {
-        TSet Result;
-        std::set_difference(begin(), end(), Other.begin(), Other.end(),
-                            std::inserter(Result.Items, Result.Items.end()));
-        return Result;
-    }
-    TArray<T> Array() const {
-        TArray<T> Result;
-        std::for_each(begin(), end(), [&](const T &Item) { Result.Add(Item); });
-        return Result;
-    }
-    auto begin() const { return Items.begin(); }
-    auto end() const { return Items.end(); }
-
-private:
-    std::set<T> Items;
+template <class T> struct TArrayView {
+    T *First;
+    int32 Count;
 };
+inline TArrayView<float> MakeArrayView(float *First, int32 Count) { return {First, Count}; }
+inline TArrayView<uint8> MakeArrayView(uint8 *First, int32 Count) { return {First, Count}; }
+
+struct FGuid {
+    bool operator!=(const FGuid &Other) const { return Value != Other.Value; }
+    uint32 Value = 0;
+};
+inline uint32 GetTypeHash(const FGuid &Guid) { return Guid.Value; }
 
 template <class K, class V> class TMap {
 public:
@@ -188,6 +178,19 @@ public:
         return Remove(Key) == 1;
     }
     void Reset() { Items.clear(); }
+    int32 Num() const { return static_cast<int32>(Items.size()); }
+
+    struct FIterator {
+        explicit operator bool() const { return At != Map.end(); }
+        void operator++() { At = std::exchange(bRemoves, false) ? Map.erase(At) : std::next(At); }
+        const K &Key() const { return At->first; }
+        V &Value() const { return At->second; }
+        void RemoveCurrent() { bRemoves = true; }
+        std::map<K, V> &Map;
+        typename std::map<K, V>::iterator At;
+        bool bRemoves;
+    };
+    FIterator CreateIterator() { return {Items, Items.begin(), false}; }
 
 private:
     std::map<K, V> Items;
@@ -240,6 +243,7 @@ public:
     FName GetFName() const { return Name; }
     FString GetName() const { return Name.ToString(); }
     FString GetPathName() const { return GetName(); }
+    UObject *GetOuter() const { return Outer; }
     UWorld *GetWorld() const { return World; }
 
     FName Name;
@@ -275,6 +279,7 @@ inline void CollectGarbage() {
 
 inline bool IsValid(const UObject *Object) { return Object != nullptr && !Object->bIsGarbage; }
 template <class T> T *Cast(UObject *Object) { return dynamic_cast<T *>(Object); }
+template <class T> const T *Cast(const UObject *Object) { return dynamic_cast<const T *>(Object); }
 template <class T> const T *GetDefault() {
     static const T Default;
     return &Default;

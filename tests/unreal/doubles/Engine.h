@@ -1,7 +1,7 @@
 // Stand-ins for Unreal's actors, collision and subsystems, written to their documented behaviour.
 #pragma once
 
-#include "Core.h"
+#include "Collision.h"
 
 #include <cmath>
 #include <cstdlib>
@@ -76,7 +76,6 @@ public:
     AActor *GetOwner() const { return Owner; }
     const TArray<USceneComponent *> &GetAttachChildren() const { return Children; }
     const FTransform &GetComponentTransform() const { return Transform; }
-    FBoxSphereBounds CalcLocalBounds() const { return {{0, 0, 0}, Extent}; }
 
     EComponentMobility::Type Mobility = EComponentMobility::Static;
     TArray<FName> ComponentTags;
@@ -88,7 +87,7 @@ public:
     bool bAbsolute = false;
 };
 
-// Its collision is a rectangle through its location, tilted by Slope.
+// Traces meet a rectangle through its location, tilted by Slope, unless a test gives its Surface.
 class UPrimitiveComponent : public USceneComponent {
 public:
     ECollisionResponse GetCollisionResponseToChannel(ECollisionChannel) const { return Response; }
@@ -97,7 +96,18 @@ public:
     void SetCollisionProfileName(const FName &Profile) {
         Response = Profile.Text.Text == "BlockAll" ? ECR_Block : ECR_Overlap;
     }
+    UBodySetup *GetBodySetup() const { return Setup; }
+    const FBodyInstance *GetBodyInstance(const FName &, bool, int32) const {
+        Instance.Bounds = {Transform.Translation - Extent, Transform.Translation + Extent};
+        return &Instance;
+    }
+    virtual int32 CountItems() const { return 0; }
 
+    UBodySetup *Setup = nullptr;
+    mutable FBodyInstance Instance;
+    FBoxSphereBounds Bounds;
+    // The Z at a world X and Y, or NaN.
+    std::function<double(double, double)> Surface;
     ECollisionResponse Response = ECR_Block;
     ECollisionChannel ObjectType = ECC_WorldStatic;
     bool bSimulates = false;
@@ -194,6 +204,7 @@ public:
 struct FOverlapResult {
     UPrimitiveComponent *GetComponent() const { return Component.Get(); }
     TWeakObjectPtr<UPrimitiveComponent> Component;
+    int32 ItemIndex = -1;
 };
 
 struct FHitResult : FOverlapResult {
@@ -244,7 +255,7 @@ public:
                                     const FCollisionQueryParams &) const {
         for (UPrimitiveComponent *Each : Colliders(Types)) {
             const FVector From = Start + Each->Transform.Translation * -1;
-            const double Z =
+            const double Z = Each->Surface ? Each->Surface(Start.X, Start.Y) :
                 Each->Transform.Translation.Z + Each->Slope.X * From.X + Each->Slope.Y * From.Y;
             if (std::abs(From.X) <= Each->Extent.X && std::abs(From.Y) <= Each->Extent.Y &&
                 Z <= Start.Z && Z >= End.Z) {
@@ -275,7 +286,9 @@ public:
                                   const FCollisionObjectQueryParams &Types, const FCollisionShape &,
                                   const FCollisionQueryParams &) const {
         for (UPrimitiveComponent *Each : Colliders(Types)) {
-            Overlaps.Add({Each});
+            for (int32 Item = Each->CountItems() > 0 ? 0 : -1; Item < Each->CountItems(); Item++) {
+                Overlaps.Add({Each, Item});
+            }
         }
         return Overlaps.Num() > 0;
     }

@@ -6,12 +6,16 @@
 
 struct FMath {
     static bool IsNaN(double Value) { return std::isnan(Value); }
+    static double Abs(double Value) { return std::abs(Value); }
     static int Max(int A, int B) { return std::max(A, B); }
     static double DegreesToRadians(double Degrees) { return Degrees / 57.29577951308232; }
     static double RadiansToDegrees(double Radians) { return Radians * 57.29577951308232; }
 };
 
+template <class T> struct TNarrowed;
+
 struct FVector {
+    template <class T> explicit FVector(const TNarrowed<T> &From) : FVector(From.Wide) {}
     FVector(double InX, double InY, double InZ) : X(InX), Y(InY), Z(InZ) {}
     double Size() const { return std::hypot(X, Y, Z); }
     FVector operator*(double By) const { return {X * By, Y * By, Z * By}; }
@@ -70,12 +74,23 @@ struct FBox2D {
 };
 
 struct FBox {
-    FBox(FVector InMin, FVector InMax) : Min(InMin), Max(InMax) {}
+    FBox(FVector InMin, FVector InMax) : Min(InMin), Max(InMax), IsValid(true) {}
+    explicit FBox(EForceInit) : Min(0, 0, 0), Max(0, 0, 0), IsValid(false) {}
+    FVector GetCenter() const { return (Min + Max) * 0.5; }
+    FVector GetExtent() const { return (Max - Min) * 0.5; }
+    FBox ExpandBy(double By) const { return {Min - FVector(By, By, By), Max + FVector(By, By, By)}; }
+    void operator+=(const FVector &At) {
+        const FBox From = IsValid ? *this : FBox(At, At);
+        *this = {{std::min(From.Min.X, At.X), std::min(From.Min.Y, At.Y), std::min(From.Min.Z, At.Z)},
+                 {std::max(From.Max.X, At.X), std::max(From.Max.Y, At.Y), std::max(From.Max.Z, At.Z)}};
+    }
     FVector Min, Max;
+    bool IsValid;
 };
 
 struct FBoxSphereBounds {
-    FVector Origin, BoxExtent;
+    FBox GetBox() const { return {Origin - BoxExtent, Origin + BoxExtent}; }
+    FVector Origin{0, 0, 0}, BoxExtent{0, 0, 0};
 };
 
 struct FQuat {
@@ -109,6 +124,8 @@ struct FTransform {
     FTransform(const FQuat &Turn, const FVector &At, const FVector &By)
         : Rotation(Turn), Translation(At), Scale(By) {}
 
+    FQuat GetRotation() const { return Rotation; }
+    FVector GetScale3D() const { return Scale; }
     FVector GetLocation() const { return Translation; }
     FVector TransformPosition(const FVector &Point) const {
         return TransformVector(Point) + Translation;

@@ -176,34 +176,6 @@ struct FStaticMeshAttributes {
     FMeshDescription &Mesh;
 };
 
-enum ECollisionTraceFlag : uint8 { CTF_UseDefault, CTF_UseSimpleAsComplex, CTF_UseComplexAsSimple };
-
-struct FKConvexElem {
-    void UpdateElemBox() {}
-    TArray<FVector> VertexData;
-};
-
-// Nothing collides until it is cooked, and it is cooked only once unless it is invalidated.
-class UBodySetup : public UObject {
-public:
-    void InvalidatePhysicsData() { bIsCooked = false; }
-    void CreatePhysicsMeshes() {
-        if (!std::exchange(bIsCooked, true)) {
-            CookedHulls = AggGeom.ConvexElems.Num();
-            bTrianglesCollide = CollisionTraceFlag == CTF_UseComplexAsSimple && bHasTriangles;
-        }
-    }
-
-    struct {
-        TArray<FKConvexElem> ConvexElems;
-    } AggGeom;
-    ECollisionTraceFlag CollisionTraceFlag = CTF_UseDefault;
-    bool bIsCooked = true;
-    bool bHasTriangles = false;
-    bool bTrianglesCollide = false;
-    int32 CookedHulls = 0;
-};
-
 struct FStaticMaterial {
     FStaticMaterial(UMaterialInterface *, const FName &) {}
     struct {
@@ -256,6 +228,29 @@ public:
     }
     void AddInstances(const TArray<FTransform> &Transforms, bool) { Instances = Transforms; }
 
+    bool GetInstanceTransform(int32 Index, FTransform &Found, bool) const {
+        Found = Index >= 0 ? Instances[Index] : Found;
+        return Index >= 0;
+    }
+    int32 CountItems() const override { return Instances.Num(); }
+
     UStaticMesh *Mesh = nullptr;
     TArray<FTransform> Instances;
+};
+
+class ULandscapeHeightfieldCollisionComponent : public UPrimitiveComponent {
+public:
+    bool FillHeightTile(TArrayView<float> To, int32, int32) const { return Fill(Heights, To); }
+    bool FillMaterialIndexTile(TArrayView<uint8> To, int32, int32) const { return Fill(Materials, To); }
+
+    int32 CollisionSizeQuads = 0, SimpleCollisionSizeQuads = 0;
+    float CollisionScale = 1;
+    // One for each sample, row by row. The heights are the world's.
+    std::vector<float> Heights;
+    std::vector<uint8> Materials;
+
+private:
+    template <class T> static bool Fill(const std::vector<T> &From, TArrayView<T> To) {
+        return From.size() == static_cast<size_t>(To.Count) && std::copy(From.begin(), From.end(), To.First);
+    }
 };

@@ -22,6 +22,29 @@ namespace Groundwork
             MaxZ = -Mathf.Min(area.yMin, area.yMax),
         };
 
+        public static (GwVec3 Min, GwVec3 Max) ToCore(Bounds box)
+        {
+            var toGreatest = new Vector3(box.extents.x, box.extents.y, -box.extents.z);
+            return (ToCore(box.center - toGreatest), ToCore(box.center + toGreatest));
+        }
+
+        /// <summary>Its own space stays Unity's, and the mirror goes into its axes.</summary>
+        public static GwShape Shape(GwShapeKind kind, Vector3 origin, Quaternion turn, Vector3 scale) => new()
+        {
+            Kind = kind,
+            Origin = ToCore(origin),
+            AxisX = ToCore(turn * new Vector3(scale.x, 0, 0)),
+            AxisY = ToCore(turn * new Vector3(0, scale.y, 0)),
+            AxisZ = ToCore(turn * new Vector3(0, 0, scale.z)),
+        };
+
+        public static GwShape Unreadable(Bounds box)
+        {
+            GwShape shape = Shape(GwShapeKind.Unreadable, box.center, Quaternion.identity, box.extents);
+            shape.HalfSize = new GwVec3 { X = 1, Y = 1, Z = 1 };
+            return shape;
+        }
+
         public static Func<double, double, double> HeightsToCore(Func<double, double, double> heightSource) =>
             heightSource == null ? null : (x, z) => heightSource(x, -z);
 

@@ -13,9 +13,6 @@ namespace Groundwork
     /// </summary>
     public sealed class ModelObjects : IDisposable
     {
-        /// <summary>Unity simplifies a convex collider with more triangles than this.</summary>
-        private const int MaxHullTriangles = 255;
-
         private readonly List<Object> owned = new();
         private readonly Dictionary<string, Transform> markers = new();
         private IEnumerator<ModelInstance> steps;
@@ -150,6 +147,7 @@ namespace Groundwork
                 mesh.SetColors(ModelMaterials.VertexColours(source.Colours));
             }
             mesh.SetIndices(Axes.TrianglesToUnity(source.Indices), MeshTopology.Triangles, 0);
+            MeshShapes.NoteGenerated(mesh, source);
             return Own(mesh);
         }
 
@@ -163,7 +161,7 @@ namespace Groundwork
             if (instance.Solid)
             {
                 MeshCollider collider = placed.AddComponent<MeshCollider>();
-                collider.convex = source.Convex && source.Indices.Length / 3 <= MaxHullTriangles;
+                collider.convex = source.Convex && source.Indices.Length / 3 <= MeshShapes.MaxHullTriangles;
                 collider.sharedMesh = mesh;
             }
             placed.AddComponent<MeshFilter>().sharedMesh = mesh;

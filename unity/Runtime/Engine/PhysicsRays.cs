@@ -11,6 +11,9 @@ namespace Groundwork
         /// <summary>Fewer rays than this are not worth scheduling a job for.</summary>
         private const int RaysPerJob = 32;
 
+        /// <summary>A hit from further than this, in metres, is blurred by single precision, and is cast again.</summary>
+        private const double Near = 32;
+
         private readonly ColliderBook book;
         private RaycastHit[] crossed = new RaycastHit[16];
         private GwHit[] converted = new GwHit[16];
@@ -24,12 +27,21 @@ namespace Groundwork
             if (rays.Length >= RaysPerJob)
             {
                 CastBatch(rays, hits);
-                return;
             }
             for (int i = 0; i < rays.Length; i++)
             {
-                hits[i] = CastThrough(rays[i]);
+                hits[i] = FromNear(rays[i], rays.Length >= RaysPerJob ? hits[i] : CastThrough(rays[i]));
             }
+        }
+
+        private GwHit FromNear(GwRay ray, GwHit hit)
+        {
+            while (hit.Kind == GwHitKind.Ground && ray.Top - hit.Y > Near)
+            {
+                ray.Top = hit.Y + Near / 2;
+                hit = CastThrough(ray);
+            }
+            return hit;
         }
 
         private void CastBatch(Span<GwRay> rays, Span<GwHit> hits)
@@ -38,7 +50,7 @@ namespace Groundwork
             var nearest = new NativeArray<RaycastHit>(rays.Length, Allocator.TempJob);
             try
             {
-                var query = new QueryParameters(Mask, false, QueryTriggerInteraction.Ignore, false);
+                var query = new QueryParameters(Mask, false, QueryTriggerInteraction.Ignore, Physics.queriesHitBackfaces);
                 for (int i = 0; i < rays.Length; i++)
                 {
                     commands[i] = new RaycastCommand(Origin(rays[i]), Vector3.down, query, Length(rays[i]));

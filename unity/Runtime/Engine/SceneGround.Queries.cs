@@ -8,6 +8,8 @@ namespace Groundwork
     // The height queries work on any thread, and cast only on the main one.
     public sealed partial class SceneGround
     {
+        private delegate void BatchQuery<T>(Ground ground, Span<T> asked, Span<GwHeight> answers);
+
         /// <summary>Raised once per scene, with the spawn on the ground. A handler may change it.</summary>
         public event SpawnHook ChoosingSpawn;
 
@@ -19,29 +21,12 @@ namespace Groundwork
         }
 
         /// <summary><see cref="GroundY"/> for each (x, z), with NaN in place of null.</summary>
-        public void GroundYMany(ReadOnlySpan<Vector2> points, Span<float> heights)
-        {
-            if (heights.Length < points.Length)
-            {
-                throw new ArgumentException("There are fewer heights than points.", nameof(heights));
-            }
-            Span<Vector2> given = MemoryMarshal.CreateSpan(ref MemoryMarshal.GetReference(points), points.Length);
-            Span<GwPoint> asked = stackalloc GwPoint[256];
-            Span<GwHeight> answers = stackalloc GwHeight[asked.Length];
-            for (int start = 0; start < points.Length; start += asked.Length)
-            {
-                int count = Math.Min(asked.Length, points.Length - start);
-                for (int i = 0; i < count; i++)
-                {
-                    asked[i] = Axes.ToCore(given[start + i].x, given[start + i].y);
-                }
-                Service.GroundYMany(asked.Slice(0, count), answers);
-                for (int i = 0; i < count; i++)
-                {
-                    heights[start + i] = (float)answers[i].Y;
-                }
-            }
-        }
+        public void GroundYMany(ReadOnlySpan<Vector2> points, Span<float> heights) =>
+            AskMany(points, heights, point => Axes.ToCore(point.x, point.y), (ground, asked, answers) => ground.GroundYMany(asked, answers));
+
+        /// <summary><see cref="GroundYBelow"/> for each position, with NaN in place of null.</summary>
+        public void GroundYBelowMany(ReadOnlySpan<Vector3> positions, Span<float> heights) =>
+            AskMany(positions, heights, at => Axes.ToCore(at), (ground, asked, answers) => ground.GroundYBelowMany(asked, answers));
 
         /// <summary>The floor under a position, beneath any roof or bridge.</summary>
         public float? GroundYBelow(Vector3 position) => OrNull(Service.GroundYBelow(Axes.ToCore(position)).Y);
@@ -87,16 +72,48 @@ namespace Groundwork
         public int Prefetch(Rect area) => Service.Prefetch(Axes.ToCore(area));
 
         /// <summary>Drops the tiles that touch an area, or with null all, and returns how many.</summary>
-        public int Invalidate(Rect? area = null) => Service.Invalidate(area is Rect box ? Axes.ToCore(box) : null);
+        public int Invalidate(Rect? area = null) => Dropped(Service.Invalidate(area is Rect box ? Axes.ToCore(box) : null));
 
         /// <summary>Drops the tiles that touch a circle, and returns how many.</summary>
-        public int Invalidate(Vector3 centre, float radius) => Service.Invalidate(Axes.ToCore(centre.x, centre.z), radius);
+        public int Invalidate(Vector3 centre, float radius) => Dropped(Service.Invalidate(Axes.ToCore(centre.x, centre.z), radius));
 
         /// <summary>Drops the cache if the topic is listed in the settings.</summary>
-        public int Publish(string topic) => Service.Publish(topic);
+        public int Publish(string topic) => Service.Publish(topic) is > 0 and int tiles ? Dropped(tiles) : 0;
 
         /// <summary>What the service holds now and has done so far.</summary>
         public GwGroundStats Stats() => Service.Stats();
+
+        /// <summary>The change that was announced may have been made to a mesh, so none is trusted.</summary>
+        private int Dropped(int tiles)
+        {
+            shapes.Dispose();
+            return tiles;
+        }
+
+        private void AskMany<TPlace, TCore>(ReadOnlySpan<TPlace> places, Span<float> heights, Func<TPlace, TCore> toCore, BatchQuery<TCore> ask)
+            where TCore : unmanaged
+        {
+            if (heights.Length < places.Length)
+            {
+                throw new ArgumentException("There are fewer heights than points.", nameof(heights));
+            }
+            Span<TPlace> given = MemoryMarshal.CreateSpan(ref MemoryMarshal.GetReference(places), places.Length);
+            Span<TCore> asked = stackalloc TCore[256];
+            Span<GwHeight> answers = stackalloc GwHeight[asked.Length];
+            for (int start = 0; start < places.Length; start += asked.Length)
+            {
+                int count = Math.Min(asked.Length, places.Length - start);
+                for (int i = 0; i < count; i++)
+                {
+                    asked[i] = toCore(given[start + i]);
+                }
+                ask(Service, asked.Slice(0, count), answers);
+                for (int i = 0; i < count; i++)
+                {
+                    heights[start + i] = (float)answers[i].Y;
+                }
+            }
+        }
 
         private GwSpawn RunSpawnHook(GwSpawn offered)
         {

@@ -7,7 +7,7 @@ using UnityEngine.SceneManagement;
 
 namespace Groundwork
 {
-    /// <summary>Tells where the ground of your own level is, from a cache over Unity's rays.</summary>
+    /// <summary>Tells where the ground of your own level is, from its colliders' shapes.</summary>
     [AddComponentMenu("Groundwork/Scene Ground")]
     [DisallowMultipleComponent]
     [DefaultExecutionOrder(-1000)]
@@ -38,7 +38,7 @@ namespace Groundwork
         [NonSerialized] private GroundSettings applied;
         [NonSerialized] private ColliderBook book;
         [NonSerialized] private PhysicsRays rays;
-        [NonSerialized] private ColliderWatcher watcher;
+        [NonSerialized] private ColliderShapes shapes;
         private readonly List<GwArea> editedAreas = new();
         private readonly List<GroundEvent> events = new();
 
@@ -54,16 +54,16 @@ namespace Groundwork
             GroundSettings wanted = settings.ToCore();
             Service.Configure(wanted);
             applied = wanted;
-            rays.Mask = (int)applied.CollisionMask;
+            rays.Mask = shapes.Mask = (int)applied.CollisionMask;
             book.IgnoreRules = applied.Ignore.Length > 0 ? ground : null;
             book.Refresh();
-            watcher = applied.WatchColliders ? watcher ?? new ColliderWatcher(ground, book) : null;
         }
 
         private void OnEnable()
         {
             book = new ColliderBook();
             rays = new PhysicsRays(book);
+            shapes = new ColliderShapes(book);
             ground = new Ground(new GroundSettings(), rays) { SpawnHook = RunSpawnHook };
             if (Enabled.Count > 0)
             {
@@ -87,7 +87,8 @@ namespace Groundwork
             TerrainCallbacks.textureChanged -= OnTextureChanged;
             Enabled.Remove(this);
             ground?.Dispose();
-            (ground, watcher, applied) = (null, null, null);
+            shapes?.Dispose();
+            (ground, shapes, applied) = (null, null, null);
         }
 
         private void OnValidate()
@@ -106,9 +107,18 @@ namespace Groundwork
             }
             book.Refresh();
             FollowFocus();
-            ground.Tick();
-            // After the rays: what changed before now reaches the physics in the step that follows.
-            watcher?.Tick((int)applied.WatchEvery, rays.Mask);
+            // Shapes are read from transforms and checked against rays, so the two must agree.
+            Physics.SyncTransforms();
+            ground.Tick(shapes);
+            while (ground.NextUnreadable(out ulong id))
+            {
+                if (book.Find(id) is Collider collider && collider != null)
+                {
+                    Debug.LogWarning(
+                        $"SceneGround: queries over \"{collider.name}\" cast rays, which is slower, because it cannot be read. {ColliderShapes.Advice(collider)}",
+                        collider);
+                }
+            }
             editedAreas.ForEach(area => ground.Invalidate(area));
             editedAreas.Clear();
             InvokeEvents();
@@ -163,11 +173,12 @@ namespace Groundwork
             {
                 ground.EnterScene();
             }
-            if (watcher != null)
+            else if (applied?.WatchColliders == true)
             {
-                watcher.List(rays.Mask);
+                Physics.SyncTransforms();
+                ground.ListAgain(shapes);
             }
-            else if (mode != LoadSceneMode.Single)
+            else
             {
                 ground.Invalidate();
             }
@@ -186,7 +197,7 @@ namespace Groundwork
             }
         }
 
-        /// <summary>Drops the tiles now and after the next rays, which may come before the collider changes.</summary>
+        /// <summary>Drops the tiles now and after the next reading, which may come before the collider changes.</summary>
         private void DropTerrain(Terrain terrain, RectInt region, int cells)
         {
             Vector3 origin = terrain.GetPosition();

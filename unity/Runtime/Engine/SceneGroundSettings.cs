@@ -25,13 +25,13 @@ namespace Groundwork
         [Tooltip("Whether the spawn is put on the ground under it.")]
         public bool spawnOnGround = true;
 
-        /// <summary>The height that rays start from. It must be above all ground.</summary>
+        /// <summary>Nothing over this height is ground. With Infinity, ground is found at any altitude.</summary>
         [Header("Rays")]
-        [Tooltip("The height that rays start from. It must be above all ground.")]
-        [Range(-10000, 10000)] public float rayTop = 1000;
+        [Tooltip("Nothing over this height is ground. With Infinity, ground is found at any altitude.")]
+        public float rayTop = float.PositiveInfinity;
 
-        /// <summary>How far a ray goes down.</summary>
-        [Tooltip("How far a ray goes down.")]
+        /// <summary>How far under Ray Top ground is found, if that is set.</summary>
+        [Tooltip("How far under Ray Top ground is found, if that is set.")]
         [Range(0.01f, 20000)] public float rayLength = 2000;
 
         /// <summary>The physics layers that can be ground.</summary>
@@ -44,7 +44,7 @@ namespace Groundwork
 
         /// <summary>How many moving and ignored colliders a ray goes through.</summary>
         [Tooltip("How many moving and ignored colliders a ray goes through.")]
-        [Range(0, 16)] public int maxSkips = 4;
+        [Range(0, 256)] public int maxSkips = 64;
 
         /// <summary>How far above a position GroundYBelow still finds a floor.</summary>
         [Tooltip("How far above a position GroundYBelow still finds a floor.")]
@@ -55,8 +55,16 @@ namespace Groundwork
         [Tooltip("Whether heights are cached. If not, every query casts.")]
         public bool cache = true;
 
-        /// <summary>How far a cached height may be from a ray's. Zero selects a plain grid.</summary>
-        [Tooltip("How far a cached height may be from a ray's. Zero selects a plain grid.")]
+        /// <summary>The time that one fixed update may spend on reading colliders, in milliseconds.</summary>
+        [Tooltip("The time that one fixed update may spend on reading colliders, in milliseconds.")]
+        [Min(0.01f)] public float shapeBudgetMs = 2;
+
+        /// <summary>Samples tiles with rays, and does not make them from shapes. Samples can miss narrow things.</summary>
+        [Tooltip("Samples tiles with rays, and does not make them from shapes. Samples can miss narrow things.")]
+        public bool sampling;
+
+        /// <summary>With sampling, how far a height may be from a ray's. Zero selects a plain grid.</summary>
+        [Tooltip("With sampling, how far a height may be from a ray's. Zero selects a plain grid.")]
         [Range(0, 1)] public float accuracy = 0.01f;
 
         /// <summary>The side of a cell.</summary>
@@ -110,6 +118,8 @@ namespace Groundwork
             MaxSkips = (uint)maxSkips,
             StepHeight = stepHeight,
             Cache = cache,
+            ShapeBudgetMs = Math.Round(shapeBudgetMs, 6),
+            Sampling = sampling,
             Accuracy = accuracy,
             CellSize = cellSize,
             TileCells = (uint)tileCells,

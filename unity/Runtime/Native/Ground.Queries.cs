@@ -38,6 +38,21 @@ namespace Groundwork.Native
             return height;
         }
 
+        /// <summary><see cref="GroundYBelow"/> for each position, with their rays cast together.</summary>
+        public void GroundYBelowMany(ReadOnlySpan<GwVec3> positions, Span<GwHeight> heights)
+        {
+            if (heights.Length < positions.Length)
+            {
+                throw new ArgumentException("There are fewer heights than positions.", nameof(heights));
+            }
+            GwRays rays = Rays();
+            fixed (GwVec3* from = &MemoryMarshal.GetReference(positions))
+            fixed (GwHeight* to = heights)
+            {
+                Check(Api.gw_ground_y_below_many(handle.Id, &rays, from, (nuint)positions.Length, to));
+            }
+        }
+
         /// <summary>The height, normal and collider at a point.</summary>
         public GwGroundHit GroundAt(double x, double z)
         {

@@ -29,7 +29,7 @@ namespace Groundwork.Native
 
     public sealed unsafe partial class Ground
     {
-        /// <summary>Spends one tick's rays, or without a caster leaves them for <see cref="TakeRays"/>.</summary>
+        /// <summary>For a host that has only rays: spends one tick's, or without a caster leaves them for <see cref="TakeRays"/>.</summary>
         public void Tick()
         {
             GwRays rays = Rays();

@@ -33,10 +33,10 @@ namespace Groundwork.Native
         /// <summary>Whether the spawn is put on the ground under it.</summary>
         public bool SpawnOnGround { get => values.SpawnOnGround != 0; set => values.SpawnOnGround = value ? 1u : 0u; }
 
-        /// <summary>The height that rays start from, above all ground.</summary>
+        /// <summary>Nothing over this height is ground. Infinity leaves it unset.</summary>
         public double RayTop { get => values.RayTop; set => values.RayTop = value; }
 
-        /// <summary>How far a ray goes down.</summary>
+        /// <summary>How far under RayTop ground is found, if that is set.</summary>
         public double RayLength { get => values.RayLength; set => values.RayLength = value; }
 
         /// <summary>How many moving and ignored colliders a ray goes through.</summary>
@@ -48,7 +48,13 @@ namespace Groundwork.Native
         /// <summary>Whether heights are cached. If not, every query casts.</summary>
         public bool Cache { get => values.Cache != 0; set => values.Cache = value ? 1u : 0u; }
 
-        /// <summary>How far a cached height may be from a ray's. Zero selects a plain grid.</summary>
+        /// <summary>The time that one tick may spend on the host's shapes, in milliseconds.</summary>
+        public double ShapeBudgetMs { get => values.ShapeBudgetMs; set => values.ShapeBudgetMs = value; }
+
+        /// <summary>Whether tiles are sampled with rays, and not made from shapes.</summary>
+        public bool Sampling { get => values.Sampling != 0; set => values.Sampling = value ? 1u : 0u; }
+
+        /// <summary>With Sampling, how far a height may be from a ray's. Zero selects a plain grid.</summary>
         public double Accuracy { get => values.Accuracy; set => values.Accuracy = value; }
 
         /// <summary>The side of a cell.</summary>
@@ -72,7 +78,7 @@ namespace Groundwork.Native
         /// <summary>Whether static colliders that come, go or move drop the tiles under them.</summary>
         public bool WatchColliders { get => values.WatchColliders != 0; set => values.WatchColliders = value ? 1u : 0u; }
 
-        /// <summary>Ticks between two reports of a collider.</summary>
+        /// <summary>Ticks between two looks at a collider.</summary>
         public uint WatchEvery { get => values.WatchEvery; set => values.WatchEvery = value; }
 
         /// <summary>Prefixes of the entity ids that are never ground.</summary>

@@ -32,6 +32,7 @@ const LIBRARY: &str = "#if UNITY_IOS && !UNITY_EDITOR
 const PUBLIC: &str = "GwAnswer GwArea GwBounds GwClips GwColour GwDebugSquare GwDetail
     GwGroundEventKind GwGroundHit GwGroundStats GwHeight GwHeightfieldInfo GwHit GwHitKind GwLot
     GwMatchedBy GwPoint GwQuat GwRay GwRejection GwRoadClass GwRoles GwShapeBox GwSpawn
+    GwBody GwDiagonal GwShape GwShapeKind GwSides
     GwSquareState GwStatus GwTextureFormat GwTile GwTileEventKind GwVec3 GwWorldStats";
 
 fn access(name: &str) -> &'static str {

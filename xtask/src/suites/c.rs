@@ -23,7 +23,8 @@ pub fn run() -> Result<()> {
 
     with_shared_library(&sdk, "tests/limits.c")?.run()?;
 
-    example(&sdk, "ground", "y = 1.00, then 1.00; 1 of 2 from the cache")?;
+    example(&sdk, "ground", "y = 3.00, and 0.00 under the deck; 1 of 2 from the cache")?;
+    example(&sdk, "sampled_ground", "y = 1.00, then 1.00; 1 of 2 from the cache")?;
     example(&sdk, "site", "0 problems; the spawn stands on the terrain")?;
     example(&sdk, "world", "5 tiles loaded, 0 failed")
 }

@@ -60,6 +60,7 @@ impl Directory {
     }
 
     /// Runs `read` until no removal overlaps it.
+    #[inline(always)]
     pub fn read<T>(&self, read: impl Fn() -> T) -> T {
         let backoff = crossbeam::utils::Backoff::new();
         loop {

@@ -1,5 +1,7 @@
 //! From world coordinates to tiles and cells.
 
+use glam::Vec2;
+
 use crate::ground::{Area, Settings};
 
 /// Adding this to a number under 2¹⁹ leaves it in the sum's bits as 32.32 fixed point. That is one
@@ -17,6 +19,12 @@ impl TileKey {
         Self(((column + ORIGIN_TILE) << 32 | (row + ORIGIN_TILE)) as u64)
     }
 
+    /// The square of tiles that holds this one, when the world is cut into squares `side` tiles wide.
+    pub fn block(self, side: i64) -> TileRange {
+        let first = self.indices().map(|index| index - index.rem_euclid(side));
+        TileRange { first, last: first.map(|index| index + side - 1) }
+    }
+
     fn indices(self) -> [i64; 2] {
         [self.0 >> 32, self.0 & 0xffff_ffff].map(|half| half as i64 - ORIGIN_TILE)
     }
@@ -31,11 +39,6 @@ pub struct Offset {
 
 impl Offset {
     pub const ONE: f64 = (1u64 << 32) as f64;
-
-    /// The quarter that holds this position, row by row, and the position inside that quarter.
-    pub fn descend(self) -> (usize, Self) {
-        ((self.u >> 31 | self.v >> 31 << 1) as usize, Self { u: self.u << 1, v: self.v << 1 })
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +47,22 @@ pub struct Location {
     /// Counting row by row.
     pub cell: usize,
     pub offset: Offset,
+    /// The position inside the tile, measured as `offset` is in the cell.
+    in_tile: Offset,
+}
+
+impl Location {
+    /// The least corner of a tile.
+    pub const FIRST_CORNER: Self = {
+        let zero = Offset { u: 0, v: 0 };
+        Self { tile: TileKey(0), cell: 0, offset: zero, in_tile: zero }
+    };
+
+    /// The position inside the tile, each axis from 0 to 1.
+    #[inline(always)]
+    pub fn in_tile(&self) -> Vec2 {
+        Vec2::new(self.in_tile.u as f32, self.in_tile.v as f32) * (1.0 / Offset::ONE) as f32
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,6 +92,7 @@ impl Grid {
             tile: TileKey(x & !0xffff_ffff | z >> 32),
             cell: ((down >> 32) * u64::from(self.tile_cells as u32) + (across >> 32)) as usize,
             offset: Offset { u: across as u32, v: down as u32 },
+            in_tile: Offset { u: x as u32, v: z as u32 },
         }
     }
 
@@ -85,6 +105,10 @@ impl Grid {
     pub fn area_of(&self, tile: TileKey) -> Area {
         let [x, z] = tile.indices().map(|index| index as f64 * self.tile_size());
         Area::new(x, z, x + self.tile_size(), z + self.tile_size())
+    }
+
+    pub fn area_of_range(&self, range: &TileRange) -> Area {
+        self.area_of(range.first()).union(self.area_of(TileKey::new(range.last[0], range.last[1])))
     }
 
     pub fn tiles_over(&self, area: &Area) -> TileRange {
@@ -106,6 +130,10 @@ pub struct TileRange {
 impl TileRange {
     fn side(&self, axis: usize) -> i64 {
         self.last[axis] - self.first[axis] + 1
+    }
+
+    pub fn first(&self) -> TileKey {
+        TileKey::new(self.first[0], self.first[1])
     }
 
     pub fn count(&self) -> u64 {

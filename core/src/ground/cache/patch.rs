@@ -1,14 +1,14 @@
-//! One cell's surface in sixteen bytes.
+//! One cell's highest floor in sixteen bytes.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
-use glam::{DVec2, DVec3, IVec4, Vec4, Vec4Swizzles};
+use glam::{DVec2, IVec4, Vec4, Vec4Swizzles};
 
 use super::grid::Offset;
 
-/// Heights over a unit square.
+/// A value that changes evenly from point to point, such as a height.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plane {
     pub at_origin: f64,
@@ -22,6 +22,10 @@ impl Plane {
 
     pub fn at(&self, point: DVec2) -> f64 {
         self.at_origin + self.rise.dot(point)
+    }
+
+    pub fn minus(&self, other: &Self) -> Self {
+        Self { at_origin: self.at_origin - other.at_origin, rise: self.rise - other.rise }
     }
 }
 
@@ -47,24 +51,17 @@ impl Fold {
 /// A [`Fold`] as `base + scale × max(a·u + b·v, d·u + e·v + c)`, with a negative scale for a ridge.
 ///
 /// The words are `base`; `c` and `scale`; `a` and `b`; `d` and `e`. `base` is an `f32`, `scale` the
-/// top half of one, and the rest are `i16`. A zero scale marks a cell with no surface of its own,
-/// and `base` then holds a [`Special`].
+/// top half of one, and the rest are `i16`. A zero scale marks a cell with no simple surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Patch(pub [u32; 4]);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Special {
-    Casts,
-    Empty,
-    /// Split into the quad with this index.
-    Split(u32),
-}
 
 /// The side of the square as `height` measures it: an [`Offset`] halved to fit an `i32`.
 const SIDE: f32 = (1u32 << 31) as f32;
 const TOP_HALF: u32 = 0xffff_0000;
 
 impl Patch {
+    pub const NONE: Self = Self([0; 4]);
+
     /// Packs a fold, unless rounding could move it by more than `allowed`.
     pub fn pack(fold: &Fold, allowed: f64) -> Option<Self> {
         let [first, second] = fold.planes;
@@ -83,22 +80,9 @@ impl Patch {
         (rounding <= allowed).then_some(Self([base.to_bits(), c | scale, a | b << 16, d | e << 16]))
     }
 
-    pub fn from_special(special: Special) -> Self {
-        let code = match special {
-            Special::Casts => 0,
-            Special::Empty => 1,
-            Special::Split(quad) => quad + 2,
-        };
-        Self([code, 0, 0, 0])
-    }
-
     #[inline(always)]
-    pub fn special(&self) -> Option<Special> {
-        (self.0[1] == 0).then(|| match self.0[0] {
-            0 => Special::Casts,
-            1 => Special::Empty,
-            code => Special::Split(code - 2),
-        })
+    pub fn is_some(&self) -> bool {
+        self.0[1] != 0
     }
 
     /// The height, with the four products taken side by side.
@@ -121,14 +105,6 @@ impl Patch {
     fn higher(&self, [first, second]: [f32; 2]) -> f32 {
         // Not `max`, whose care for NaN costs four more instructions.
         f32::from_bits(self.0[0]) + self.scale() * if first > second { first } else { second }
-    }
-
-    /// The normal, given the side of the square that the patch covers.
-    pub fn normal(&self, at: Offset, size: f64) -> DVec3 {
-        let [first, second] = self.sides(at);
-        let rise = halves(self.0[if first > second { 2 } else { 3 }]);
-        let [along_x, along_z] = rise.map(|term| f64::from(term * self.scale() * SIDE));
-        DVec3::new(-along_x, size, -along_z).normalize()
     }
 
     #[inline(always)]

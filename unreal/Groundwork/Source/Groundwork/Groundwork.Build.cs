@@ -7,7 +7,7 @@ public class Groundwork : ModuleRules
     {
         PCHUsage = PCHUsageMode.UseExplicitOrSharedPCHs;
         PublicDependencyModuleNames.AddRange(new[] { "Core", "CoreUObject", "Engine", "DeveloperSettings" });
-        PrivateDependencyModuleNames.AddRange(new[] { "MeshDescription", "PhysicsCore", "ProceduralMeshComponent", "StaticMeshDescription" });
+        PrivateDependencyModuleNames.AddRange(new[] { "Landscape", "MeshDescription", "PhysicsCore", "ProceduralMeshComponent", "StaticMeshDescription" });
 
         string ThirdParty = Path.Combine(PluginDirectory, "Source", "ThirdParty");
         PublicIncludePaths.Add(Path.Combine(ThirdParty, "include"));

@@ -123,6 +123,6 @@ pub fn on_the_oldest_glibc(packages: &Unzipped, work: &Path) -> Result<()> {
 
 fn answers(mut example: Command) -> Result<()> {
     let printed = example.read()?;
-    ensure!(printed.contains("y = 1.00, then 1.00"), "{EXAMPLE} printed {printed:?}");
+    ensure!(printed.contains("y = 3.00, and 0.00 under the deck"), "{EXAMPLE} printed {printed:?}");
     Ok(())
 }

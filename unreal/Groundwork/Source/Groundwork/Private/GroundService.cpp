@@ -16,6 +16,10 @@
 
 namespace Groundwork {
 
+/** Further up and down than any setting lets ground lie, in metres. */
+constexpr double MaxDepth = 30000;
+constexpr double HighestRayTop = 1000000;
+
 /** Strings as the core takes them, for the length of a call. */
 struct FUtf8List {
     explicit FUtf8List(const TArray<FString> &Strings) {
@@ -61,11 +65,14 @@ bool FGroundService::Configure(const UGroundworkSettings &Settings) {
     Core.spawn = ToCore(Settings.Spawn);
     Core.spawn_yaw = YawToCore(Settings.SpawnYaw);
     Core.spawn_on_ground = Settings.bSpawnOnGround;
-    Core.ray_top = ToMetres(Settings.RayTop);
+    // The default stays unless a top is set.
+    Core.ray_top = Settings.RayTop > HighestRayTop ? Core.ray_top : ToMetres(Settings.RayTop);
     Core.ray_length = ToMetres(Settings.RayLength);
     Core.max_skips = static_cast<uint32>(Settings.MaxSkips);
     Core.step_height = ToMetres(Settings.StepHeight);
     Core.cache = Settings.bCache;
+    Core.shape_budget_ms = Settings.ShapeBudgetMs;
+    Core.sampling = Settings.bSampling;
     Core.accuracy = ToMetres(Settings.Accuracy);
     Core.cell_size = ToMetres(Settings.CellSize);
     Core.tile_cells = static_cast<uint32>(Settings.TileCells);
@@ -89,8 +96,6 @@ bool FGroundService::Configure(const UGroundworkSettings &Settings) {
     ObjectTypes = Types;
     bIgnoresAny = Settings.Ignore.Num() > 0;
     bWatches = Settings.bWatchColliders;
-    WatchEvery = Settings.WatchEvery;
-    Phase = 0;
     Kinds.Reset();
     return true;
 }
@@ -106,17 +111,18 @@ GwHit FGroundService::operator()(const GwRay &Ray) {
 void FGroundService::Tick(const FTraceDelegate &OnDone) {
     using namespace Groundwork;
     Kinds.Reset();
-    if (bWatches) {
-        if (Phase == 0) {
-            ListColliders();
-        }
-        for (int32 Index = Phase; Index < Watched.Num(); Index += WatchEvery) {
-            LookAt(Watched[Index]);
-        }
-        Phase = (Phase + 1) % WatchEvery;
-    }
-
+    ForgetDestroyed();
     Succeeded(Ground.tick());
+    Succeeded(Ground.read_shapes(*this, &Rays));
+    for (uint64_t Id = 0; Logged(Ground.next_unreadable(Id)) != 0;) {
+        if (const UPrimitiveComponent *Component = FindComponent(Id)) {
+            UE_LOG(LogGroundwork, Warning,
+                   TEXT("Queries over %s trace, which is slower, because its collision cannot be read. "
+                        "Give a static mesh simple collision or Allow CPU Access, and a landscape a "
+                        "Simple Collision Mip Level of 0."),
+                   *Component->GetPathName());
+        }
+    }
     GwRay Ray{};
     while (Logged(Ground.take_rays(&Ray, 1)) == 1) {
         const uint32 Key = static_cast<uint32>(Ray.ticket);
@@ -137,7 +143,8 @@ void FGroundService::FinishTrace(const FTraceDatum &Datum) {
 void FGroundService::NoteLevelChange() {
     Kinds.Reset();
     if (bWatches) {
-        ListColliders();
+        Groundwork::Succeeded(Ground.list_again());
+        Groundwork::Succeeded(Ground.read_shapes(*this, &Rays));
     } else {
         Groundwork::Logged(Ground.invalidate());
     }
@@ -225,42 +232,39 @@ GwHit FGroundService::Resolve(const TArray<FHitResult> &Hits) {
     return Logged(groundwork::resolve_hits(Crossed.data(), Crossed.size()));
 }
 
-/** Unreal has no event for a component that moves or appears, so the physics is asked. */
-void FGroundService::ListColliders() {
-    const FCollisionShape Everywhere = FCollisionShape::MakeBox(FVector(1e7, 1e7, 3e6));
+void FGroundService::list(const GwArea &Area, std::vector<GwBody> &Bodies) {
+    using namespace Groundwork;
+    const FBox Column(ToUnreal(GwVec3{Area.min_x, -MaxDepth, Area.min_z}), ToUnreal(GwVec3{Area.max_x, MaxDepth, Area.max_z}));
     TArray<FOverlapResult> Overlaps;
-    World.OverlapMultiByObjectType(Overlaps, FVector(0, 0, 0), FQuat::Identity, ObjectTypes,
-                                   Everywhere, Params);
-
-    const TSet<uint64> Before(Watched);
-    TSet<uint64> Now;
+    World.OverlapMultiByObjectType(Overlaps, Column.GetCenter(), FQuat::Identity, ObjectTypes,
+                                   FCollisionShape::MakeBox(Column.GetExtent()), Params);
     for (const FOverlapResult &Overlap : Overlaps) {
         UPrimitiveComponent *Component = Overlap.GetComponent();
         if (Component != nullptr && KindOf(*Component) == GW_HIT_GROUND) {
-            Now.Add(IdOf(*Component));
+            // Each instance of a mesh is a body of its own, so only those nearby are read.
+            const uint64 Id = IdOf(*Component) << 32 | static_cast<uint32>(Overlap.ItemIndex);
+            Bodies.push_back(FComponentShapes::Describe(*Component, Overlap.ItemIndex, Id));
         }
-    }
-    Watched = Now.Array();
-    for (const uint64 Id : Now.Difference(Before)) {
-        LookAt(Id);
-    }
-    for (const uint64 Id : Before.Difference(Now)) {
-        Groundwork::Succeeded(Ground.watch_collider(Id, nullptr, 0));
-        Ids.Remove(Components.FindRef(Id));
-        Components.Remove(Id);
     }
 }
 
-void FGroundService::LookAt(uint64 Id) {
-    using Groundwork::ToCore;
-    if (const UPrimitiveComponent *Component = FindComponent(Id)) {
-        const FBoxSphereBounds Local = Component->CalcLocalBounds();
-        const FTransform &ToWorld = Component->GetComponentTransform();
-        const GwShapeBox Box = {ToCore(ToWorld.TransformPosition(Local.Origin)),
-                                ToCore(ToWorld.TransformVector(FVector(Local.BoxExtent.X, 0, 0))),
-                                ToCore(ToWorld.TransformVector(FVector(0, Local.BoxExtent.Y, 0))),
-                                ToCore(ToWorld.TransformVector(FVector(0, 0, Local.BoxExtent.Z))),
-                                0};
-        Groundwork::Succeeded(Ground.watch_collider(Id, &Box, 1));
+void FGroundService::read(uint64_t Body, const GwArea & /*Area*/, std::vector<GwShape> &Shapes) {
+    if (UPrimitiveComponent *Component = FindComponent(Body >> 32)) {
+        Reader.Read(*Component, static_cast<int32>(Body), Body >> 32, Params.bTraceComplex, Shapes);
     }
+}
+
+void FGroundService::ForgetDestroyed() {
+    if (Components.Num() < PruneAt) {
+        return;
+    }
+    Ids.Reset();
+    for (auto Entry = Components.CreateIterator(); Entry; ++Entry) {
+        if (Entry.Value().IsValid()) {
+            Ids.Add(Entry.Value(), Entry.Key());
+        } else {
+            Entry.RemoveCurrent();
+        }
+    }
+    PruneAt = 2 * Components.Num() + 64;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "CollisionQueryParams.h"
+#include "ComponentShapes.h"
 #include "CoreMinimal.h"
 #include "WorldCollision.h"
 #include "groundwork.hpp"
@@ -9,8 +10,8 @@ class UGroundworkSettings;
 class UPrimitiveComponent;
 class UWorld;
 
-/** The core's service, with one world's collision as its rays and its colliders. */
-struct FGroundService {
+/** The core's service, with one world's collision as its rays and its shapes. */
+struct FGroundService : groundwork::ShapeSource {
     explicit FGroundService(UWorld &InWorld);
 
     bool Configure(const UGroundworkSettings &Settings);
@@ -21,7 +22,13 @@ struct FGroundService {
     /** Traces one ray at once. */
     GwHit operator()(const GwRay &Ray);
 
-    /** Starts this frame's asynchronous traces, and looks at a share of the colliders. */
+    virtual void list(const GwArea &Area, std::vector<GwBody> &Bodies) override;
+    virtual void read(uint64_t Body, const GwArea &Area, std::vector<GwShape> &Shapes) override;
+
+    /** For a change that the user has announced, which may have been made to a mesh. */
+    void ForgetMeshes() { Reader.Forget(); }
+
+    /** Reads this frame's share of the collision, and starts its asynchronous traces. */
     void Tick(const FTraceDelegate &OnDone);
     void FinishTrace(const FTraceDatum &Datum);
 
@@ -42,8 +49,7 @@ private:
     bool IsIgnored(const UPrimitiveComponent &Component) const;
     uint64 IdOf(UPrimitiveComponent &Component);
     GwHit Resolve(const TArray<FHitResult> &Hits);
-    void ListColliders();
-    void LookAt(uint64 Id);
+    void ForgetDestroyed();
 
     UWorld &World;
     GwRays Rays;
@@ -63,7 +69,6 @@ private:
     TMap<const UPrimitiveComponent *, GwHitKind> Kinds;
 
     bool bWatches = false;
-    int32 WatchEvery = 1;
-    int32 Phase = 0;
-    TArray<uint64> Watched;
+    FComponentShapes Reader;
+    int32 PruneAt = 0;
 };

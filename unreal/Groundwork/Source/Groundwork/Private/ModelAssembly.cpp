@@ -1,7 +1,9 @@
 #include "ModelAssembly.h"
 
+#include "ComponentShapes.h"
 #include "Components/InstancedStaticMeshComponent.h"
 #include "Engine/CollisionProfile.h"
+#include "Engine/StaticMesh.h"
 #include "GroundworkAxes.h"
 #include "GroundworkLog.h"
 #include "GroundworkModelComponent.h"
@@ -42,13 +44,16 @@ UMeshComponent *FModelAssembly::MakeNext() {
     UMaterialInterface *Surface = Surfaces.For(Meshes[First.mesh]);
 
     UMeshComponent *Part = nullptr;
+    UObject *HoldsTriangles = nullptr;
     if (Batch.size() > 1) {
         TArray<FTransform> Transforms;
         for (const GwModelInstance &Instance : Batch) {
             Transforms.Add(ToUnreal(Instance));
         }
         auto *Many = NewObject<UInstancedStaticMeshComponent>(&Owner, NAME_None, RF_Transient);
-        Many->SetStaticMesh(Mesh.CreateStaticMesh(*Many, Surface, bSolid));
+        UStaticMesh *Shared = Mesh.CreateStaticMesh(*Many, Surface, bSolid);
+        HoldsTriangles = Shared;
+        Many->SetStaticMesh(Shared);
         Many->AddInstances(Transforms, false);
         Part = Many;
     } else {
@@ -57,7 +62,10 @@ UMeshComponent *FModelAssembly::MakeNext() {
         Lone->ComponentTags.Add(FName(*FString(UTF8_TO_TCHAR(First.name)).Left(NAME_SIZE - 1)));
         Lone->SetRelativeTransform(ToUnreal(First));
         Mesh.Fill(*Lone, bSolid);
-        Part = Lone;
+        HoldsTriangles = Part = Lone;
+    }
+    if (bSolid && Meshes[First.mesh].convex == 0) {
+        FComponentShapes::NoteGenerated(*HoldsTriangles, Logged(Model.geometry(First.mesh)));
     }
     Part->SetMaterial(0, Surface);
     // BlockAll is WorldStatic, which makes a Movable component ground.

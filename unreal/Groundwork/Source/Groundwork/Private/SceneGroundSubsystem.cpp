@@ -19,6 +19,24 @@ static EGroundworkAnswer ReadHeight(const groundwork::Result<GwHeight> &Height, 
     return static_cast<EGroundworkAnswer>(Answer);
 }
 
+template <class Place, class Query>
+static TArray<double> ReadHeights(const TArray<Place> &Places, const FGroundService &Service, Query Ask) {
+    std::vector<decltype(ToCore(Places[0]))> Asked;
+    Asked.reserve(static_cast<size_t>(Places.Num()));
+    for (const Place &Each : Places) {
+        Asked.push_back(ToCore(Each));
+    }
+    std::vector<GwHeight> Answers(Asked.size());
+    TArray<double> Heights;
+    if (Succeeded((Service.Ground.*Ask)(Asked.data(), Asked.size(), Answers.data(), Service.RaysIfAllowed()))) {
+        Heights.Reserve(Places.Num());
+        for (const GwHeight &Answer : Answers) {
+            Heights.Add(ToCentimetres(Answer.y));
+        }
+    }
+    return Heights;
+}
+
 static FGroundworkHit ReadSurface(const groundwork::Result<GwGroundHit> &Surface,
                                   const FVector2D &Point, const FGroundService &Service) {
     FGroundworkHit Hit;
@@ -130,21 +148,11 @@ EGroundworkAnswer USceneGroundSubsystem::GroundZ(FVector2D Point, double &Z) {
 }
 
 TArray<double> USceneGroundSubsystem::GroundZMany(const TArray<FVector2D> &Points) {
-    std::vector<GwPoint> Asked;
-    Asked.reserve(static_cast<size_t>(Points.Num()));
-    for (const FVector2D &Point : Points) {
-        Asked.push_back(Groundwork::ToCore(Point));
-    }
-    std::vector<GwHeight> Answers(Asked.size());
-    TArray<double> Heights;
-    if (Groundwork::Succeeded(Service->Ground.ground_y_many(
-            Asked.data(), Asked.size(), Answers.data(), Service->RaysIfAllowed()))) {
-        Heights.Reserve(Points.Num());
-        for (const GwHeight &Answer : Answers) {
-            Heights.Add(Groundwork::ToCentimetres(Answer.y));
-        }
-    }
-    return Heights;
+    return Groundwork::ReadHeights(Points, *Service, &groundwork::Ground::ground_y_many);
+}
+
+TArray<double> USceneGroundSubsystem::GroundZBelowMany(const TArray<FVector> &Locations) {
+    return Groundwork::ReadHeights(Locations, *Service, &groundwork::Ground::ground_y_below_many);
 }
 
 EGroundworkAnswer USceneGroundSubsystem::GroundZBelow(FVector Location, double &Z) {
@@ -212,20 +220,27 @@ int32 USceneGroundSubsystem::Prefetch(FBox2D Area) {
 }
 
 int32 USceneGroundSubsystem::Invalidate(FBox2D Area) {
+    Service->ForgetMeshes();
     return Groundwork::CountOf(Service->Ground.invalidate(Groundwork::ToCore(Area)));
 }
 
 int32 USceneGroundSubsystem::InvalidateCircle(FVector2D Centre, double Radius) {
     using namespace Groundwork;
+    Service->ForgetMeshes();
     return CountOf(Service->Ground.invalidate(ToCore(Centre), ToMetres(Radius)));
 }
 
 int32 USceneGroundSubsystem::InvalidateAll() {
+    Service->ForgetMeshes();
     return Groundwork::CountOf(Service->Ground.invalidate());
 }
 
 int32 USceneGroundSubsystem::Publish(const FString &Topic) {
-    return Groundwork::CountOf(Service->Ground.publish(TCHAR_TO_UTF8(*Topic)));
+    const int32 Tiles = Groundwork::CountOf(Service->Ground.publish(TCHAR_TO_UTF8(*Topic)));
+    if (Tiles > 0) {
+        Service->ForgetMeshes();
+    }
+    return Tiles;
 }
 
 bool USceneGroundSubsystem::SetHeights(const FString &Id, const TArray<double> &Heights,

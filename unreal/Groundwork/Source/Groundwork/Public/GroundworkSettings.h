@@ -30,12 +30,11 @@ public:
     UPROPERTY(Config, EditAnywhere, Category = "World")
     bool bSpawnOnGround = true;
 
-    /** The height that rays start from. It must be above all ground. */
-    UPROPERTY(Config, EditAnywhere, Category = "Rays",
-              meta = (ClampMin = "-1000000", ClampMax = "1000000"))
-    double RayTop = 100000;
+    /** Nothing over this is ground. Above 1,000,000 it is unset, and ground is found at any altitude. */
+    UPROPERTY(Config, EditAnywhere, Category = "Rays", meta = (ClampMin = "-1000000"))
+    double RayTop = 9999999;
 
-    /** How far rays go down. */
+    /** How far under RayTop ground is found, if that is set. */
     UPROPERTY(Config, EditAnywhere, Category = "Rays",
               meta = (ClampMin = "1", ClampMax = "2000000"))
     double RayLength = 200000;
@@ -53,8 +52,8 @@ public:
     TArray<FString> Ignore;
 
     /** How many moving and ignored components a ray goes through. */
-    UPROPERTY(Config, EditAnywhere, Category = "Rays", meta = (ClampMin = "0", ClampMax = "16"))
-    int32 MaxSkips = 4;
+    UPROPERTY(Config, EditAnywhere, Category = "Rays", meta = (ClampMin = "0", ClampMax = "256"))
+    int32 MaxSkips = 64;
 
     /** How far above a position GroundZBelow still finds a floor. */
     UPROPERTY(Config, EditAnywhere, Category = "Rays", meta = (ClampMin = "0", ClampMax = "1000"))
@@ -64,7 +63,15 @@ public:
     UPROPERTY(Config, EditAnywhere, Category = "Tiles")
     bool bCache = true;
 
-    /** How far a cached height may be from a trace's. Zero selects a plain grid. */
+    /** The time that one frame may spend on reading collision, in milliseconds. */
+    UPROPERTY(Config, EditAnywhere, Category = "Tiles", meta = (ClampMin = "0.01", ClampMax = "1000"))
+    double ShapeBudgetMs = 2;
+
+    /** Samples tiles with traces, and does not read collision. Samples can miss narrow things. */
+    UPROPERTY(Config, EditAnywhere, Category = "Tiles")
+    bool bSampling = false;
+
+    /** With sampling, how far a height may be from a trace's. Zero selects a plain grid. */
     UPROPERTY(Config, EditAnywhere, Category = "Tiles", meta = (ClampMin = "0", ClampMax = "100"))
     double Accuracy = 1;
 

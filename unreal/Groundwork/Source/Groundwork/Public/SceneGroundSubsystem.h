@@ -26,8 +26,8 @@ DECLARE_DYNAMIC_DELEGATE_RetVal_OneParam(FGroundworkSpawn, FGroundworkSpawnHook,
                                          const FGroundworkSpawn &, Spawn);
 
 /**
- * Tells where the ground of your own level is, in centimetres with Z up. GroundZ, GroundZMany and
- * GroundZBelow work on any thread, and trace only on the game thread. The rest is the game
+ * Tells where the ground of your own level is, in centimetres with Z up. GroundZ, GroundZBelow and
+ * their Many forms work on any thread, and trace only on the game thread. The rest is the game
  * thread's.
  */
 UCLASS()
@@ -54,6 +54,10 @@ public:
     /** The floor under a location, beneath any roof or bridge. */
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     EGroundworkAnswer GroundZBelow(FVector Location, double &Z);
+
+    /** GroundZBelow for many locations at once, with NaN as in GroundZMany. */
+    UFUNCTION(BlueprintCallable, Category = "Groundwork")
+    TArray<double> GroundZBelowMany(const TArray<FVector> &Locations);
 
     /** The location, normal and component at a point. */
     UFUNCTION(BlueprintCallable, Category = "Groundwork")

@@ -1,0 +1,170 @@
+//! Spends a tick's time on the host's shapes: first to find what has changed, then to fill tiles.
+
+use std::time::{Duration, Instant};
+
+use super::blocks::Host;
+use super::pieces::MAX_PIECES;
+use super::source::{Progress, ShapeSource};
+use super::workers::Order;
+use crate::ground::cache::TileKey;
+use crate::ground::sampled::Fill;
+use crate::ground::tiles::Stage;
+use crate::ground::{Event, Ground, RayCaster};
+
+/// Blocks are listed ahead of their turn until this many shapes have been, so a small scene is
+/// looked at whole on every tick.
+const SHAPES_LISTED_EARLY: usize = 512;
+/// What listing an empty block costs, in shapes.
+const BLOCK_COST: usize = 16;
+
+/// Ticks that follow one another this closely are a loop that waits for tiles, not frames.
+const LOOP_GAP: Duration = Duration::from_millis(1);
+
+impl Ground {
+    /// Reads a host's shapes for up to `shape_budget_ms`, starts the tiles that are wanted on worker
+    /// threads, and takes in those that are done.
+    ///
+    /// [`tick_with_shapes`](Self::tick_with_shapes) calls it. A host that answers rays by ticket calls
+    /// it after [`begin_tick`](Self::begin_tick). The caster is used only to check bodies that ask for it.
+    pub fn read_shapes(
+        &mut self,
+        source: &mut (impl ShapeSource + ?Sized),
+        caster: &mut (impl RayCaster + ?Sized),
+    ) {
+        let start = Instant::now();
+        let is_looping = self.blocks.last_read.is_some_and(|last| start - last < LOOP_GAP);
+        let budget = Duration::from_secs_f64(self.settings.shape_budget_ms / 1000.0);
+        self.blocks.released.drain(..).for_each(|area| source.release(&area));
+
+        // Watching leaves half of the time to any tiles that wait.
+        let deadline = start + if self.tiles.queued() > 0 { budget / 2 } else { budget };
+        let mut host = Host { source, caster, deadline, max_skips: self.settings.max_skips };
+        self.list_in_turn(&mut host);
+        self.glance(&mut host);
+        self.take_indexed(None);
+        host.deadline = start + budget;
+        self.start_tiles(&mut host);
+        if is_looping {
+            self.take_indexed(Some(host.deadline));
+        }
+        if let Some(refusal) = self.blocks.ledger.refusal.take() {
+            self.events.push(Event::Warning(refusal));
+        }
+        self.blocks.last_read = Some(Instant::now());
+    }
+
+    /// Takes the id of a collider whose shapes could not be read, or disagreed with the host's rays.
+    /// Queries over it cast. Each is given once.
+    pub fn next_unreadable(&mut self) -> Option<u64> {
+        self.blocks.ledger.unreadable.pop()
+    }
+
+    /// Lists this tick's share of the blocks again, and lets go of those that are no longer in use.
+    fn list_in_turn(
+        &mut self,
+        host: &mut Host<impl ShapeSource + ?Sized, impl RayCaster + ?Sized>,
+    ) {
+        let count = self.blocks.all.len();
+        let due = count.div_ceil(self.settings.watch_every as usize);
+        // A few large blocks each wait for their own tick, and are not listed on every one.
+        let period = u64::from(self.settings.watch_every) / count.max(1) as u64;
+        let due = if self.now.is_multiple_of(period.max(1)) { due } else { 0 };
+        let mut cost = 0;
+        for turn in 0..count {
+            let Some(key) = self.blocks.after(self.blocks.last_listed) else { return };
+            let block = &self.blocks.all[&key];
+            cost += BLOCK_COST + block.shape_count;
+            if turn >= due && cost > SHAPES_LISTED_EARLY {
+                return;
+            }
+            self.blocks.last_listed = Some(key);
+            if !self.tiles.keeps_any_in(block.tiles) {
+                self.blocks.remove(key);
+            } else if self.settings.watch_colliders {
+                self.update_block(key, true, host);
+            }
+            if Instant::now() >= host.deadline {
+                return;
+            }
+        }
+    }
+
+    /// Goes on with the blocks that are half read, and lists those where the host sees a change.
+    fn glance(&mut self, host: &mut Host<impl ShapeSource + ?Sized, impl RayCaster + ?Sized>) {
+        for _ in 0..self.blocks.all.len() {
+            let Some(key) = self.blocks.after(self.blocks.last_glanced) else { return };
+            self.blocks.last_glanced = Some(key);
+            let block = &self.blocks.all[&key];
+            let is_watched = block.is_current() && self.settings.watch_colliders;
+            let has_changed = is_watched && host.source.has_changed(&block.area);
+            self.update_block(key, has_changed, host);
+            if Instant::now() >= host.deadline {
+                return;
+            }
+        }
+    }
+
+    fn update_block(
+        &mut self,
+        key: TileKey,
+        is_stale: bool,
+        host: &mut Host<impl ShapeSource + ?Sized, impl RayCaster + ?Sized>,
+    ) -> Progress {
+        let Some(block) = self.blocks.all.get_mut(&key) else { return Progress::Later };
+        block.is_stale |= is_stale;
+        let tiles = block.tiles;
+        let progress = self.blocks.update(key, host);
+        let changed = std::mem::take(&mut self.blocks.ledger.changed);
+        self.refill_in_block(tiles, &changed);
+        progress
+    }
+
+    fn start_tiles(&mut self, host: &mut Host<impl ShapeSource + ?Sized, impl RayCaster + ?Sized>) {
+        let grid = *self.tiles.grid();
+        let mut unfinished = Vec::new();
+        while self.tiles.start_next() {}
+        for (turn, tile) in self.tiles.awaiting_shapes().into_iter().enumerate() {
+            let key = self.blocks.holding(tile, &grid);
+            let has_time = turn == 0 || Instant::now() < host.deadline;
+            if has_time
+                && !unfinished.contains(&key)
+                && self.update_block(key, false, host) == Progress::Later
+            {
+                unfinished.push(key);
+            }
+            let Some(block) = self.blocks.all.get_mut(&key).filter(|block| block.is_current())
+            else {
+                continue;
+            };
+            let stage = if self.settings.sampling {
+                Stage::Sampling(Fill::new(tile, &grid, &self.settings, &self.colliders))
+            } else {
+                let area = grid.area_of(tile).grown(super::RIM * grid.tile_size());
+                Stage::Indexing(self.workers.start(Order {
+                    tile,
+                    store: self.tiles.cache.store.clone(),
+                    bodies: block.snapshot(),
+                    given_shapes: self.given.shapes_over(&area).cloned().collect(),
+                    given_terrain: self.given.terrain_over(&area),
+                }))
+            };
+            self.tiles.set_stage(tile, stage);
+        }
+    }
+
+    fn take_indexed(&mut self, wait_until: Option<Instant>) {
+        for (tile, indexed) in self.tiles.take_finished(|indexing| indexing.take(wait_until)) {
+            if indexed.is_too_dense && !std::mem::replace(&mut self.has_warned.of_density, true) {
+                let [x, z] = self.tiles.grid().area_of(tile).centre();
+                self.events.push(Event::Warning(format!(
+                    "the tile around ({x}, {z}) has too many floors to index, about {MAX_PIECES} \
+                     triangles or more, so queries there cast rays: lower tile_cells or cell_size, \
+                     or simplify the colliders"
+                )));
+            }
+            if let Some(stored) = indexed.tile {
+                self.tiles.store(tile, stored);
+            }
+        }
+    }
+}

@@ -39,6 +39,9 @@
 // Names are cut to this many bytes.
 #define GW_MAX_NAME_BYTES 1024
 
+// A shape callback returns this if it cannot answer now. It is asked again on a later tick.
+#define GW_SHAPES_LATER 1000
+
 // The most points that tiles can load round.
 #define GW_WORLD_MAX_FOCUS 64
 
@@ -359,6 +362,14 @@ typedef int32_t (*GwReportMatch)(void *user, const struct GwSurfaceMatch *line);
 // A queue of the host's own ids for loaded scenes. It owns nothing. Zero is the null handle.
 typedef uint64_t GwAnimatedSceneQueue;
 
+// A mesh, hull or heightmap in its own space, which any number of `GwShape`s may place. It never
+// changes. Keep one for as long as its collider stays the same, because a new one is indexed anew.
+// Zero is the null handle.
+typedef uint64_t GwGeometry;
+
+// One of the `GW_DIAGONAL_` values: which two corners of a heightmap's cell its triangles meet between.
+typedef uint32_t GwDiagonal;
+
 // A ground service. Zero is the null handle.
 typedef uint64_t GwGround;
 
@@ -458,13 +469,14 @@ typedef struct GwGroundSettings {
   struct GwVec3 spawn;
   // The direction the player faces at the start.
   double spawn_yaw;
-  // The height that rays start from, above all ground: -10,000 to 10,000.
+  // Nothing over this height is ground: -10,000 to 10,000. Infinity leaves it unset, and ground is
+  // then found from -12,000 to 10,000.
   double ray_top;
-  // How far a ray goes down: 0.01 to 20,000.
+  // How far under `ray_top` ground is found, if that is set: 0.01 to 20,000.
   double ray_length;
   // The side of a cell: 0.1 to 16.
   double cell_size;
-  // How far a cached height may be from a ray's: 0 to 1. Zero selects a plain grid.
+  // With `sampling`, how far a height may be from a ray's: 0 to 1. Zero selects a plain grid.
   double accuracy;
   // On the plain grid, a cell whose corners differ by more than this casts.
   double edge_tolerance;
@@ -478,11 +490,11 @@ typedef struct GwGroundSettings {
   uint32_t max_tiles;
   // Rays that one tick may spend: 1 to 1,048,576.
   uint32_t rays_per_tick;
-  // Moving and ignored colliders that a ray goes through: 0 to 16.
+  // Moving and ignored colliders that a ray goes through: 0 to 256.
   uint32_t max_skips;
-  // Ticks between two reports of a collider, which are the host's to make: 1 to 3,600.
+  // Ticks between two listings of an area, or two reports of a watched collider: 1 to 3,600.
   uint32_t watch_every;
-  // Whether `gw_ground_watch_collider` has any effect.
+  // Whether changes to listed or watched colliders are followed.
   uint32_t watch_colliders;
   // Whether the spawn is put on the ground under it.
   uint32_t spawn_on_ground;
@@ -496,6 +508,11 @@ typedef struct GwGroundSettings {
   const char *const *invalidate_on;
   // The length of `invalidate_on`.
   size_t invalidate_on_count;
+  // Whether tiles are sampled with rays, and not made from shapes. Samples can miss narrow things,
+  // and know only the highest floor.
+  uint32_t sampling;
+  // The time that one tick may spend on the host's shapes, in milliseconds: 0.01 to 1,000.
+  double shape_budget_ms;
 } GwGroundSettings;
 
 // A ray straight down from (`x`, `top`, `z`) to (`x`, `bottom`, `z`).
@@ -524,7 +541,7 @@ typedef uint32_t GwHitKind;
 typedef struct GwHit {
   // The height of the hit.
   double y;
-  // The face's normal. Zero is allowed, but less is then cached.
+  // The face's normal. Zero is allowed.
   struct GwVec3 normal;
   // Any id, returned by `gw_ground_at`.
   uint64_t collider;
@@ -540,7 +557,8 @@ typedef struct GwHit {
 // else to fail the call. It runs on the calling thread, and the arrays last until it returns.
 typedef int32_t (*GwCastRays)(void *user, const struct GwRay *rays, struct GwHit *hits, size_t count);
 
-// A host's physics. It is passed to each call that may cast, and never kept. It may grow.
+// A host's physics. A ray can be 22 km long, so one with single precision should cast again from near
+// a distant hit. It is passed to each call that may cast, and never kept. It may grow.
 typedef struct GwRays {
   // `sizeof(GwRays)`.
   uint32_t struct_size;
@@ -567,11 +585,89 @@ typedef struct GwGroundHit {
   double y;
   // The unit normal, or zero.
   struct GwVec3 normal;
-  // The id that the host gave with its hit, or zero.
+  // The id that the host gave with its shape or hit, or zero.
   uint64_t collider;
   // Whether there is ground.
   GwAnswer answer;
 } GwGroundHit;
+
+// Some shapes that a host reads together, such as those of one collider.
+typedef struct GwBody {
+  // Any id. It is passed back to `read`.
+  uint64_t id;
+  // Any number that changes when its shapes do.
+  uint64_t revision;
+  // With `check`, the least corner of a box that it lies in.
+  struct GwVec3 min;
+  // The greatest corner.
+  struct GwVec3 max;
+  // If not 0, its shapes are checked against a few rays whenever they are read. If the rays
+  // disagree, it counts as unreadable, and queries in its box cast.
+  uint32_t check;
+} GwBody;
+
+// Points `*bodies` at the `*count` static bodies that may lie over `area`, at any height. Moving and
+// ignored colliders are left out. It is called again every few ticks, to find what has changed, and
+// `seconds` is what is left of this tick's time. Returns 0, `GW_SHAPES_LATER`, or anything else to
+// fail the call. The array is the host's, and must last until the next callback or the end of the tick.
+typedef int32_t (*GwListBodies)(void *user,
+                                const struct GwArea *area,
+                                double seconds,
+                                const struct GwBody **bodies,
+                                size_t *count);
+
+// One of the `GW_SHAPE_` values. Solids are centred on their origin, and round ones lie along y.
+typedef uint32_t GwShapeKind;
+
+// One of the `GW_SIDES_` values: which sides of a mesh, heightmap or plane stop a ray.
+typedef uint32_t GwSides;
+
+// One part of a collider, placed in the world. The axes may scale, shear and mirror it.
+typedef struct GwShape {
+  // Any id, returned by `gw_ground_at`. Use the one that rays report for the same collider.
+  uint64_t collider;
+  // Where the shape's origin lies.
+  struct GwVec3 origin;
+  // What one unit along the shape's x becomes in the world.
+  struct GwVec3 axis_x;
+  // The same for y.
+  struct GwVec3 axis_y;
+  // The same for z.
+  struct GwVec3 axis_z;
+  // From a box's centre to a corner.
+  struct GwVec3 half_size;
+  // The radius of a round shape.
+  double radius;
+  // Half the length of the straight part of a capsule or cylinder.
+  double half_height;
+  // For `GW_SHAPE_GEOMETRY`.
+  GwGeometry geometry;
+  // What it is.
+  GwShapeKind kind;
+  // Which sides stop a ray.
+  GwSides sides;
+} GwShape;
+
+// Points `*shapes` at the `*count` shapes of a listed body. Those that do not lie over `area` may be
+// left out, and a body that has gone since it was listed has none. The result and the array are as for `GwListBodies`.
+typedef int32_t (*GwReadShapes)(void *user,
+                                uint64_t body,
+                                const struct GwArea *area,
+                                const struct GwShape **shapes,
+                                size_t *count);
+
+// A host's static colliders. It is passed to each tick and never kept, and its callbacks run on the
+// calling thread. It may grow.
+typedef struct GwShapes {
+  // `sizeof(GwShapes)`.
+  uint32_t struct_size;
+  // Passed to the callbacks.
+  void *user;
+  // Null for a host with no colliders.
+  GwListBodies list;
+  // Null only if `list` is.
+  GwReadShapes read;
+} GwShapes;
 
 // The limits of the world: `bounds` across, and the span of a ray in height.
 typedef struct GwBounds {
@@ -878,6 +974,12 @@ typedef struct GwTileEvent {
 // The player has a clip that moves something.
 #define GW_CLIPS_PLAYABLE 2
 
+// The corners (i + 1, j) and (i, j + 1).
+#define GW_DIAGONAL_ANTI 0
+
+// The corners (i, j) and (i + 1, j + 1).
+#define GW_DIAGONAL_MAIN 1
+
 // No event is waiting.
 #define GW_GROUND_EVENT_NONE 0
 
@@ -923,6 +1025,37 @@ typedef struct GwTileEvent {
 
 // The ray met an ignored collider at `y`. A new ray starts just beneath it.
 #define GW_HIT_IGNORED 4
+
+// The mesh, hull or heightmap in `geometry`.
+#define GW_SHAPE_GEOMETRY 0
+
+// A box of `half_size`.
+#define GW_SHAPE_BOX 1
+
+// A ball of `radius`.
+#define GW_SHAPE_SPHERE 2
+
+// A cylinder of `radius` and `half_height`, with half a ball added to each end.
+#define GW_SHAPE_CAPSULE 3
+
+// A cylinder of `radius` and `half_height`.
+#define GW_SHAPE_CYLINDER 4
+
+// The endless plane y = 0.
+#define GW_SHAPE_PLANE 5
+
+// A box of `half_size` around something that cannot be described. Queries that reach it cast a ray.
+#define GW_SHAPE_UNREADABLE 6
+
+// The side from which a triangle's corners go counter-clockwise, or the side toward +y. Both are
+// meant in the shape's own space, so a mirrored shape keeps its front.
+#define GW_SIDES_FRONT 0
+
+// The other side.
+#define GW_SIDES_BACK 1
+
+// Either.
+#define GW_SIDES_BOTH 2
 
 // Three floats: x, y and z.
 #define GW_ATTRIBUTE_POSITION 0
@@ -1353,6 +1486,39 @@ GwStatus gw_animated_scene_queue_tick(GwAnimatedSceneQueue queue,
 // Any thread.
 GwStatus gw_animated_scene_queue_destroy(GwAnimatedSceneQueue queue);
 
+// Copies a mesh. `positions` holds three floats for each vertex, and `indices` three for each
+// triangle. The caller owns the geometry until `gw_geometry_destroy`.
+//
+// Any thread.
+GwStatus gw_geometry_create_mesh(const float *positions,
+                                 size_t vertex_count,
+                                 const uint32_t *indices,
+                                 size_t triangle_count,
+                                 GwGeometry *geometry);
+
+// Makes the convex hull of up to 4,096 points. `positions` holds three floats for each. The caller
+// owns the geometry until `gw_geometry_destroy`.
+//
+// Any thread.
+GwStatus gw_geometry_create_hull(const float *positions, size_t point_count, GwGeometry *geometry);
+
+// Copies a heightmap, row by row. Sample (i, j) lies at x = i and z = j, and a triangle with a NaN
+// height is a hole. `holes`, which may be null, has a byte for each cell, row by row, that is not 0
+// for a hole. The caller owns the geometry until `gw_geometry_destroy`.
+//
+// Any thread.
+GwStatus gw_geometry_create_heightmap(const float *heights,
+                                      size_t columns,
+                                      size_t rows,
+                                      GwDiagonal diagonal,
+                                      const uint8_t *holes,
+                                      GwGeometry *geometry);
+
+// Destroys the handle. A ground service keeps what it has read for as long as it needs to.
+//
+// Any thread.
+GwStatus gw_geometry_destroy(GwGeometry geometry);
+
 // Drops the tiles that touch `area`, or all if it is null. `tiles`, which may be null, gets how
 // many.
 //
@@ -1378,7 +1544,8 @@ GwStatus gw_ground_publish(GwGround ground, const char *topic, size_t *tiles);
 // One at a time.
 GwStatus gw_ground_enter_scene(GwGround ground, size_t *tiles);
 
-// Tells where a static collider's shapes are now; a `count` of 0 says that it has gone. Report each
+// For a host that has only rays, tells where a static collider's shapes are now. A `count` of 0 says
+// that it has gone. Report each
 // collider when it appears, and then every `watch_every` ticks. Shapes that differ from the last
 // report drop the tiles under them, and cells under a shape narrower than a cell always cast.
 //
@@ -1401,6 +1568,21 @@ GwStatus gw_ground_set_heightfield(GwGround ground,
 //
 // One at a time.
 GwStatus gw_ground_remove_heightfield(GwGround ground, uint64_t id);
+
+// Makes a model's solid instances ground, moved by `offset`, for a host that makes no colliders of
+// them. It takes the place of any other model with this `id`, and queries give `id` as its collider.
+// The service keeps what it needs, and the handle may be destroyed.
+//
+// One at a time.
+GwStatus gw_ground_set_model(GwGround ground,
+                             uint64_t id,
+                             GwModel model,
+                             const struct GwVec3 *offset);
+
+// Takes away the model with this `id`, if there is one.
+//
+// One at a time.
+GwStatus gw_ground_remove_model(GwGround ground, uint64_t id);
 
 // Gives `gw_ground_nearest_road_point` a plan's roads, moved by `offset`, in place of any others with
 // this `id`. The service keeps the plan, and the handle may be destroyed.
@@ -1489,6 +1671,16 @@ GwStatus gw_ground_y_below(GwGround ground,
                            const struct GwVec3 *position,
                            struct GwHeight *height);
 
+// `gw_ground_y_below` for `count` positions, with their rays cast together. `heights` holds `count`
+// items, and is written even if the callback fails. `rays` may be null.
+//
+// Any thread.
+GwStatus gw_ground_y_below_many(GwGround ground,
+                                const struct GwRays *rays,
+                                const struct GwVec3 *positions,
+                                size_t count,
+                                struct GwHeight *heights);
+
 // As `gw_ground_y`, with the normal and the collider. `rays` may be null.
 //
 // Any thread.
@@ -1530,8 +1722,40 @@ GwStatus gw_ground_set_focus(GwGround ground, const struct GwPoint *points, size
 // One at a time.
 GwStatus gw_ground_prefetch(GwGround ground, const struct GwArea *area, size_t *queued);
 
-// Advances one tick and spends its ray budget through `rays`. If `rays` is null, the budget is
-// left for `gw_ground_take_rays`.
+// Advances one tick: follows the host's `shapes`, fills tiles from them on the service's own threads,
+// and casts any deferred points through `rays`. If `rays` is null, those are left for
+// `gw_ground_take_rays`, and a body that asks to be checked is never read.
+//
+// One at a time.
+GwStatus gw_ground_tick_with_shapes(GwGround ground,
+                                    const struct GwShapes *shapes,
+                                    const struct GwRays *rays);
+
+// The part of `gw_ground_tick_with_shapes` that reads shapes, for a host that answers rays by ticket.
+// Call it between `gw_ground_tick` with null rays and `gw_ground_take_rays`. `rays`, which may be
+// null, is used only to check the bodies that ask for it.
+//
+// One at a time.
+GwStatus gw_ground_read_shapes(GwGround ground,
+                               const struct GwShapes *shapes,
+                               const struct GwRays *rays);
+
+// Has the next reading list the host's bodies wherever tiles are in use, without waiting for their
+// turn. Call it when a part of the level has come or gone. Only the tiles under what has changed are
+// dropped.
+//
+// One at a time.
+GwStatus gw_ground_list_again(GwGround ground);
+
+// Takes the id of a collider that could not be read, so that the host can tell its user. Each is
+// given once. `found` is set to 0 if there is none, and otherwise to 1.
+//
+// One at a time.
+GwStatus gw_ground_next_unreadable(GwGround ground, uint64_t *collider, uint32_t *found);
+
+// Advances one tick for a host that has only rays, and spends its ray budget through `rays`. Tiles
+// are filled only with the `sampling` setting. If `rays` is null, the budget is left for
+// `gw_ground_take_rays`.
 //
 // One at a time.
 GwStatus gw_ground_tick(GwGround ground, const struct GwRays *rays);
@@ -1626,6 +1850,12 @@ GwStatus gw_model_indices(GwModel model,
                           uint32_t *indices,
                           size_t capacity,
                           size_t *count);
+
+// Makes a geometry of one of a model's meshes, for the shapes of the colliders that a host has made
+// from it. The caller owns the geometry until `gw_geometry_destroy`.
+//
+// Any thread.
+GwStatus gw_model_geometry(GwModel model, size_t mesh, GwGeometry *geometry);
 
 // Lists a model's materials.
 //

@@ -168,7 +168,7 @@ OFFSET(GwDebugSquare, area, 0);
 OFFSET(GwDebugSquare, y, 32);
 OFFSET(GwDebugSquare, state, 40);
 
-SIZE(GwGroundSettings, 192);
+SIZE(GwGroundSettings, 208);
 OFFSET(GwGroundSettings, struct_size, 0);
 OFFSET(GwGroundSettings, collision_mask, 4);
 OFFSET(GwGroundSettings, bounds, 8);
@@ -193,6 +193,8 @@ OFFSET(GwGroundSettings, ignore, 160);
 OFFSET(GwGroundSettings, ignore_count, 168);
 OFFSET(GwGroundSettings, invalidate_on, 176);
 OFFSET(GwGroundSettings, invalidate_on_count, 184);
+OFFSET(GwGroundSettings, sampling, 192);
+OFFSET(GwGroundSettings, shape_budget_ms, 200);
 
 SIZE(GwRay, 48);
 OFFSET(GwRay, ticket, 0);
@@ -224,6 +226,32 @@ OFFSET(GwGroundHit, y, 0);
 OFFSET(GwGroundHit, normal, 8);
 OFFSET(GwGroundHit, collider, 32);
 OFFSET(GwGroundHit, answer, 40);
+
+SIZE(GwBody, 72);
+OFFSET(GwBody, id, 0);
+OFFSET(GwBody, revision, 8);
+OFFSET(GwBody, min, 16);
+OFFSET(GwBody, max, 40);
+OFFSET(GwBody, check, 64);
+
+SIZE(GwShape, 160);
+OFFSET(GwShape, collider, 0);
+OFFSET(GwShape, origin, 8);
+OFFSET(GwShape, axis_x, 32);
+OFFSET(GwShape, axis_y, 56);
+OFFSET(GwShape, axis_z, 80);
+OFFSET(GwShape, half_size, 104);
+OFFSET(GwShape, radius, 128);
+OFFSET(GwShape, half_height, 136);
+OFFSET(GwShape, geometry, 144);
+OFFSET(GwShape, kind, 152);
+OFFSET(GwShape, sides, 156);
+
+SIZE(GwShapes, 32);
+OFFSET(GwShapes, struct_size, 0);
+OFFSET(GwShapes, user, 8);
+OFFSET(GwShapes, list, 16);
+OFFSET(GwShapes, read, 24);
 
 SIZE(GwBounds, 56);
 OFFSET(GwBounds, min, 0);

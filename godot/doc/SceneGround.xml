@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8" ?>
 <class name="SceneGround" inherits="Node">
 	<brief_description>
-		Tells where the ground of your own level is, from a cache over the physics engine's rays.
+		Tells where every floor of your level is, from a cache of its colliders' shapes.
 	</brief_description>
 	<description>
 		The ground at a point is the first static collider that a ray meets on its way down. Characters, rigid bodies, [AnimatableBody3D] and areas are never ground. Add one node to a scene, or as an autoload.
@@ -53,7 +53,14 @@
 			<return type="Variant" />
 			<param index="0" name="position" type="Vector3" />
 			<description>
-				Returns the height of the floor under [param position] and at most [member step_height] above it, or [code]null[/code]. Under a roof or a bridge it casts a ray.
+				Returns the height of the floor under [param position] and at most [member step_height] above it, or [code]null[/code]. Use it indoors and under bridges.
+			</description>
+		</method>
+		<method name="ground_y_below_many">
+			<return type="PackedFloat32Array" />
+			<param index="0" name="positions" type="PackedVector3Array" />
+			<description>
+				Returns [method ground_y_below] for each position, with [constant @GDScript.NAN] in place of [code]null[/code]. It is many times faster than a loop.
 			</description>
 		</method>
 		<method name="ground_y_many">
@@ -74,7 +81,7 @@
 			<return type="int" />
 			<param index="0" name="area" type="Variant" default="null" />
 			<description>
-				Drops the tiles that touch [param area] and returns how many. It is a [Rect2] on the XZ plane, an [AABB], a circle such as [code]{ "at": position, "radius": 5.0 }[/code], or [code]null[/code] for all. Call it after changing colliders that are not nodes.
+				Drops the tiles that touch [param area] and returns how many. It is a [Rect2] on the XZ plane, an [AABB], a circle such as [code]{ "at": position, "radius": 5.0 }[/code], or [code]null[/code] for all. Colliders are watched, so it is needed only with [member watch_colliders] off.
 			</description>
 		</method>
 		<method name="load_heightfield">
@@ -144,7 +151,7 @@
 	</methods>
 	<members>
 		<member name="accuracy" type="float" setter="set_accuracy" getter="get_accuracy" default="0.01">
-			How far a cached height may be from a ray's. A cell that cannot meet it is halved, twice at most, and then casts. Zero selects a plain grid, judged by [member edge_tolerance].
+			With [member sampling], how far a cached height may be from a ray's. A cell that cannot meet it casts. Zero selects a plain grid, judged by [member edge_tolerance].
 		</member>
 		<member name="bounds" type="Rect2" setter="set_bounds" getter="get_bounds" default="Rect2(-1024, -1024, 2048, 2048)">
 			The limits of the world on the XZ plane. Queries answer outside them too.
@@ -162,7 +169,7 @@
 			Draws the cache around the first focus while the game runs: blue is cached, red casts, amber is queued.
 		</member>
 		<member name="edge_tolerance" type="float" setter="set_edge_tolerance" getter="get_edge_tolerance" default="0.5">
-			With an [member accuracy] of zero, a cell whose corners differ by more than this casts.
+			With [member sampling] and an [member accuracy] of zero, a cell whose corners differ by more than this casts.
 		</member>
 		<member name="focus" type="NodePath[]" setter="set_focus" getter="get_focus" default="[]">
 			The nodes around which tiles are filled first and never evicted, 256 at most. If it is empty, the current camera is the focus.
@@ -176,7 +183,7 @@
 		<member name="invalidate_on" type="PackedStringArray" setter="set_invalidate_on" getter="get_invalidate_on" default="PackedStringArray()">
 			The topics for which [method publish] drops the cache.
 		</member>
-		<member name="max_skips" type="int" setter="set_max_skips" getter="get_max_skips" default="4">
+		<member name="max_skips" type="int" setter="set_max_skips" getter="get_max_skips" default="64">
 			How many moving and ignored colliders a ray goes through before it gives up.
 		</member>
 		<member name="max_tiles" type="int" setter="set_max_tiles" getter="get_max_tiles" default="1024">
@@ -186,13 +193,19 @@
 			How far around each [member focus] tiles are filled.
 		</member>
 		<member name="ray_length" type="float" setter="set_ray_length" getter="get_ray_length" default="2000.0">
-			How far rays go down from [member ray_top].
+			How far under [member ray_top] ground is found, if that is set.
 		</member>
-		<member name="ray_top" type="float" setter="set_ray_top" getter="get_ray_top" default="1000.0">
-			The height that rays start from. It must be above all ground.
+		<member name="ray_top" type="float" setter="set_ray_top" getter="get_ray_top" default="inf">
+			Nothing above this height is ground. While it is [constant @GDScript.INF], ground is found from 12,000 m under zero to 10,000 m over it.
 		</member>
 		<member name="rays_per_tick" type="int" setter="set_rays_per_tick" getter="get_rays_per_tick" default="1024">
-			Rays that one physics tick may spend on filling tiles.
+			Rays that one physics tick may spend on points that other threads asked for, and on [member sampling].
+		</member>
+		<member name="sampling" type="bool" setter="set_sampling" getter="get_sampling" default="false">
+			If [code]true[/code], tiles are sampled with rays and not made from shapes. Samples can miss narrow things and know only the highest floor, so use it only with a physics extension whose shapes cannot be read.
+		</member>
+		<member name="shape_budget_ms" type="float" setter="set_shape_budget_ms" getter="get_shape_budget_ms" default="2.0">
+			The milliseconds that one physics tick may spend on reading and watching shapes.
 		</member>
 		<member name="spawn" type="Vector3" setter="set_spawn" getter="get_spawn" default="Vector3(0, 0, 0)">
 			Where the player starts.
@@ -210,10 +223,10 @@
 			Cells along the edge of a tile.
 		</member>
 		<member name="watch_colliders" type="bool" setter="set_watch_colliders" getter="get_watch_colliders" default="true">
-			If [code]true[/code], a static body, CSG shape or [GridMap] that comes, goes, moves or changes drops the tiles under it, and one narrower than a cell is never missed.
+			If [code]true[/code], the tiles under a static collider are filled again when it comes, goes, moves or changes.
 		</member>
 		<member name="watch_every" type="int" setter="set_watch_every" getter="get_watch_every" default="10">
-			Physics ticks between two looks at a collider.
+			Physics ticks between two close looks at the colliders of one place. A body that comes, goes or moves is seen sooner.
 		</member>
 	</members>
 	<signals>

@@ -17,6 +17,13 @@ TEST(ground) {
     const struct {
         GwHit first_hit(const GwRay &ray) const { return ramp(ray); }
     } my_physics;
+    struct : groundwork::ShapeSource {
+        void list(const GwArea &, std::vector<GwBody> &bodies) override { bodies.push_back({}); }
+        void read(uint64_t, const GwArea &, std::vector<GwShape> &shapes) override {
+            shapes.push_back(groundwork::shape_at(GW_SHAPE_PLANE, {}, 0));
+            shapes.back().axis_x.y = 0.25;
+        }
+    } my_shapes;
     // example: my_physics
     CHECK(std::abs(height.y - 0.75) < 0.01);
 }

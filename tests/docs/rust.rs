@@ -20,7 +20,9 @@ fn level() -> Outcome {
 fn ground() -> Outcome {
     // example: Ground::new
     assert_eq!(y, Some(2.0));
-    (0..100).for_each(|_| ground.tick(&mut rays));
+    while ground.stats().queued > 0 {
+        ground.tick_with_shapes(&mut shapes[..], &mut rays);
+    }
     let on_a_thread = std::thread::spawn(move || reader.ground_y(5.0, 6.0).ground());
     assert_eq!(on_a_thread.join().ok(), Some(Some(2.0)));
     Ok(())

@@ -65,11 +65,11 @@ pub struct GwGroundSettings {
     pub invalidate_on: *const *const c_char,
     /// The length of `invalidate_on`.
     pub invalidate_on_count: usize,
-    /// The time that one tick may spend on the host's shapes, in milliseconds: 0.01 to 1,000.
-    pub shape_budget_ms: f64,
     /// Whether tiles are sampled with rays, and not made from shapes. Samples can miss narrow things,
     /// and know only the highest floor.
     pub sampling: u32,
+    /// The time that one tick may spend on the host's shapes, in milliseconds: 0.01 to 1,000.
+    pub shape_budget_ms: f64,
 }
 
 grows_after!(GwGroundSettings.invalidate_on_count: usize);

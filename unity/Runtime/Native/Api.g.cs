@@ -13,6 +13,7 @@ namespace Groundwork.Native
 #endif
         public const uint GW_ABI_VERSION = 2;
         public const nuint GW_MAX_NAME_BYTES = 1024;
+        public const int GW_SHAPES_LATER = 1000;
         public const uint GW_WORLD_MAX_FOCUS = 64;
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -23,6 +24,12 @@ namespace Groundwork.Native
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate int GwCastRays(void* @user, GwRay* @rays, GwHit* @hits, nuint @count);
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate int GwListBodies(void* @user, GwArea* @area, double @seconds, GwBody** @bodies, nuint* @count);
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate int GwReadShapes(void* @user, ulong @body, GwArea* @area, GwShape** @shapes, nuint* @count);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate int GwSpawnHook(void* @user, GwSpawn* @spawn);
@@ -199,6 +206,18 @@ namespace Groundwork.Native
         public static extern GwStatus gw_animated_scene_queue_destroy(ulong @queue);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_geometry_create_mesh(float* @positions, nuint @vertex_count, uint* @indices, nuint @triangle_count, ulong* @geometry);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_geometry_create_hull(float* @positions, nuint @point_count, ulong* @geometry);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_geometry_create_heightmap(float* @heights, nuint @columns, nuint @rows, GwDiagonal @diagonal, byte* @holes, ulong* @geometry);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_geometry_destroy(ulong @geometry);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_ground_invalidate(ulong @ground, GwArea* @area, nuint* @tiles);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -218,6 +237,12 @@ namespace Groundwork.Native
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_ground_remove_heightfield(ulong @ground, ulong @id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_ground_set_model(ulong @ground, ulong @id, ulong @model, GwVec3* @offset);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_ground_remove_model(ulong @ground, ulong @id);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_ground_set_roads(ulong @ground, ulong @id, ulong @plan, GwVec3* @offset);
@@ -256,6 +281,9 @@ namespace Groundwork.Native
         public static extern GwStatus gw_ground_y_below(ulong @ground, GwRays* @rays, GwVec3* @position, GwHeight* @height);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_ground_y_below_many(ulong @ground, GwRays* @rays, GwVec3* @positions, nuint @count, GwHeight* @heights);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_ground_at(ulong @ground, GwRays* @rays, double @x, double @z, GwGroundHit* @surface);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -272,6 +300,18 @@ namespace Groundwork.Native
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_ground_prefetch(ulong @ground, GwArea* @area, nuint* @queued);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_ground_tick_with_shapes(ulong @ground, GwShapes* @shapes, GwRays* @rays);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_ground_read_shapes(ulong @ground, GwShapes* @shapes, GwRays* @rays);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_ground_list_again(ulong @ground);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_ground_next_unreadable(ulong @ground, ulong* @collider, uint* @found);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_ground_tick(ulong @ground, GwRays* @rays);
@@ -311,6 +351,9 @@ namespace Groundwork.Native
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_model_indices(ulong @model, nuint @mesh, uint* @indices, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_model_geometry(ulong @model, nuint @mesh, ulong* @geometry);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_model_materials(ulong @model, GwModelMaterial* @materials, nuint @capacity, nuint* @count);

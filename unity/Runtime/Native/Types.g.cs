@@ -115,6 +115,15 @@ namespace Groundwork.Native
         Unmatched = 5,
     }
 
+    /// <summary>One of the GW_DIAGONAL_ values: which two corners of a heightmap's cell its triangles meet between.</summary>
+    public enum GwDiagonal : uint
+    {
+        /// <summary>The corners (i + 1, j) and (i, j + 1).</summary>
+        Anti = 0,
+        /// <summary>The corners (i, j) and (i + 1, j + 1).</summary>
+        Main = 1,
+    }
+
     /// <summary>One of the GW_GROUND_EVENT_ values. Pass over any other.</summary>
     public enum GwGroundEventKind : uint
     {
@@ -163,6 +172,36 @@ namespace Groundwork.Native
         NoGround = 1,
         /// <summary>No ray could be cast now. The point has been noted: ask again after a tick.</summary>
         Unknown = 2,
+    }
+
+    /// <summary>One of the GW_SHAPE_ values. Solids are centred on their origin, and round ones lie along y.</summary>
+    public enum GwShapeKind : uint
+    {
+        /// <summary>The mesh, hull or heightmap in geometry.</summary>
+        Geometry = 0,
+        /// <summary>A box of half_size.</summary>
+        Box = 1,
+        /// <summary>A ball of radius.</summary>
+        Sphere = 2,
+        /// <summary>A cylinder of radius and half_height, with half a ball added to each end.</summary>
+        Capsule = 3,
+        /// <summary>A cylinder of radius and half_height.</summary>
+        Cylinder = 4,
+        /// <summary>The endless plane y = 0.</summary>
+        Plane = 5,
+        /// <summary>A box of half_size around something that cannot be described. Queries that reach it cast a ray.</summary>
+        Unreadable = 6,
+    }
+
+    /// <summary>One of the GW_SIDES_ values: which sides of a mesh, heightmap or plane stop a ray.</summary>
+    public enum GwSides : uint
+    {
+        /// <summary>The side from which a triangle's corners go counter-clockwise, or the side toward +y. Both are meant in the shape's own space, so a mirrored shape keeps its front.</summary>
+        Front = 0,
+        /// <summary>The other side.</summary>
+        Back = 1,
+        /// <summary>Either.</summary>
+        Both = 2,
     }
 
     /// <summary>One of the GW_ATTRIBUTE_ values.</summary>
@@ -601,13 +640,13 @@ namespace Groundwork.Native
         public GwVec3 Spawn;
         /// <summary>The direction the player faces at the start.</summary>
         public double SpawnYaw;
-        /// <summary>The height that rays start from, above all ground: -10,000 to 10,000.</summary>
+        /// <summary>Nothing over this height is ground: -10,000 to 10,000. Infinity leaves it unset, and ground is then found from -12,000 to 10,000.</summary>
         public double RayTop;
-        /// <summary>How far a ray goes down: 0.01 to 20,000.</summary>
+        /// <summary>How far under ray_top ground is found, if that is set: 0.01 to 20,000.</summary>
         public double RayLength;
         /// <summary>The side of a cell: 0.1 to 16.</summary>
         public double CellSize;
-        /// <summary>How far a cached height may be from a ray's: 0 to 1. Zero selects a plain grid.</summary>
+        /// <summary>With sampling, how far a height may be from a ray's: 0 to 1. Zero selects a plain grid.</summary>
         public double Accuracy;
         /// <summary>On the plain grid, a cell whose corners differ by more than this casts.</summary>
         public double EdgeTolerance;
@@ -621,11 +660,11 @@ namespace Groundwork.Native
         public uint MaxTiles;
         /// <summary>Rays that one tick may spend: 1 to 1,048,576.</summary>
         public uint RaysPerTick;
-        /// <summary>Moving and ignored colliders that a ray goes through: 0 to 16.</summary>
+        /// <summary>Moving and ignored colliders that a ray goes through: 0 to 256.</summary>
         public uint MaxSkips;
-        /// <summary>Ticks between two reports of a collider, which are the host's to make: 1 to 3,600.</summary>
+        /// <summary>Ticks between two listings of an area, or two reports of a watched collider: 1 to 3,600.</summary>
         public uint WatchEvery;
-        /// <summary>Whether gw_ground_watch_collider has any effect.</summary>
+        /// <summary>Whether changes to listed or watched colliders are followed.</summary>
         public uint WatchColliders;
         /// <summary>Whether the spawn is put on the ground under it.</summary>
         public uint SpawnOnGround;
@@ -639,6 +678,10 @@ namespace Groundwork.Native
         public byte** InvalidateOn;
         /// <summary>The length of invalidate_on.</summary>
         public nuint InvalidateOnCount;
+        /// <summary>Whether tiles are sampled with rays, and not made from shapes. Samples can miss narrow things, and know only the highest floor.</summary>
+        public uint Sampling;
+        /// <summary>The time that one tick may spend on the host's shapes, in milliseconds: 0.01 to 1,000.</summary>
+        public double ShapeBudgetMs;
     }
 
     /// <summary>A ray straight down from (x, top, z) to (x, bottom, z).</summary>
@@ -665,7 +708,7 @@ namespace Groundwork.Native
     {
         /// <summary>The height of the hit.</summary>
         public double Y;
-        /// <summary>The face's normal. Zero is allowed, but less is then cached.</summary>
+        /// <summary>The face's normal. Zero is allowed.</summary>
         public GwVec3 Normal;
         /// <summary>Any id, returned by gw_ground_at.</summary>
         public ulong Collider;
@@ -677,7 +720,7 @@ namespace Groundwork.Native
         public uint IgnoredSkipped;
     }
 
-    /// <summary>A host's physics. It is passed to each call that may cast, and never kept.</summary>
+    /// <summary>A host's physics. A ray can be 22 km long, so one with single precision should cast again from near a distant hit. It is passed to each call that may cast, and never kept.</summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct GwRays
     {
@@ -707,10 +750,68 @@ namespace Groundwork.Native
         public double Y;
         /// <summary>The unit normal, or zero.</summary>
         public GwVec3 Normal;
-        /// <summary>The id that the host gave with its hit, or zero.</summary>
+        /// <summary>The id that the host gave with its shape or hit, or zero.</summary>
         public ulong Collider;
         /// <summary>Whether there is ground.</summary>
         public GwAnswer Answer;
+    }
+
+    /// <summary>Some shapes that a host reads together, such as those of one collider.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct GwBody
+    {
+        /// <summary>Any id. It is passed back to read.</summary>
+        public ulong Id;
+        /// <summary>Any number that changes when its shapes do.</summary>
+        public ulong Revision;
+        /// <summary>With check, the least corner of a box that it lies in.</summary>
+        public GwVec3 Min;
+        /// <summary>The greatest corner.</summary>
+        public GwVec3 Max;
+        /// <summary>If not 0, its shapes are checked against a few rays whenever they are read. If the rays disagree, it counts as unreadable, and queries in its box cast.</summary>
+        public uint Check;
+    }
+
+    /// <summary>One part of a collider, placed in the world. The axes may scale, shear and mirror it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct GwShape
+    {
+        /// <summary>Any id, returned by gw_ground_at. Use the one that rays report for the same collider.</summary>
+        public ulong Collider;
+        /// <summary>Where the shape's origin lies.</summary>
+        public GwVec3 Origin;
+        /// <summary>What one unit along the shape's x becomes in the world.</summary>
+        public GwVec3 AxisX;
+        /// <summary>The same for y.</summary>
+        public GwVec3 AxisY;
+        /// <summary>The same for z.</summary>
+        public GwVec3 AxisZ;
+        /// <summary>From a box's centre to a corner.</summary>
+        public GwVec3 HalfSize;
+        /// <summary>The radius of a round shape.</summary>
+        public double Radius;
+        /// <summary>Half the length of the straight part of a capsule or cylinder.</summary>
+        public double HalfHeight;
+        /// <summary>For GW_SHAPE_GEOMETRY.</summary>
+        public ulong Geometry;
+        /// <summary>What it is.</summary>
+        public GwShapeKind Kind;
+        /// <summary>Which sides stop a ray.</summary>
+        public GwSides Sides;
+    }
+
+    /// <summary>A host's static colliders. It is passed to each tick and never kept, and its callbacks run on the calling thread.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct GwShapes
+    {
+        /// <summary>sizeof(GwShapes).</summary>
+        public uint StructSize;
+        /// <summary>Passed to the callbacks.</summary>
+        public void* User;
+        /// <summary>Null for a host with no colliders.</summary>
+        public IntPtr List;
+        /// <summary>Null only if list is.</summary>
+        public IntPtr Read;
     }
 
     /// <summary>The limits of the world: bounds across, and the span of a ray in height.</summary>

@@ -12,7 +12,7 @@ internal static class ColliderShapeTests
 
     public static void SolidsAreTurnedAndScaledAsThePhysicsDoes()
     {
-        var box = new BoxCollider { OwnSize = new Vector3(2, 2, 1), center = new Vector3(0, 1, 1) };
+        var box = new BoxCollider { size = new Vector3(2, 2, 1), center = new Vector3(0, 1, 1) };
         Holds(box, new Vector3(-3, 1, 2), (x, z) => Math.Abs(x - 2) <= 1 && Math.Abs(z) <= 3 ? 2 : float.NaN);
         var sphere = new SphereCollider { radius = 1, center = new Vector3(1, 0, 0) };
         Holds(sphere, new Vector3(2, 1, 3), (x, z) => MathF.Sqrt(9 - x * x - (z + 2) * (z + 2)));
@@ -36,7 +36,7 @@ internal static class ColliderShapeTests
     {
         MeshCollider locked = Ramp(Around, default);
         locked.sharedMesh.isReadable = false;
-        var wrong = new BoxCollider { OwnSize = new Vector3(16, 2, 16) };
+        var wrong = new BoxCollider { size = new Vector3(16, 2, 16) };
         foreach ((Collider collider, string advice) in new (Collider, string)[] { (locked, "Read/Write"), (wrong, "skews"), (new WheelCollider(), "Use a box") })
         {
             Engine.Reset();
@@ -59,8 +59,7 @@ internal static class ColliderShapeTests
         Engine.Step(2);
         Check(ground.GroundY(9, 19) == 7);
 
-        floor.Slope = new Vector2(1, 0);
-        floor.sharedMesh.SetVertices(Ramp(Around, floor.Slope).sharedMesh.vertices);
+        floor.sharedMesh.SetVertices(Ramp(Around, new Vector2(1, 0)).sharedMesh.vertices);
         ground.Invalidate();
         Fill(ground, Around);
         ulong cached = ground.Stats().Cached;

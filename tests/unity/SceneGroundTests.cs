@@ -194,7 +194,7 @@ internal static class SceneGroundTests
         var mesh = new Mesh();
         mesh.SetVertices(new[] { Corner(-1, -1), Corner(-1, 1), Corner(1, 1), Corner(1, -1) });
         mesh.SetIndices(new[] { 0, 1, 2, 0, 2, 3 }, MeshTopology.Triangles, 0);
-        return new MeshCollider { sharedMesh = mesh, Slope = slope };
+        return new MeshCollider { sharedMesh = mesh };
     }
 
     internal static T Add<T>(T collider, Rect area, float y, string name = "") where T : Collider

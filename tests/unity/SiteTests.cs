@@ -39,7 +39,7 @@ internal static class SiteTests
 
         site.transform.localRotation = Quaternion.Euler(0, 30, 0);
         Engine.Step(2);
-        Check(ground.GroundY(301.5f, -201.5f) == null && Engine.Log.Single().Contains("turned"));
+        Check(Agrees() && Engine.Log.Single().Contains("turned"));
         Engine.Log.Clear();
 
         site.transform.localRotation = Quaternion.identity;

@@ -110,7 +110,7 @@ internal static class WorldTests
         world.focus[0].position -= shift;
         Transform chunk = Chunk(world, Home);
         Vector3 point = chunk.TransformPoint(chunk.GetComponent<MeshFilter>().sharedMesh.vertices[200]);
-        Check(Near(world.HeightAt(point.x, point.z), point.y) && Near(world.ground.GroundY(point.x, point.z), point.y));
+        Check(Near(world.HeightAt(point.x, point.z), point.y) && Near(world.ground.GroundY(point.x, point.z), point.y), $"{world.HeightAt(point.x, point.z)} {world.ground.GroundY(point.x, point.z)} {point.y}");
         Check(Physics.IsSynced);
         Check(Near((world.ground.NearestRoadPoint(road - shift) + shift - road).magnitude, 0));
         Check(Near((world.Route(point, road - shift)[^1] + shift - road).magnitude, 0));

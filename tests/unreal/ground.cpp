@@ -131,6 +131,7 @@ TEST(level_streaming_drops_tiles_watched_or_not_and_listeners_may_call_back) {
         AActor *Streamed = Game.Add(OneTile, 300)->Owner;
         FWorldDelegates::LevelAddedToWorld.Broadcast(NewObject<ULevel>(), Game.World);
         CHECK(Game.Z(400, 500) == 300);
+        Game.Frames(1);
         Game.Fill(OneTile);
         Streamed->Destroy();
         FWorldDelegates::LevelRemovedFromWorld.Broadcast(NewObject<ULevel>(), Game.World);

@@ -119,5 +119,6 @@ TEST(a_landscape_is_read_and_only_its_holes_trace) {
     Land->CollisionScale = 3;
     Land->Heights = {500, 500, 500, 500, 600, 500, 500, 500, 500};
     Land->Materials = {0, 255, 255, 0, 0, 255, 255, 255, 255};
-    CHECK(CountCached(Game, *Land) == 384 && TakeLog("Odd"));
+    // Nine of the points lie in the hole, and three more on its rim.
+    CHECK(CountCached(Game, *Land) == 400 - 12 && TakeLog("Odd"));
 }

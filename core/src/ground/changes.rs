@@ -61,7 +61,6 @@ impl Ground {
     pub fn colliders_changed(&mut self, area: Area) -> Result<(), InvalidValue> {
         area.validate("area")?;
         if self.settings.watch_colliders {
-            self.blocks.mark_stale(&Region::Box(area));
             self.refill_under(&[area]);
         }
         Ok(())
@@ -79,8 +78,10 @@ impl Ground {
 
     pub(super) fn refill_under(&mut self, changed: &[Area]) {
         // A sampled tile's last rays lie just over its border, and a rim reaches over it too.
-        let grown = changed.iter().map(|area| Region::Box(area.grown(2.0 * BORDER)));
-        let dropped = self.drop_regions(&Vec::from_iter(grown));
+        let grown =
+            Vec::from_iter(changed.iter().map(|area| Region::Box(area.grown(2.0 * BORDER))));
+        grown.iter().for_each(|region| self.blocks.mark_stale(region));
+        let dropped = self.drop_regions(&grown);
         self.refill(&dropped, changed);
     }
 

@@ -42,18 +42,21 @@ func shapes_of_each_kind() -> Array:
 	return shapes + solids.map(func(kind): return kind.new())
 
 
-func below(from: Vector3):
-	var query := PhysicsRayQueryParameters3D.create(from, from + Vector3.DOWN * 30)
+func below(from: Vector3, length := 30.0):
+	var query := PhysicsRayQueryParameters3D.create(from, from + Vector3.DOWN * length)
 	return get_world_3d().direct_space_state.intersect_ray(query).get("position", Vector3.INF).y
 
 
 ## Engines lose rays on edges, so an answer is right if it lies among the rays just beside it.
-func agrees(from: Vector3) -> bool:
-	var answer = ground.ground_y_below(from + Vector3.DOWN * ground.step_height)
+func agrees(from: Vector3, answer) -> bool:
 	var sides := [Vector3.ZERO, Vector3.LEFT, Vector3.RIGHT, Vector3.FORWARD, Vector3.BACK]
 	var heights := (sides + [Vector3.UP]).map(func(side): return below(from + side * 0.003))
 	if answer == null:
 		return INF in heights
+	# Godot Physics can also pass over the cells of a tilted heightmap, unless the ray is short.
+	var is_passed_over: bool = heights.all(func(y): return y == INF or y < answer)
+	if is_passed_over and answer <= from.y:
+		heights = [below(Vector3(from.x, answer + 0.02, from.z), 0.04)]
 	heights = heights.filter(is_finite)
 	return heights and answer >= heights.min() - 0.01 and answer <= heights.max() + 0.01
 
@@ -64,7 +67,8 @@ func matches_floors(centre: Vector3, reach: float, what: String) -> float:
 	var found := 0
 	for index in 300:
 		var from := centre + point(reach) + Vector3.UP * reach / 2
-		check(agrees(from), "%s at %s" % [what, from])
+		var answer = ground.ground_y_below(from + Vector3.DOWN * ground.step_height)
+		check(agrees(from, answer), "%s at %s: %s, not %s" % [what, from, answer, below(from)])
 		found += int(is_finite(below(from)))
 	check(found > 0 or "mesh" in what or "Concave" in what, what + " was never hit")
 	return (ground.stats().cached - before) / 300.0

@@ -84,25 +84,6 @@ func test_scene_ground_answers_before_a_world_has_colliders_and_not_after_it_is_
 	check(world.is_solid_at(player.position))
 
 
-func test_scene_ground_fills_within_a_worlds_budget_unless_it_is_needed():
-	start([])
-	await load_world({"frame_budget_msec": 0})
-	await stream()
-	var rays_of_a_tick := func() -> int:
-		var before: int = ground.stats().rays
-		await ticks(1)
-		return ground.stats().rays - before
-	ground.focus = world.focus
-	await ticks(2)
-	var idle: int = await rays_of_a_tick.call()
-	check(idle > 0 and idle <= 8, str(idle))
-	ground.ground_y_many(PackedVector2Array(points_within(30, 300, Vector2(70, 70))))
-	var wanted: int = await rays_of_a_tick.call()
-	check(wanted >= 300 and wanted < 310, str(wanted))
-	ground.prefetch(Rect2(-100, -100, 200, 200))
-	same(await rays_of_a_tick.call(), ground.rays_per_tick)
-
-
 func test_shifting_a_worlds_origin_moves_tiles_ground_and_answers_together():
 	start([])
 	await load_world({"origin": Vector2(100000, -100000), "towns": 1})

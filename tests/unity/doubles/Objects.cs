@@ -86,16 +86,15 @@ namespace UnityEngine
         public bool isActiveAndEnabled => gameObject.activeInHierarchy;
     }
 
-    /// <summary>Its world values take no account of its parents.</summary>
     public class Transform : Component
     {
         internal readonly List<Transform> Children = new();
         public Vector3 localPosition { get; set; }
         public Quaternion localRotation { get; set; } = Quaternion.identity;
         public Vector3 localScale { get; set; } = Vector3.one;
-        public Vector3 position { get => localPosition; set => localPosition = value; }
-        public Quaternion rotation => localRotation;
-        public Vector3 lossyScale => localScale;
+        public Vector3 position { get => TransformPoint(default); set => localPosition = parent?.InverseTransformPoint(value) ?? value; }
+        public Quaternion rotation => parent != null ? parent.rotation * localRotation : localRotation;
+        public Vector3 lossyScale => Vector3.Scale(parent?.lossyScale ?? Vector3.one, localScale);
         public Transform parent { get; private set; }
         public int childCount => Children.Count;
         public Transform GetChild(int index) => Children[index];

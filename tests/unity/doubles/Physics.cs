@@ -47,30 +47,65 @@ namespace UnityEngine
         public int direction { get; set; } = 1;
     }
 
-    /// <summary>Every collider is a rectangle through its transform, tilted by <see cref="Slope"/>, unless a test gives its surface.</summary>
+    /// <summary>A mesh or a box is met by its triangles. A test may instead give a level rectangle, or any surface over it.</summary>
     public class Collider : Component
     {
         public Vector3 Size;
-        public Vector2 Slope;
         /// <summary>The height at a world x and z, or NaN.</summary>
         public Func<float, float, float> Surface;
+        private (Vector3, Quaternion, Vector3, object) placedAs;
+        private Vector3[] corners;
+        private Bounds around;
+
         public bool isTrigger { get; set; }
         public Rigidbody attachedRigidbody => TryGetComponent(out Rigidbody body) ? body : null;
         public ArticulationBody attachedArticulationBody => TryGetComponent(out ArticulationBody body) ? body : null;
-        public Bounds bounds => new(transform.position, Size);
+        public Bounds bounds => Corners() != null ? around : new(transform.position, Size);
+
+        /// <summary>Something that changes with its triangles, or null if it has none.</summary>
+        protected virtual object Version => null;
+
+        /// <summary>Three for each triangle, in the world, and clockwise from its front.</summary>
+        internal Vector3[] Corners()
+        {
+            var now = (transform.position, transform.rotation, transform.lossyScale, Surface == null ? Version : null);
+            if (!now.Equals(placedAs))
+            {
+                placedAs = now;
+                corners = now.Item4 == null ? null : OwnCorners().Select(transform.TransformPoint).ToArray();
+                if (corners != null)
+                {
+                    if (now.lossyScale.x * now.lossyScale.y * now.lossyScale.z < 0)
+                    {
+                        Array.Reverse(corners);
+                    }
+                    around = new Bounds(corners[0], default);
+                    Array.ForEach(corners, corner => around.Encapsulate(corner));
+                }
+            }
+            return corners;
+        }
+
+        protected virtual IEnumerable<Vector3> OwnCorners() => null;
     }
 
     public class BoxCollider : Collider
     {
+        private Vector3? ownSize;
         public Vector3 center { get; set; }
-        public Vector3? OwnSize;
-        public Vector3 size => OwnSize ?? Size;
+        public Vector3 size { get => ownSize ?? Size; set => ownSize = value; }
+        protected override object Version => Size == default ? (center, size) : null;
+
+        protected override IEnumerable<Vector3> OwnCorners() => "267273015054137175046062457476023031".Select(
+            corner => center + Vector3.Scale(size, new Vector3(corner & 1, corner >> 1 & 1, corner >> 2 & 1) - Vector3.one / 2));
     }
 
     public class MeshCollider : Collider
     {
         public Mesh sharedMesh { get; set; }
         public bool convex { get; set; }
+        protected override object Version => sharedMesh != null ? sharedMesh.vertices : null;
+        protected override IEnumerable<Vector3> OwnCorners() => sharedMesh.triangles.Select(index => sharedMesh.vertices[index]);
     }
 
     public struct RaycastHit
@@ -121,35 +156,49 @@ namespace UnityEngine
         public const int DefaultRaycastLayers = ~4;
         public static bool queriesHitBackfaces => false;
         public static int OpenArrays, BatchedRays;
-        private static List<(Collider collider, Vector3 at, Vector2 slope)> synced = new();
+        private static List<(Collider collider, Bounds box, Vector3[] corners)> synced = new();
 
-        public static bool IsSynced => synced.All(each => each.collider == null || each.at == each.collider.transform.position);
+        public static bool IsSynced => synced.All(each => each.collider == null || each.box.center == each.collider.bounds.center);
 
-        public static void SyncTransforms() => synced = Engine.Active<Collider>().Select(each => (each, each.transform.position, each.Slope)).ToList();
+        public static void SyncTransforms() => synced = Engine.Active<Collider>().Select(each => (each, each.bounds, each.Corners())).ToList();
 
         public static int RaycastNonAlloc(Vector3 origin, Vector3 direction, RaycastHit[] results, float maxDistance, int layerMask, QueryTriggerInteraction triggers) =>
             Fill(results, Crossed(origin, direction, maxDistance, layerMask, triggers));
 
         public static int OverlapBoxNonAlloc(Vector3 center, Vector3 halfExtents, Collider[] results, Quaternion orientation, int mask, QueryTriggerInteraction triggers) =>
             Fill(results, from each in Visible(mask, triggers)
-                          let gap = each.at - center
-                          let reach = halfExtents + each.collider.Size / 2
-                          where Math.Abs(gap.x) <= reach.x && Math.Abs(gap.z) <= reach.z
+                          let gap = each.box.center - center
+                          let reach = halfExtents + each.box.extents
+                          where orientation == Quaternion.identity && Math.Abs(gap.x) <= reach.x && Math.Abs(gap.y) <= reach.y && Math.Abs(gap.z) <= reach.z
                           select each.collider);
 
         internal static IEnumerable<RaycastHit> Crossed(Vector3 origin, Vector3 direction, float distance, int mask, QueryTriggerInteraction triggers) =>
             from each in Visible(mask, triggers)
-            let offset = origin - each.at
-            let y = each.collider.Surface?.Invoke(origin.x, origin.z) ?? each.at.y + each.slope.x * offset.x + each.slope.y * offset.z
-            let normal = new Vector3(-each.slope.x, 1, -each.slope.y)
-            where direction == Vector3.down && y <= origin.y && y >= origin.y - distance
-            where Math.Abs(offset.x) <= each.collider.Size.x / 2 && Math.Abs(offset.z) <= each.collider.Size.z / 2
-            orderby y
-            select new RaycastHit { collider = each.collider, point = new Vector3(origin.x, y, origin.z), normal = normal / normal.magnitude };
+            where direction == Vector3.down
+            where Math.Abs(origin.x - each.box.center.x) <= each.box.extents.x && Math.Abs(origin.z - each.box.center.z) <= each.box.extents.z
+            let floors = each.corners != null ? Floors(each.corners, origin)
+                : new[] { (y: each.collider.Surface?.Invoke(origin.x, origin.z) ?? each.box.center.y, normal: new Vector3(0, 1, 0)) }
+            from floor in floors.Where(floor => floor.y <= origin.y && floor.y >= origin.y - distance).OrderBy(floor => -floor.y).Take(1)
+            orderby floor.y
+            select new RaycastHit { collider = each.collider, point = new Vector3(origin.x, floor.y, origin.z), normal = floor.normal };
 
-        private static IEnumerable<(Collider collider, Vector3 at, Vector2 slope)> Visible(int mask, QueryTriggerInteraction triggers) =>
+        /// <summary>Where a vertical line meets the triangles whose fronts face up.</summary>
+        private static IEnumerable<(float y, Vector3 normal)> Floors(Vector3[] corners, Vector3 at)
+        {
+            bool IsInside(Vector3 from, Vector3 to) => Vector3.Cross(to - from, at - from).y >= 0;
+            for (int i = 0; i < corners.Length; i += 3)
+            {
+                (Vector3 a, Vector3 b, Vector3 c) = (corners[i], corners[i + 1], corners[i + 2]);
+                if (IsInside(a, b) && IsInside(b, c) && IsInside(c, a) && Vector3.Cross(b - a, c - a) is { y: > 0 } normal)
+                {
+                    yield return (a.y - (normal.x * (at.x - a.x) + normal.z * (at.z - a.z)) / normal.y, normal.normalized);
+                }
+            }
+        }
+
+        private static IEnumerable<(Collider collider, Bounds box, Vector3[] corners)> Visible(int mask, QueryTriggerInteraction triggers) =>
             Environment.CurrentManagedThreadId != Engine.MainThread ? throw new InvalidOperationException("Physics is for the main thread.")
-            : synced.Where(each => each.collider != null && (mask >> each.collider.gameObject.layer & 1) == 1
+            : synced.Where(each => each.collider != null && each.collider.isActiveAndEnabled && (mask >> each.collider.gameObject.layer & 1) == 1
                 && !(each.collider.isTrigger && triggers == QueryTriggerInteraction.Ignore));
 
         private static int Fill<T>(T[] results, IEnumerable<T> found)

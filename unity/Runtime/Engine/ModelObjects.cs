@@ -92,6 +92,8 @@ namespace Groundwork
         {
             if (doomed != null && Application.isPlaying)
             {
+                // Destroy waits for the end of the frame. This leaves the physics now, where it is timed.
+                (doomed as GameObject)?.SetActive(false);
                 Object.Destroy(doomed);
             }
             else if (doomed != null)

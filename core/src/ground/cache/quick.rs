@@ -4,11 +4,11 @@
 //! inlined, so that a host can build it for wider vectors.
 
 use super::Store;
-use super::grid::{Location, Offset, TileKey};
+use super::grid::{Offset, TileKey};
 use super::patch::Patch;
 use super::store::Reading;
 use crate::ground::Answer;
-use crate::ground::exact::Floors;
+use crate::ground::exact::{Floors, fine_top};
 
 /// Points worked on together: enough to overlap their cache misses, few enough to stay in L1.
 const CHUNK: usize = 128;
@@ -126,39 +126,73 @@ impl Store {
         }
         let is_done = heights[..count].iter().fold(true, |all, y| all & !y.is_nan());
         if !is_done && !self.settings.sampling {
-            self.search_floors(&queries[..count], &cells, heights);
+            self.search_cells(&queries[..count], &cells, [&us, &vs], heights);
         }
         Some(())
     }
 
-    /// Answers the queries that their cells' patches did not.
+    /// Answers the queries that their cells' patches did not: by the patches of smaller squares, and
+    /// failing those by the lists of floors.
     #[inline(always)]
-    fn search_floors<Q: Query>(
+    fn search_cells<Q: Query>(
         &self,
         queries: &[Q],
         cells: &[u32; CHUNK],
+        [us, vs]: [&[u32; CHUNK]; 2],
         heights: &mut [f32; CHUNK],
     ) {
-        let mut open = [0u8; CHUNK];
-        let mut count = 0;
+        let mut open = Indices::NONE;
         for (index, query) in queries.iter().enumerate() {
-            open[count % CHUNK] = index as u8;
-            count += usize::from(heights[index].is_nan() & (query.top(self) > self.bottom));
+            open.push_if(heights[index].is_nan() & (query.top(self) > self.bottom), index);
         }
-        let open = open[..count].iter().map(|&index| usize::from(index) % CHUNK);
+        let mut links = [(&[][..], 0); CHUNK];
+        for index in open.iter() {
+            links[index] = self.words_of(cells[index] as usize).unwrap_or_default();
+        }
+        let mut patches = [(Patch::NONE, Offset { u: 0, v: 0 }); CHUNK];
+        for (patch, index) in patches.iter_mut().zip(open.iter()) {
+            let (words, link) = links[index];
+            *patch = fine_top(words, link, Offset { u: us[index], v: vs[index] });
+        }
+        let mut left = Indices::NONE;
+        for (&(patch, offset), index) in patches.iter().zip(open.iter()) {
+            heights[index] = patch.height(offset);
+            left.push_if(!(patch.is_some() & (heights[index] <= queries[index].top(self))), index);
+        }
 
         let mut lists = [Floors::NONE; CHUNK];
-        for (list, index) in lists.iter_mut().zip(open.clone()) {
+        for (list, index) in lists.iter_mut().zip(left.iter()) {
             let [x, z] = queries[index].x_z();
-            let at: Location = self.grid.locate(x, z);
-            *list = self.floors(cells[index] as usize, &at).unwrap_or(Floors::NONE);
+            let (words, link) = links[index];
+            *list = Floors::at(words, link, &self.grid.locate(x, z)).unwrap_or(Floors::NONE);
         }
-        for (list, index) in lists.iter().zip(open) {
+        for (list, index) in lists.iter().zip(left.iter()) {
             heights[index] = match list.height(self.bottom, queries[index].top(self)) {
                 Some(Reading::Found(y)) => y,
                 Some(Reading::Empty) => f32::NEG_INFINITY,
                 _ => f32::NAN,
             };
         }
+    }
+}
+
+/// Some places in a chunk, gathered without a branch.
+struct Indices {
+    all: [u8; CHUNK],
+    count: usize,
+}
+
+impl Indices {
+    const NONE: Self = Self { all: [0; CHUNK], count: 0 };
+
+    #[inline(always)]
+    fn push_if(&mut self, is_wanted: bool, index: usize) {
+        self.all[self.count % CHUNK] = index as u8;
+        self.count += usize::from(is_wanted);
+    }
+
+    #[inline(always)]
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        self.all[..self.count].iter().map(|&index| usize::from(index) % CHUNK)
     }
 }

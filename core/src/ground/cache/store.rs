@@ -10,7 +10,7 @@ use super::directory::Directory;
 use super::grid::{Grid, Location};
 use super::patch::{Patch, SharedPatch};
 use super::words::{Lease, Pool};
-use crate::ground::exact::Floors;
+use crate::ground::exact::{Floors, fine_top};
 use crate::ground::{Answer, Settings, Surface, sampled};
 
 /// A floor this far over the top of a search is still found, in metres. Rounding is less, so a
@@ -109,7 +109,8 @@ impl Store {
             if self.settings.sampling {
                 return Some(Reading::Casts);
             }
-            self.floors(cell, &at)?.surface(self.bottom, self.top, self.grid.tile_size())
+            let (words, link) = self.words_of(cell)?;
+            Floors::at(words, link, &at)?.surface(self.bottom, self.top, self.grid.tile_size())
         };
         self.directory.read(read).unwrap_or(Reading::NoTile)
     }
@@ -137,21 +138,22 @@ impl Store {
         {
             return Some(Reading::Found(y));
         }
+        let (words, link) = self.words_of(start + at.cell)?;
         if self.settings.sampling {
-            let (words, link) = self.words_of(start + at.cell)?;
             return sampled::read(words, link, at, &self.grid, top);
         }
-        self.floors(start + at.cell, at)?.height(self.bottom, top)
+        let (patch, offset) = fine_top(words, link, at.offset);
+        if patch.is_some()
+            && let y = patch.height(offset)
+            && y <= top
+        {
+            return Some(Reading::Found(y));
+        }
+        Floors::at(words, link, at)?.height(self.bottom, top)
     }
 
     #[inline(always)]
-    pub(super) fn floors(&self, cell: usize, at: &Location) -> Option<Floors<'_>> {
-        let (words, link) = self.words_of(cell)?;
-        Floors::at(words, link, at)
-    }
-
-    #[inline(always)]
-    fn words_of(&self, cell: usize) -> Option<(&[AtomicU64], u32)> {
+    pub(super) fn words_of(&self, cell: usize) -> Option<(&[AtomicU64], u32)> {
         let link = self.links.get(cell)?.load(Relaxed);
         Some((self.pool.run((link >> 32) as usize)?, link as u32))
     }

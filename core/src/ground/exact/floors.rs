@@ -3,6 +3,8 @@
 //! Each cell links to a table of 1, 4, 16 or more squares, and each square to a list of entries from
 //! the highest down. An entry names the record of one piece, which starts with its collider's id.
 //!
+//! A cell whose top is not simple may have a patch for each of its 4 × 4 squares, just before its table.
+//!
 //! The words may be reused while a reader is in them. The directory then voids what it read, so it is
 //! enough that no value here can make it panic or run on for ever.
 
@@ -15,7 +17,7 @@ use super::pieces::{Kind, Piece};
 use super::round::PlacedRound;
 use super::window::Window;
 use crate::ground::Surface;
-use crate::ground::cache::{Location, Reading, load, load_half};
+use crate::ground::cache::{Location, Offset, Patch, Reading, load, load_half};
 
 /// Links and entries have 24 bits for a place in the words.
 pub const MAX_WORDS: usize = 1 << 24;
@@ -106,6 +108,19 @@ pub fn write_record(piece: &Piece, words: &mut Vec<u64>) {
 /// A cell's link to its table, which is `2^halvings` squares wide.
 pub fn link(table: usize, halvings: u32) -> u32 {
     halvings << 24 | table as u32
+}
+
+/// The bit of a link that says its cell has patches for its squares.
+pub const HAS_FINE_TOPS: u32 = 1 << 27;
+
+/// The patch of the square that holds a point, if its cell has those, and the point's place in it.
+#[inline(always)]
+pub fn fine_top(words: &[AtomicU64], link: u32, at: Offset) -> (Patch, Offset) {
+    let square = (at.v >> 30 << 2 | at.u >> 30) as usize;
+    let start = (link as usize % MAX_WORDS + 2 * square).wrapping_sub(32);
+    let start = std::hint::select_unpredictable(link & HAS_FINE_TOPS != 0, start, 0);
+    let patch = load::<2>(words, start).map_or(Patch::NONE, |words| Patch(bytemuck::cast(words)));
+    (patch, Offset { u: at.u << 2, v: at.v << 2 })
 }
 
 /// The floors over and under one point.

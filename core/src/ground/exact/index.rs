@@ -6,15 +6,17 @@ use glam::{DVec2, DVec3};
 
 use super::candidates::{Candidate, simplify};
 use super::face::Square;
-use super::floors::{Entry, Floors, MAX_WORDS, link, write_record};
+use super::floors::{Entry, Floors, HAS_FINE_TOPS, MAX_WORDS, link, write_record};
 use super::pieces::{Frame, Kind, Piece, Pieces, WHOLE_TILE};
-use super::top::simple_top;
+use super::top::{fine_tops, simple_top};
 use crate::geometry::{Area, Shape};
 use crate::ground::Surface;
 use crate::ground::cache::{Location, Patch, Tile, paired};
 
 /// A square with no more partial pieces than this is not split.
-const FEW_PIECES: usize = 1;
+const FEW_PIECES: usize = 2;
+/// A cell with more pieces than this has no simple squares to speak of.
+const MAX_FOR_FINE_TOPS: usize = 64;
 const MAX_HALVINGS: u32 = 6;
 /// The most times that a tile's pieces may lie in its cells: each is compared with the others there.
 const MAX_CANDIDATES: usize = 1 << 22;
@@ -33,12 +35,15 @@ pub fn index(pieces: &Pieces, cells: usize, heights: [f64; 2]) -> Option<Tile> {
     for (number, mut candidates) in by_cell(&pieces.all, cells, heights)?.into_iter().enumerate() {
         let cell = cell_square(number % cells, number / cells, cells);
         simplify(&mut candidates, &cell);
-        patches.push(simple_top(&candidates, &cell, heights).unwrap_or(Patch::NONE));
+        let top = simple_top(&candidates, &cell, heights);
+        let may_be_fine = top.is_none() && (1..=MAX_FOR_FINE_TOPS).contains(&candidates.len());
+        let fine = may_be_fine.then(|| fine_tops(&candidates, &cell, heights)).flatten();
+        patches.push(top.unwrap_or(Patch::NONE));
         if is_one_heightmap {
             // There is nothing to sort it among, so every cell shares one list.
             candidates = vec![Candidate::new(&pieces.all[0], 0)];
         }
-        links.push(writer.write_cell(&candidates, &cell)?);
+        links.push(writer.write_cell(&candidates, &cell, fine)?);
     }
     Some(Tile { patches, links, words: writer.words })
 }
@@ -128,20 +133,25 @@ struct Writer {
 
 impl Writer {
     fn new(pieces: usize) -> Self {
-        let words = vec![Entry::END.0];
+        // The first two words read as no patch, for the cells that have none.
+        let words = vec![0, 0, Entry::END.0];
         Self {
             words,
             records: vec![None; pieces],
             entries: Vec::new(),
-            last_list: 0,
+            last_list: 2,
             last_table: None,
         }
     }
 
-    fn write_cell(&mut self, candidates: &[Candidate], cell: &Square) -> Option<u32> {
-        // About two squares for each piece, so that memory follows the number of pieces.
-        let most_halvings =
-            ((2 * partial(candidates)).max(1).ilog2().div_ceil(2)).min(MAX_HALVINGS);
+    fn write_cell(
+        &mut self,
+        candidates: &[Candidate],
+        cell: &Square,
+        fine: Option<[Patch; 16]>,
+    ) -> Option<u32> {
+        // About one square for each piece, so that memory follows the number of pieces.
+        let most_halvings = (partial(candidates).max(1).ilog2().div_ceil(2)).min(MAX_HALVINGS);
         let mut leaves = Vec::new();
         let whole = Leaf { column: 0, row: 0, halvings: 0 };
         self.split(candidates, cell, whole, most_halvings, &mut leaves)?;
@@ -154,7 +164,11 @@ impl Writer {
                 table[(row << halvings) + leaf.column * side..][..side].fill(list);
             }
         }
-        self.write_table(&table, halvings)
+        let Some(fine) = fine else { return self.write_table(&table, halvings) };
+        // They lie just before a table, which no other cell may share.
+        self.last_table = None;
+        self.words.extend(bytemuck::cast::<_, [u64; 32]>(fine.map(|patch| patch.0)));
+        Some(self.write_table(&table, halvings)? | HAS_FINE_TOPS)
     }
 
     fn split(

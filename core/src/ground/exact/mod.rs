@@ -20,7 +20,7 @@ mod window;
 mod workers;
 
 pub(super) use self::blocks::Blocks;
-pub(super) use self::floors::Floors;
+pub(super) use self::floors::{Floors, fine_top};
 pub(crate) use self::index::floors_at;
 pub use self::source::{Body, Progress, ShapeSource};
 pub use self::spot_check::spot_to_test;

@@ -15,19 +15,58 @@ const PACKING_ERROR: f64 = 0.0006;
 const CORNER_INSET: f64 = 0.01;
 /// A cell with more faces than this near its top is not simple.
 const MAX_FACES: usize = 24;
+const LEAST_FINE_TOPS: usize = 6;
 
 /// The highest floor in a cell, if it is simple and lies between the two heights.
-pub fn simple_top(
+pub fn simple_top(candidates: &[Candidate], cell: &Square, heights: [f64; 2]) -> Option<Patch> {
+    pack(&top_fold(candidates, cell)?, cell, heights)
+}
+
+/// The same for each of a cell's 4 × 4 squares, row by row. `None` if too few are simple to be worth
+/// their memory.
+pub fn fine_tops(
     candidates: &[Candidate],
     cell: &Square,
-    [bottom, top]: [f64; 2],
-) -> Option<Patch> {
-    let fold = match candidates {
-        [first, others @ ..] if first.cover == Cover::Whole && is_over(first, others) => {
-            Fold::flat(first.face()?.height)
+    heights: [f64; 2],
+) -> Option<[Patch; 16]> {
+    let mut patches = [Patch::NONE; 16];
+    let [mut in_quarter, mut in_square] = [Vec::new(), Vec::new()];
+    for outer in 0..4 {
+        let quarter = cell.quarter(outer);
+        narrow(candidates, &quarter, &mut in_quarter);
+        let shared = top_fold(&in_quarter, &quarter);
+        for inner in 0..4 {
+            let square = quarter.quarter(inner);
+            let fold = shared.or_else(|| {
+                narrow(&in_quarter, &square, &mut in_square);
+                top_fold(&in_square, &square)
+            });
+            let row = outer / 2 * 2 + inner / 2;
+            let column = outer % 2 * 2 + inner % 2;
+            patches[4 * row + column] =
+                fold.and_then(|fold| pack(&fold, &square, heights)).unwrap_or(Patch::NONE);
         }
-        _ => fold_over(candidates, cell)?,
-    };
+    }
+    (patches.iter().filter(|patch| patch.is_some()).count() >= LEAST_FINE_TOPS).then_some(patches)
+}
+
+/// Leaves in `inner` the candidates that reach a square, from the highest down.
+fn narrow<'a>(candidates: &[Candidate<'a>], square: &Square, inner: &mut Vec<Candidate<'a>>) {
+    inner.clear();
+    inner.extend(candidates.iter().filter_map(|candidate| candidate.within(square)));
+    inner.sort_unstable_by(|a, b| b.high.total_cmp(&a.high));
+}
+
+fn top_fold(candidates: &[Candidate], cell: &Square) -> Option<Fold> {
+    match candidates {
+        [first, others @ ..] if first.cover == Cover::Whole && is_over(first, others) => {
+            Some(Fold::flat(first.face()?.height))
+        }
+        _ => fold_over(candidates, cell),
+    }
+}
+
+fn pack(fold: &Fold, cell: &Square, [bottom, top]: [f64; 2]) -> Option<Patch> {
     let ranges = fold.planes.map(|plane| cell.range_of(&plane));
     if !ranges.as_flattened().iter().all(|y| (bottom..=top).contains(y)) {
         return None;
@@ -36,7 +75,7 @@ pub fn simple_top(
         at_origin: plane.at(cell.centre - cell.half_side),
         rise: plane.rise * 2.0 * cell.half_side,
     };
-    Patch::pack(&Fold { planes: fold.planes.map(in_cell), ..fold }, PACKING_ERROR)
+    Patch::pack(&Fold { planes: fold.planes.map(in_cell), ..*fold }, PACKING_ERROR)
 }
 
 fn is_over(first: &Candidate, others: &[Candidate]) -> bool {

@@ -214,7 +214,7 @@ fn solid(kind: ShapeType, data: &Variant, is_jolt: bool) -> Result<Option<Shape>
             Some(Form::Hull(Arc::new(hull.ok_or(LARGE_HULL)?)))
         }
         ShapeType::WORLD_BOUNDARY => {
-            return Ok(data.try_to().ok().and_then(|plane| boundary(plane, is_jolt)));
+            return Ok(data.try_to().ok().and_then(boundary));
         }
         ShapeType::SEPARATION_RAY => None,
         _ => return Err(UNKNOWN_KIND),
@@ -222,15 +222,14 @@ fn solid(kind: ShapeType, data: &Variant, is_jolt: bool) -> Result<Option<Shape>
     Ok(form.map(|form| Shape::new(0, DAffine3::IDENTITY, form)))
 }
 
-fn boundary(plane: Plane, is_jolt: bool) -> Option<Shape> {
+fn boundary(plane: Plane) -> Option<Shape> {
     let normal = DVec3::from_mirror(&plane.normal);
     let up = normal.try_normalize()?;
     let distance = f64::from(plane.d) / normal.length();
     let place =
         DAffine3::from_rotation_translation(DQuat::from_rotation_arc(DVec3::Y, up), up * distance);
-    // Jolt's is solid behind, and a ray that starts in a solid passes it.
-    let sides = if is_jolt { Sides::Front } else { Sides::Both };
-    Some(Shape { sides, ..Shape::new(0, place, Form::Plane) })
+    // It is solid behind, and a ray that starts in a solid passes it, so only its front counts.
+    Some(Shape::new(0, place, Form::Plane))
 }
 
 fn entry<T: FromGodot>(data: &Variant, key: &str) -> Option<T> {

@@ -96,12 +96,14 @@ impl Search {
                 if is_due && body.look(deadline, physics) == Progress::Later {
                     return Progress::Later;
                 }
-                let has_changed = member.revision.is_some_and(|seen| seen != body.revision);
-                if member.revision.replace(body.revision).is_none() || has_changed {
+                let seen = member.revision.replace(body.revision);
+                if seen != Some(body.revision) {
                     member.shapes = body.count_shapes_over(&self.area);
                 }
+                let has_moved_off = seen != Some(body.revision) && member.shapes == 0;
+                // One that was only just found would be found again, and the survey would never end.
                 let has_left =
-                    is_due && body.has_left(&self.area) || has_changed && member.shapes == 0;
+                    seen.is_some() && (has_moved_off || is_due && body.has_left(&self.area));
                 drop(body);
                 if has_left {
                     self.members.swap_remove(self.surveyed);

@@ -28,6 +28,7 @@ void use_ground() {
     Ground ground = std::move(made.value);
     GwGroundSettings settings = default_ground_settings();
     const char *const words[] = {"bush"};
+    settings.sampling = 1; // The upgrade step for a host that has only rays.
     settings.ignore = settings.invalidate_on = words;
     settings.ignore_count = settings.invalidate_on_count = 1;
     CHECK(made.status == GW_OK && ground.configure(settings) == GW_OK && ground.handle() != 0);

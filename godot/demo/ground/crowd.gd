@@ -1,5 +1,6 @@
 extends MultiMeshInstance3D
-## Agents that wander on every floor, and turn back at walls, drops and water. Only their height is timed.
+## Agents that wander on every floor, and turn back at walls, drops and water. Only their
+## height is timed.
 
 const Level := preload("level.gd")
 
@@ -26,16 +27,7 @@ var _random := RandomNumberGenerator.new()
 
 
 func start(ground: SceneGround) -> void:
-	_ground = ground
-	_ray = RayCast3D.new()
-	_ray.enabled = false
-	_ray.collision_mask = ground.collision_mask
-	_ray.target_position = Vector3.DOWN * 20
-	add_child(_ray)
-	for body: CollisionObject3D in get_tree().get_nodes_in_group(Level.NOT_GROUND):
-		_ray.add_exception(body)
-	_random.seed = 1
-	multimesh = _make_multimesh()
+	_prepare(ground)
 	while places.size() < COUNT:
 		var place := _starting_place(places.size() < COUNT_BUILT_UP)
 		if place.is_finite():
@@ -81,6 +73,19 @@ func count_sheltered() -> int:
 	for place: Vector3 in places:
 		sheltered += int(_ground.ground_y(place.x, place.z) > place.y + HEIGHT)
 	return sheltered
+
+
+func _prepare(ground: SceneGround) -> void:
+	_ground = ground
+	_ray = RayCast3D.new()
+	_ray.enabled = false
+	_ray.collision_mask = ground.collision_mask
+	_ray.target_position = Vector3.DOWN * 20
+	add_child(_ray)
+	for body: CollisionObject3D in get_tree().get_nodes_in_group(Level.NOT_GROUND):
+		_ray.add_exception(body)
+	_random.seed = 1
+	multimesh = _make_multimesh()
 
 
 ## A random place on the land, or on any floor or stair of the hall. Infinite where none can stand.

@@ -11,9 +11,7 @@ var centre := Vector3.ZERO
 
 
 func populate(ground: SceneGround) -> void:
-	_ground = ground
-	_random.seed = 1
-	multimesh = _make_multimesh()
+	_prepare(ground)
 	multimesh.visible_instance_count = 0
 	places.resize(WALKERS)
 	headings.resize(WALKERS)

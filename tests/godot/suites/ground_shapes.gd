@@ -107,13 +107,24 @@ func test_each_kind_of_shape_is_exact_turned_scaled_and_mirrored():
 func test_a_world_boundary_is_ground_from_the_side_that_stops_rays():
 	for normal in [Vector3.UP, Vector3(0.2, 1, -0.1).normalized(), Vector3.DOWN]:
 		var shape := WorldBoundaryShape3D.new()
-		shape.plane = Plane(normal, 2)
+		shape.plane = Plane(normal, 0)
 		var body := Build.body(shape)
+		body.position = normal * 2
 		start([body])
 		await warm()
 		same(matches_floors(Vector3.ZERO, 9, "a mesh-less boundary"), 1.0)
 		body.free()
 		ground.free()
+
+
+func test_a_world_boundary_with_a_distance_is_where_the_engine_puts_it():
+	var shape := WorldBoundaryShape3D.new()
+	shape.plane = Plane(Vector3.UP, 2)
+	start([Build.body(shape)])
+	print("expecting: whose d is not 0")
+	await warm()
+	var is_read := matches_floors(Vector3.ZERO, 9, "a boundary") == 1.0
+	check(is_read or "whose d is not 0" in engine_log.take()[0])
 
 
 func test_one_sided_slopes_are_found_at_any_altitude():
@@ -122,8 +133,12 @@ func test_one_sided_slopes_are_found_at_any_altitude():
 	for index in 60:
 		var faces := [Vector3(-1, 0, -1), Vector3(1, 0, -1), Vector3(0, 0, 1)]
 		level.append(Build.body(mesh_shape(faces)))
-		level[-1].position = Vector3(index % 8 * 4 - 14, random.randf_range(-11000, 9000), index / 8 * 4 - 14)
-		level[-1].basis = Basis.from_euler(point(0.9)) * Basis.from_scale(Vector3(1 - index % 2 * 2, 1, 1))
+		level[-1].position = Vector3(
+			index % 8 * 4 - 14, random.randf_range(-11000, 9000), index / 8 * 4 - 14
+		)
+		level[-1].basis = (
+			Basis.from_euler(point(0.9)) * Basis.from_scale(Vector3(1 - index % 2 * 2, 1, 1))
+		)
 	start(level)
 	for cold_then_warm in 2:
 		await ticks(2)
@@ -152,7 +167,11 @@ func test_more_shapes_than_one_query_returns_are_all_found():
 	var level := []
 	for index in 3000:
 		var at := Vector3(index % 60 * 0.5 + 1, 1 + index % 7, index / 60 * 0.5 + 1)
-		level.append(Build.box(at, Vector3(0.3, 1, 0.3), Area3D.new() if index % 3 == 0 else StaticBody3D.new()))
+		level.append(
+			Build.box(
+				at, Vector3(0.3, 1, 0.3), Area3D.new() if index % 3 == 0 else StaticBody3D.new()
+			)
+		)
 	start(level)
 	await warm(31)
 	var posts := level.filter(func(body): return body is StaticBody3D)
@@ -176,7 +195,9 @@ func test_a_body_made_on_the_server_is_read_and_followed():
 	var land := PhysicsServer3D.heightmap_shape_create()
 	var raise := func(y: float):
 		var heights := PackedFloat32Array(range(64).map(func(at): return y + at % 3))
-		var data := {"width": 8, "depth": 8, "heights": heights, "min_height": y, "max_height": y + 2}
+		var data := {
+			"width": 8, "depth": 8, "heights": heights, "min_height": y, "max_height": y + 2
+		}
 		PhysicsServer3D.shape_set_data(land, data)
 	var deck := PhysicsServer3D.concave_polygon_shape_create()
 	var lift := func(y: float):
@@ -214,7 +235,9 @@ func test_a_collider_that_cannot_be_read_casts_and_is_named_once():
 		start([body])
 		await warm()
 		await ticks(30)
-	await logs("Boulder\" cast rays, which is slower, because it is a convex shape with too many", look)
+	await logs(
+		'Boulder" cast rays, which is slower, because it is a convex shape with too many', look
+	)
 	same(matches_rays(Rect2(-2, -2, 4, 4), 200), 0.0)
 
 
@@ -222,7 +245,9 @@ func test_a_large_mesh_is_shared_and_an_edit_of_it_is_seen():
 	var faces := PackedVector3Array()
 	for cell in 160 * 160:
 		var corner := Vector3(cell % 160, 0, cell / 160) / 8 - Vector3(10, 0, 10)
-		for step in [Vector3.ZERO, Vector3.RIGHT, Vector3.BACK, Vector3.RIGHT, Vector3(1, 0, 1), Vector3.BACK]:
+		for step in [
+			Vector3.ZERO, Vector3.RIGHT, Vector3.BACK, Vector3.RIGHT, Vector3(1, 0, 1), Vector3.BACK
+		]:
 			var at: Vector3 = corner + step / 8
 			faces.append(at + Vector3.UP * sin(at.x * 3) * cos(at.z * 2))
 	var shape := mesh_shape(faces)

@@ -28,12 +28,12 @@ func test_in_process_a_warm_point_answers_and_a_cold_one_resolves_later():
 	near(ground.ground_y(5.5, 5.5), 4)
 	same([ground.ground_y(90, 90), ground.cast(8, 8)], [null, null])
 	same(ground.ground_at(-90, 90).answer, SceneGround.UNKNOWN)
-	add_child(Build.box(Vector3(40, 9, 40), Vector3(4, 1, 4)))
+	add_child(Build.box(Vector3(-10, 9, 10), Vector3(4, 1, 4)))
 	await ticks(2)
 	await settle()
 	await get_tree().process_frame
 	near(ground.ground_y(90, 90), 3)
-	near(ground.ground_y(40, 40), 9)
+	near(ground.ground_y(-10, 10), 9)
 
 
 func test_in_the_physics_frame_a_cold_point_casts():

@@ -54,7 +54,8 @@ void use_ground(void) {
         OK(gw_ground_poll_event(ground, &event));
         CHECK(event.kind != GW_GROUND_EVENT_NONE);
     } while (event.kind != GW_GROUND_EVENT_CHANGED);
-    CHECK(IS(event.text, "quake") && event.tiles == 1 && !event.has_area);
+    // It has only rays and cannot ask for sampling, so it has no tiles to drop.
+    CHECK(IS(event.text, "quake") && event.tiles == 0 && !event.has_area);
     OK(gw_ground_destroy(ground));
     CHECK(gw_ground_destroy(ground) == GW_ERROR_INVALID_HANDLE);
 }

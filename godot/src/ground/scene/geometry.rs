@@ -18,6 +18,8 @@ const MAX_COPIED_CORNERS: usize = 3 << 15;
 const LARGE_BARE_MESH: &str = "it is a mesh of over 32,768 triangles that was made on the server. Split \
     it, give it to a StaticBody3D as a ConcavePolygonShape3D, or use Jolt";
 const LARGE_HULL: &str = "it is a convex shape with too many points. Simplify it to 256 or fewer";
+const OFFSET_PLANE: &str =
+    "Jolt may misplace a world boundary whose d is not 0. Move its node instead";
 const UNKNOWN_KIND: &str = "it has a custom shape. Use one of Godot's own";
 
 /// Where a mesh's triangles can be watched without copying them.
@@ -214,7 +216,10 @@ fn solid(kind: ShapeType, data: &Variant, is_jolt: bool) -> Result<Option<Shape>
             Some(Form::Hull(Arc::new(hull.ok_or(LARGE_HULL)?)))
         }
         ShapeType::WORLD_BOUNDARY => {
-            return Ok(data.try_to().ok().and_then(boundary));
+            let plane = data.try_to::<Plane>().ok();
+            // Some releases of Godot give Jolt the distance with the wrong sign.
+            let is_unsure = is_jolt && plane.is_some_and(|plane| plane.d != 0.0);
+            return if is_unsure { Err(OFFSET_PLANE) } else { Ok(plane.and_then(boundary)) };
         }
         ShapeType::SEPARATION_RAY => None,
         _ => return Err(UNKNOWN_KIND),

@@ -1,6 +1,6 @@
 //! Links this crate to run on other people's machines.
 
-#[path = "../xtask/link.rs"]
+#[path = "../link/link.rs"]
 mod link;
 
 fn main() {

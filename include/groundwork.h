@@ -693,6 +693,10 @@ typedef struct GwSpawn {
 // else to fail the call.
 typedef int32_t (*GwSpawnHook)(void *user, struct GwSpawn *spawn);
 
+// What a generator has built and checked. It never changes. A `GwSite` or `GwCity` is one too. Zero
+// is the null handle.
+typedef uint64_t GwLevel;
+
 // Triangles around a local origin, with counter-clockwise fronts. Flags are 0 or 1.
 typedef struct GwModelMesh {
   // How many vertices it has.
@@ -756,6 +760,9 @@ typedef struct GwModelInstance {
   uint32_t is_terrain;
 } GwModelInstance;
 
+// What an instance is: one of the `GW_INSTANCE_` values.
+typedef uint32_t GwInstanceRole;
+
 // A picture's sides, in pixels.
 typedef struct GwTextureSize {
   // The pixels in a row.
@@ -763,6 +770,54 @@ typedef struct GwTextureSize {
   // The rows.
   uint32_t height;
 } GwTextureSize;
+
+// What a host's engine can do. A sum of the `GW_ABILITY_` values.
+typedef uint32_t GwAbilities;
+
+// Hands a host the work of making and destroying objects, a frame's worth at a time. The objects of
+// one level or tile are a group. Zero is the null handle.
+typedef uint64_t GwSchedule;
+
+// How finely a tile is loaded.
+typedef uint32_t GwDetail;
+
+// One square of a world. Moving the origin does not change its column or row.
+typedef struct GwTile {
+  // Its corner of least x and z, which its model is placed from. Zeros unless it is loaded.
+  struct GwVec3 position;
+  // Counted along +X.
+  int32_t column;
+  // Counted along +Z.
+  int32_t row;
+  // How finely it is loaded.
+  GwDetail detail;
+} GwTile;
+
+// What to do to a group: one of the `GW_STEP_` values. Pass over any other.
+typedef uint32_t GwStepKind;
+
+// What a mesh collides as: one of the `GW_COLLIDER_` values.
+typedef uint32_t GwCollider;
+
+// One small piece of a host's work. What its kind does not name is zero.
+typedef struct GwStep {
+  // Names the group. No other group of the schedule ever has it.
+  uint64_t group;
+  // Where the group stands. A level's is at zero, and near.
+  struct GwTile tile;
+  // The caller owns it until `gw_model_destroy`.
+  GwModel model;
+  // An index into the model.
+  size_t first;
+  // How many instances.
+  size_t count;
+  // It lasts until the next step is taken.
+  const char *message;
+  // What to do.
+  GwStepKind kind;
+  // What each instance collides as.
+  GwCollider collider;
+} GwStep;
 
 // A site that has been built and checked. It never changes. Zero is the null handle.
 typedef uint64_t GwSite;
@@ -849,26 +904,12 @@ typedef int32_t (*GwHeightSource)(void *user, const struct GwHeightRequest *requ
 // gives is measured from its origin. Zero is the null handle.
 typedef uint64_t GwWorld;
 
-// How finely a tile is loaded.
-typedef uint32_t GwDetail;
-
-// One square of a world. Moving the origin does not change its column or row.
-typedef struct GwTile {
-  // Its corner of least x and z, which its model is placed from. Zeros unless it is loaded.
-  struct GwVec3 position;
-  // Counted along +X.
-  int32_t column;
-  // Counted along +Z.
-  int32_t row;
-  // How finely it is loaded.
-  GwDetail detail;
-} GwTile;
-
 // How a world's tiles stand. It may grow.
 typedef struct GwWorldStats {
   // Those whose ready event has been taken.
   size_t loaded;
-  // Those that are wanted, and not yet loaded as finely as they should be.
+  // Those that are wanted, and not yet loaded as finely as they should be, or that a schedule has
+  // not finished.
   size_t waiting;
   // Those in range that failed.
   size_t failed;
@@ -1081,6 +1122,75 @@ typedef struct GwTileEvent {
 // A WebP file.
 #define GW_TEXTURE_WEBP 3
 
+// Anything that is none of the others, such as all that is read from a file.
+#define GW_INSTANCE_PROP 0
+
+// A chunk of a heightfield.
+#define GW_INSTANCE_TERRAIN 1
+
+// Water, or the sides of a terrain.
+#define GW_INSTANCE_SCENERY 2
+
+// A road, pavement, verge, bridge or path.
+#define GW_INSTANCE_ROAD 3
+
+// A part of a building.
+#define GW_INSTANCE_BUILDING 4
+
+// Each object draws one mesh once. In a large model, small repeated meshes are merged.
+#define GW_ABILITY_NONE 0
+
+// One object can draw a mesh in many places.
+#define GW_ABILITY_INSTANCING 1
+
+// Nothing more in this frame.
+#define GW_STEP_NONE 0
+
+// Make its parent at the tile's position, with nothing drawn yet. Later steps index into `model`.
+#define GW_STEP_OPEN 1
+
+// Make the mesh `first`, and its material if that is not made yet.
+#define GW_STEP_MESH 2
+
+// Make one object of `count` instances from `first`, which share a mesh, and give it its `collider`.
+#define GW_STEP_BATCH 3
+
+// Make the marker `first`.
+#define GW_STEP_MARKER 4
+
+// It is whole: draw it, and tell the user. Its model is no longer needed.
+#define GW_STEP_SHOW 5
+
+// Put its parent at the tile's position.
+#define GW_STEP_MOVE 6
+
+// Stop drawing it, since another has taken its place.
+#define GW_STEP_HIDE 7
+
+// Stop drawing it, and tell the user that its tile has gone.
+#define GW_STEP_GONE 8
+
+// Destroy its newest object, if it has one left.
+#define GW_STEP_DESTROY_ONE 9
+
+// Destroy all that is left of it, with its parent.
+#define GW_STEP_CLOSE 10
+
+// Report `message`: the tile could not be made, and has no group.
+#define GW_STEP_FAIL 11
+
+// It is not solid.
+#define GW_COLLIDER_NONE 0
+
+// The box around its vertices, which is also their hull.
+#define GW_COLLIDER_BOX 1
+
+// The convex hull of its vertices. It has at most 255 triangles.
+#define GW_COLLIDER_HULL 2
+
+// Its triangles.
+#define GW_COLLIDER_TRIANGLES 3
+
 // The call succeeded.
 #define GW_OK 0
 
@@ -1284,7 +1394,7 @@ GwStatus gw_bundle_report_to_json(GwBundleReport report,
 GwStatus gw_bundle_report_destroy(GwBundleReport report);
 
 // Builds, checks and meshes a city. `recipe`, `length`, `folder`, `progress` and `user` are as for
-// `gw_site_build`. Unless `land` is 0, it takes the place of the recipe's terrain, and is not changed.
+// `gw_level_build`. Unless `land` is 0, it takes the place of the recipe's terrain, and is not changed.
 // The `drawn` roads are added to the recipe's. A city with problems is still a city. The caller owns
 // it until `gw_city_destroy`.
 //
@@ -1806,6 +1916,45 @@ GwStatus gw_ground_default_spawn(GwGround ground,
                                  void *user,
                                  struct GwSpawn *spawn);
 
+// Builds, checks and meshes a level with the `generator` "site" or "city", from the `length` bytes of a
+// JSON recipe, which need not end with a zero. Relative paths in it start at `folder`; an empty one is
+// the working directory. `progress` and `user` may be null. A level with problems is still a level. The
+// caller owns it until `gw_level_destroy`.
+//
+// Any thread. It returns when the work is done, so keep it off the one that draws.
+GwStatus gw_level_build(const char *generator,
+                        const char *recipe,
+                        size_t length,
+                        const char *folder,
+                        GwProgress progress,
+                        void *user,
+                        GwLevel *level);
+
+// Gives a new handle to the level's model. The caller owns it until `gw_model_destroy`, and it may
+// outlive the level.
+//
+// Any thread.
+GwStatus gw_level_model(GwLevel level, GwModel *model);
+
+// Gives a new handle to the level's terrain, after every cut. The caller owns it until
+// `gw_heightfield_destroy`, and it may outlive the level.
+//
+// Any thread.
+GwStatus gw_level_terrain(GwLevel level, GwHeightfield *field);
+
+// Lists what the check found. A sound level has nothing.
+//
+// Any thread.
+GwStatus gw_level_problems(GwLevel level,
+                           struct GwProblem *problems,
+                           size_t capacity,
+                           size_t *count);
+
+// Destroys a level. Calls on other threads finish safely, but the text of its problems is gone.
+//
+// Any thread.
+GwStatus gw_level_destroy(GwLevel level);
+
 // Reads the static geometry of a `.glb` or `.gltf` file, and the files that it names by relative
 // paths. The caller owns the model until `gw_model_destroy`.
 //
@@ -1883,6 +2032,11 @@ GwStatus gw_model_instances(GwModel model,
                             size_t capacity,
                             size_t *count);
 
+// Lists what each of a model's instances is.
+//
+// Any thread.
+GwStatus gw_model_roles(GwModel model, GwInstanceRole *roles, size_t capacity, size_t *count);
+
 // Lists a model's markers.
 //
 // Any thread.
@@ -1913,10 +2067,51 @@ GwStatus gw_model_texture_mean(GwModel model,
                                size_t material,
                                struct GwColour *mean);
 
-// Builds, checks and meshes a site from the `length` bytes of a JSON recipe, which need not end with
-// a zero. Relative paths in it start at `folder`; an empty one is the working directory. `progress`
-// and `user` may be null. A site with problems is still a site. The caller owns it until
-// `gw_site_destroy`.
+// Cuts a model into batches and chooses their colliders, for `gw_schedule_show`. The caller owns the
+// result until `gw_model_destroy`. One that is arranged already stays as it is.
+//
+// Any thread. A city takes some tens of milliseconds.
+GwStatus gw_model_arrange(GwModel model,
+                          GwAbilities abilities,
+                          GwModel *arranged);
+
+// Creates an empty schedule. The caller owns it until `gw_schedule_destroy`.
+//
+// Any thread.
+GwStatus gw_schedule_create(GwSchedule *schedule);
+
+// Starts on an arranged model as a level, in place of any that is unfinished. The level that stands is
+// closed when this one is whole. With 0, it only closes the unfinished one. The handle may be destroyed.
+//
+// One at a time.
+GwStatus gw_schedule_show(GwSchedule schedule,
+                          GwModel arranged);
+
+// Lets every group go, object by object.
+//
+// One at a time.
+GwStatus gw_schedule_clear(GwSchedule schedule);
+
+// Starts a frame that may spend `milliseconds` on its steps. It always has at least one of making and
+// one of destroying, and infinity lets it have all.
+//
+// One at a time.
+GwStatus gw_schedule_begin_frame(GwSchedule schedule,
+                                 double milliseconds);
+
+// Takes the next step. Carry it out and call again, until it is `GW_STEP_NONE`. Between frames it gives
+// only what cannot wait, such as the moves that follow `gw_world_set_origin`.
+//
+// One at a time.
+GwStatus gw_schedule_next(GwSchedule schedule,
+                          struct GwStep *step);
+
+// Destroys a schedule. The objects that it asked for are the caller's to destroy.
+//
+// Any thread.
+GwStatus gw_schedule_destroy(GwSchedule schedule);
+
+// `gw_level_build` for a site. The caller owns it until `gw_site_destroy`.
 //
 // Any thread. It returns when the work is done, so keep it off the one that draws.
 GwStatus gw_site_build(const char *recipe,
@@ -2059,6 +2254,19 @@ GwStatus gw_world_create(const char *recipe,
                          void *user,
                          GwWorld *world);
 
+// Has a schedule take the world's tiles as steps, in place of `gw_world_poll_event`. Call it once, before
+// the first focus. The world keeps the schedule.
+//
+// One at a time.
+GwStatus gw_world_set_schedule(GwWorld world,
+                               GwSchedule schedule,
+                               GwAbilities abilities);
+
+// Gives the world's schedule the tiles that have come and gone. Call it every frame, before the steps.
+//
+// One at a time, for both.
+GwStatus gw_world_feed(GwWorld world);
+
 // Sets the points that tiles load round, up to `GW_WORLD_MAX_FOCUS`. Call it every frame. With none,
 // every tile goes. If one is refused, those before it have been taken.
 //
@@ -2068,7 +2276,8 @@ GwStatus gw_world_set_focus(GwWorld world,
                             size_t count);
 
 // Says where in the world the caller's origin now lies, so that its numbers can stay small. Tiles and
-// focus points keep their places in the world: move your nodes by the opposite of the change.
+// focus points keep their places in the world: move your nodes by the opposite of the change. A
+// schedule has steps for that at once.
 //
 // One at a time.
 GwStatus gw_world_set_origin(GwWorld world,
@@ -2081,7 +2290,7 @@ GwStatus gw_world_set_origin(GwWorld world,
 GwStatus gw_world_origin(GwWorld world, struct GwPoint *origin);
 
 // Gives a ground service the loaded tiles' terrain and roads, takes back those that have gone, and
-// follows the origin. Call it every frame, after the events. A world serves one ground at a time.
+// follows the origin. Call it every frame, after the events.
 //
 // One at a time, for both.
 GwStatus gw_world_update_ground(GwWorld world, GwGround ground);
@@ -2109,7 +2318,7 @@ GwStatus gw_world_destroy(GwWorld world);
 // Gets 1 if the ground at a point is final, and otherwise 0. It is final when its own tile, and each whose
 // roads or buildings may reach over it, is loaded in near detail. Hold a body until then. `unfinished`
 // lists the tiles whose ready event you have taken, but whose colliders you are still making. Only their
-// columns and rows are read.
+// columns and rows are read. A world with a schedule knows them itself.
 //
 // One at a time.
 GwStatus gw_world_is_solid_at(GwWorld world,
@@ -2128,6 +2337,16 @@ GwStatus gw_world_height_at(GwWorld world, double x, double z, double *y);
 //
 // One at a time.
 GwStatus gw_world_nearest_road_point(GwWorld world, double x, double z, struct GwVec3 *nearest);
+
+// Finds the lot whose building covers a point, in the loaded tiles. `index` gets its index among its
+// tile's lots, or -1 and `lot` is left as it was.
+//
+// One at a time.
+GwStatus gw_world_lot_at(GwWorld world,
+                         double x,
+                         double z,
+                         struct GwLot *lot,
+                         int32_t *index);
 
 // As `gw_plan_route`, over the loaded tiles. Ask `gw_world_route_reaches` whether it stops short. The
 // first route after the tiles change takes time in proportion to the loaded roads.

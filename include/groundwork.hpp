@@ -14,6 +14,7 @@
 #include "groundwork/geometry.hpp"
 #include "groundwork/ground.hpp"
 #include "groundwork/model.hpp"
+#include "groundwork/schedule.hpp"
 #include "groundwork/world.hpp"
 
 #endif

@@ -295,6 +295,22 @@ SIZE(GwTextureSize, 8);
 OFFSET(GwTextureSize, width, 0);
 OFFSET(GwTextureSize, height, 4);
 
+SIZE(GwTile, 40);
+OFFSET(GwTile, position, 0);
+OFFSET(GwTile, column, 24);
+OFFSET(GwTile, row, 28);
+OFFSET(GwTile, detail, 32);
+
+SIZE(GwStep, 88);
+OFFSET(GwStep, group, 0);
+OFFSET(GwStep, tile, 8);
+OFFSET(GwStep, model, 48);
+OFFSET(GwStep, first, 56);
+OFFSET(GwStep, count, 64);
+OFFSET(GwStep, message, 72);
+OFFSET(GwStep, kind, 80);
+OFFSET(GwStep, collider, 84);
+
 SIZE(GwHeightfieldInfo, 72);
 OFFSET(GwHeightfieldInfo, area, 0);
 OFFSET(GwHeightfieldInfo, cell_size, 32);
@@ -330,12 +346,6 @@ OFFSET(GwHeightRequest, rows, 32);
 OFFSET(GwHeightRequest, heights, 40);
 OFFSET(GwHeightRequest, message, 48);
 OFFSET(GwHeightRequest, message_capacity, 56);
-
-SIZE(GwTile, 40);
-OFFSET(GwTile, position, 0);
-OFFSET(GwTile, column, 24);
-OFFSET(GwTile, row, 28);
-OFFSET(GwTile, detail, 32);
 
 SIZE(GwWorldStats, 40);
 OFFSET(GwWorldStats, loaded, 0);

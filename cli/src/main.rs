@@ -10,7 +10,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::{Command, Verdict};
+use crate::commands::Command;
+use crate::output::Verdict;
 
 /// Makes, checks and previews ground for games, with no engine.
 #[derive(Parser)]

@@ -8,7 +8,18 @@ use anyhow::{Context, Result};
 use groundwork_core::terrain::Heightfield;
 use groundwork_core::{Inputs, Outputs, Problem};
 
-use crate::commands::Verdict;
+/// How a command that ran to its end judges its input.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Sound,
+    Faulty,
+}
+
+impl Verdict {
+    pub fn of(problems: &[Problem]) -> Self {
+        if problems.iter().all(|problem| problem.is_warning) { Self::Sound } else { Self::Faulty }
+    }
+}
 
 /// Prints a line of the result. A reader that has left is no reason to stop the work.
 pub fn print(line: impl Display) -> Result<()> {
@@ -53,7 +64,9 @@ pub fn wrote(path: &Path) -> Result<()> {
 
 /// What a heightmap's file may not keep, and whatever imports it will ask for.
 pub fn measures(field: &Heightfield) -> String {
-    let (columns, rows, cell_size) = (field.columns(), field.rows(), field.cell_size());
+    let columns = field.columns();
+    let rows = field.rows();
+    let cell_size = field.cell_size();
     let [low, high] = field.height_range().map(|y| y as f32);
     format!("{columns} × {rows} samples, {cell_size} m apart, with heights from {low} to {high} m")
 }

@@ -28,7 +28,7 @@ pub struct Job<'a> {
 
 impl Job<'_> {
     /// Runs a step that makes up the shares `from` to `to` of this job.
-    pub(crate) fn part<T>(&self, from: f64, to: f64, step: impl FnOnce(Job) -> T) -> T {
+    pub fn part<T>(&self, from: f64, to: f64, step: impl FnOnce(Job) -> T) -> T {
         let report = |share: f64| {
             if let Some(progress) = self.progress {
                 progress(from + (to - from) * share);
@@ -43,7 +43,13 @@ impl Job<'_> {
         if done.is_multiple_of(1024) { self.reached(done, total) } else { Ok(()) }
     }
 
-    pub(crate) fn reached(&self, done: usize, total: usize) -> Result<(), JobError> {
+    /// The same job for a piece of work whose progress is not worth reporting.
+    pub(crate) fn quiet(&self) -> Self {
+        Self { progress: None, ..*self }
+    }
+
+    /// Reports progress, and fails if the job has been cancelled.
+    pub fn reached(&self, done: usize, total: usize) -> Result<(), JobError> {
         if let Some(progress) = self.progress {
             progress(done as f64 / total as f64);
         }

@@ -56,7 +56,8 @@ int main(void) {
         return 1;
     }
 
-    const GwShapes shapes = {.struct_size = sizeof shapes, .list = list_bodies, .read = read_shapes};
+    const GwShapes shapes = {
+        .struct_size = sizeof shapes, .list = list_bodies, .read = read_shapes};
     const GwRays rays = {.struct_size = sizeof rays, .cast = cast_rays};
     GwHeight cold;
     GwHeight warm;

@@ -8,17 +8,16 @@ use groundwork_core::ground::Reader;
 use parking_lot::{Mutex, MutexGuard, RwLock};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
-use crate::ground::GroundState;
 use crate::pointers::Buffer;
 use crate::status::{Failure, GW_ERROR_BUSY, GW_ERROR_INVALID_HANDLE, GwStatus, Outcome, guard};
 
-pub(crate) enum Object {
-    /// It stands apart so that a cached height is read without counting a reference.
-    Ground(Arc<Mutex<GroundState>>, Reader),
-    Shared(Arc<dyn Any + Send + Sync>),
+pub(crate) struct Object {
+    pub shared: Arc<dyn Any + Send + Sync>,
+    /// A ground's. It stands apart so that a cached height is read without counting a reference.
+    pub reader: Option<Reader>,
 }
 
-/// What any other handle stands for.
+/// What a handle stands for.
 pub(crate) trait Kind: Any + Send + Sync {
     /// The handle's type in C.
     const NAME: &str;
@@ -42,14 +41,11 @@ pub(crate) fn find<T>(
 
 /// Makes a new handle to an object.
 pub(crate) fn share<K: Kind>(object: Arc<K>) -> u64 {
-    insert(Object::Shared(object))
+    insert(Object { shared: object, reader: None })
 }
 
 pub(crate) fn get<K: Kind>(handle: u64) -> Outcome<Arc<K>> {
-    find(handle, K::NAME, |object| match object {
-        Object::Shared(shared) => shared.clone().downcast().ok(),
-        Object::Ground(..) => None,
-    })
+    find(handle, K::NAME, |object| object.shared.clone().downcast().ok())
 }
 
 /// The body of an export that gives one value of an object.

@@ -127,3 +127,14 @@ impl FromGodot for OrNull {
 
 // SAFETY: the only default ever given is null, which nobody can change.
 unsafe impl GodotImmutable for OrNull {}
+
+/// A node's global transform, which outside the tree is its own.
+pub fn to_world(node: &Node3D) -> Transform3D {
+    if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }
+}
+
+/// A global point on a node's own map, unless the node is scaled flat.
+pub fn to_local(to_world: Transform3D, point: Vector3) -> Option<[f64; 2]> {
+    let local = (to_world.basis.determinant() != 0.0).then(|| to_world.affine_inverse() * point)?;
+    Some([local.x.into(), local.z.into()])
+}

@@ -35,7 +35,8 @@ impl ProjectFiles {
 
     /// The whole path of a file. The inspector stores a chosen one as `uid://…`.
     pub fn locate(&self, path: &str) -> String {
-        let (path, ids) = (GString::from(path), ResourceUid::singleton());
+        let path = GString::from(path);
+        let ids = ResourceUid::singleton();
         if path.begins_with("uid://") && ids.has_id(ids.text_to_id(&path)) {
             ids.get_id_path(ids.text_to_id(&path)).to_string()
         } else if path.is_absolute_path() {
@@ -151,7 +152,8 @@ fn stamp(path: &str) -> Stamp {
 
 /// Whether an export would take what Godot made of the file, and not the file.
 pub fn is_imported(path: &str) -> bool {
-    let (path, mut settings) = (format!("{path}.import"), ConfigFile::new_gd());
+    let path = format!("{path}.import");
+    let mut settings = ConfigFile::new_gd();
     exists(&path)
         && settings.load(&path) == Error::OK
         && settings.has_section_key("remap", "importer")

@@ -10,7 +10,6 @@ mod finalize;
 mod focus;
 mod generator;
 mod ground;
-mod heap;
 mod help;
 mod model;
 mod problems;

@@ -40,3 +40,11 @@ pub fn log(node: &Node3D, problems: &[Problem]) {
         lines(problems).iter().for_each(|line| godot_warn!("{}: {line}", node.get_class()));
     }
 }
+
+/// Emits a signal whose last argument is a message. A game logs one that nothing listens to.
+pub fn report_failure(mut node: Gd<Node3D>, signal: &str, before: &[Variant], message: &str) {
+    if !Engine::singleton().is_editor_hint() && node.get_signal_connection_list(signal).is_empty() {
+        godot_error!("{}: {message}", node.get_class());
+    }
+    node.emit_signal(signal, &[before, &[message.to_variant()]].concat());
+}

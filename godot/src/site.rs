@@ -3,18 +3,13 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
-use groundwork_core::model::Model;
-use groundwork_core::site::{Recipe, Site, Template};
-use groundwork_core::terrain::Heightfield;
-use groundwork_core::{Job, JobError, Problem};
+use groundwork_core::site::{Recipe, Template};
 
 use crate::convert::{Mirror, seed};
-use crate::files::ProjectFiles;
 use crate::generator::{
-    Answers, Building, Builds, Fallible, Fields, Generator, Product, generator_members,
-    lock_if_among, recipe_class,
+    Answers, Building, Builds, Fallible, Fields, Generator, generator_members, lock_if_among,
+    recipe_class,
 };
-use crate::worker::stage;
 
 /// The value of `foreground` that leaves a landform its own.
 const OWN_FOREGROUND: &str = "own";
@@ -37,7 +32,7 @@ recipe_class! {
         #[var(set)]
         seed: i64,
 
-        building: Building<Site>,
+        building: Building,
     }
 }
 
@@ -68,7 +63,7 @@ impl INode3D for GroundworkSite {
 }
 
 generator_members! {
-    GroundworkSite builds Site,
+    GroundworkSite,
     in_recipe: {
         template, set_template: GString;
         foreground, set_foreground: GString;
@@ -84,7 +79,7 @@ impl GroundworkSite {
 }
 
 impl Generator for GroundworkSite {
-    const NOUN: &str = "site";
+    type Recipe = Recipe;
 
     fn own_recipe(&self) -> Fallible<Recipe> {
         let landform: Template = self.template.to_string().parse()?;
@@ -94,27 +89,5 @@ impl Generator for GroundworkSite {
         };
         (recipe.size, recipe.seed) = (self.size, seed(self.seed)?);
         Ok(recipe)
-    }
-}
-
-impl Product for Site {
-    type Recipe = Recipe;
-
-    fn parse(json: &[u8]) -> Fallible<Recipe> {
-        Ok(Recipe::from_json(json)?)
-    }
-
-    fn make(recipe: Recipe, files: &ProjectFiles, job: Job) -> Fallible<(Self, Vec<Problem>)> {
-        let site = stage(job, [0.0, 0.8], |job| recipe.build(files, job))?;
-        let problems = stage(job, [0.8, 1.0], |job| site.check_with(job))?;
-        Ok((site, problems))
-    }
-
-    fn model(&self, job: Job) -> Result<Model, JobError> {
-        self.to_model(job)
-    }
-
-    fn land(&self) -> &Heightfield {
-        self.terrain()
     }
 }

@@ -1,14 +1,11 @@
 //! Runs a node's long work on a thread of its own, where only the newest request counts.
 
-use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread::{self, JoinHandle};
 
-use groundwork_core::Job;
-
-use crate::heap;
+use groundwork_core::{Job, catching_panics};
 
 /// The result of some work, or a message for the user.
 pub type Outcome<T> = Result<T, String>;
@@ -20,7 +17,6 @@ pub struct Worker<T> {
     running: Option<Running<T>>,
     /// Starts at a poll, so that several requests in one frame cost one run.
     next: Option<Work<T>>,
-    has_worked: bool,
 }
 
 struct Running<T> {
@@ -37,7 +33,7 @@ struct Shared {
 
 impl<T> Default for Worker<T> {
     fn default() -> Self {
-        Self { running: None, next: None, has_worked: false }
+        Self { running: None, next: None }
     }
 }
 
@@ -74,17 +70,13 @@ impl<T: Send + 'static> Worker<T> {
     /// Joins the running thread, and starts the next.
     fn advance(&mut self) -> Option<Outcome<T>> {
         let ended = self.running.take().map(|running| running.thread.join());
-        let Some(work) = self.next.take() else {
-            return ended.map(|joined| joined.unwrap_or_else(|panic| Err(describe(&*panic))));
-        };
-        self.has_worked = true;
+        let Some(work) = self.next.take() else { return ended?.ok() };
         let shared = Arc::<Shared>::default();
         let theirs = shared.clone();
         let started = thread::Builder::new().name("Groundwork".into()).spawn(move || {
             let progress = |share: f64| theirs.progress.store(share.to_bits(), Relaxed);
-            let outcome = work(Job { progress: Some(&progress), cancel: Some(&theirs.cancel) });
-            heap::trim();
-            outcome
+            let job = Job { progress: Some(&progress), cancel: Some(&theirs.cancel) };
+            catching_panics(|| work(job)).flatten()
         });
         match started {
             Ok(thread) => self.running = Some(Running { thread, shared }),
@@ -106,31 +98,5 @@ impl<T> Drop for Worker<T> {
         if let Some(running) = self.running.take() {
             _ = running.thread.join();
         }
-        // What it made goes with it.
-        if self.has_worked {
-            heap::trim_soon();
-        }
     }
-}
-
-/// Runs one stage of a job, whose progress then goes from `from` to `to`.
-pub fn stage<T>(job: Job, [from, to]: [f64; 2], work: impl FnOnce(Job) -> T) -> T {
-    let progress =
-        |share: f64| job.progress.iter().for_each(|whole| whole(from + share * (to - from)));
-    work(Job { progress: Some(&progress), cancel: job.cancel })
-}
-
-/// Reports progress, and fails if the job has been cancelled.
-pub fn reached(job: Job, done: usize, total: usize) -> Outcome<()> {
-    job.progress.iter().for_each(|progress| progress(done as f64 / total as f64));
-    if job.cancel.is_some_and(|cancel| cancel.load(Relaxed)) {
-        return Err("cancelled".into());
-    }
-    Ok(())
-}
-
-fn describe(panic: &(dyn Any + Send)) -> String {
-    let text = panic.downcast_ref::<String>().map(String::as_str);
-    let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
-    format!("a bug in Groundwork stopped the work: {}", text.unwrap_or("no message"))
 }

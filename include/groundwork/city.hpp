@@ -38,11 +38,9 @@ public:
     }
 };
 
-// A city. The text of its problems lasts as long as it does. Its model, terrain and plan may
-// outlive it.
-class City : public detail::Owner<gw_city_destroy> {
+class City : public Level {
 public:
-    using Owner::Owner;
+    using Level::Level;
 
     // A heightfield to take the place of the recipe's terrain, or with `{}` none.
     class Land {
@@ -69,13 +67,8 @@ public:
                                    roads.data(), roads.size(), detail::report<Progress>, &progress);
     }
 
-    Result<Model> model() const { return detail::adopt<Model>(gw_city_model, handle()); }
-    Result<Heightfield> terrain() const {
-        return detail::adopt<Heightfield>(gw_city_terrain, handle());
-    }
     Result<Plan> plan() const { return detail::adopt<Plan>(gw_city_plan, handle()); }
     Result<std::vector<uint8_t>> road_mask() const { return list<uint8_t>(gw_city_road_mask); }
-    Result<std::vector<GwProblem>> problems() const { return list<GwProblem>(gw_city_problems); }
 };
 
 } // namespace groundwork

@@ -60,6 +60,8 @@ public:
     const std::vector<GwSurfaceMatch> &matches() const { return matches_; }
 
 private:
+    friend class AnimatedSceneCache;
+
     template <class Work> static int32_t ask(void *user, Work work) {
         return detail::guard<AnimatedSceneFinalizer>(
             user, [&](AnimatedSceneFinalizer &self) { work(self.host_); });
@@ -116,6 +118,62 @@ private:
     SceneHost &host_;
     GwFinalizeOptions options_;
     std::vector<GwSurfaceMatch> matches_;
+};
+
+// Spreads the finalizing of loaded scenes over ticks.
+class AnimatedSceneQueue : public detail::Owner<gw_animated_scene_queue_destroy> {
+public:
+    using Owner::Owner;
+
+    static Result<AnimatedSceneQueue> create(uint32_t per_tick) {
+        auto made = detail::adopt<AnimatedSceneQueue>(gw_animated_scene_queue_create, per_tick);
+        made.value.per_tick_ = made ? per_tick : 0;
+        return made;
+    }
+
+    GwStatus add(uint64_t item) { return gw_animated_scene_queue_add(handle(), item); }
+    Result<std::vector<uint64_t>> tick() {
+        std::vector<uint64_t> items(per_tick_);
+        const auto [status, count] =
+            get<size_t>(gw_animated_scene_queue_tick, items.data(), items.size());
+        items.resize(count);
+        return {status, std::move(items)};
+    }
+
+private:
+    uint32_t per_tick_ = 0;
+};
+
+// Owns the most recently used prototypes, and frees them through a host, which must outlive it.
+// With a capacity that is refused, every call answers GW_ERROR_INVALID_HANDLE.
+class AnimatedSceneCache {
+public:
+    struct Entry {
+        GwNode prototype;
+        uint32_t is_static;
+    };
+
+    AnimatedSceneCache(SceneHost &host, uint32_t capacity) : caller_(host) {
+        gw_animated_scene_cache_create(capacity, &handle_);
+    }
+    AnimatedSceneCache(const AnimatedSceneCache &) = delete;
+    AnimatedSceneCache &operator=(const AnimatedSceneCache &) = delete;
+    ~AnimatedSceneCache() { gw_animated_scene_cache_destroy(handle_, &nodes_); }
+
+    GwStatus store(uint64_t scene, GwNode prototype) {
+        return gw_animated_scene_cache_store(handle_, &nodes_, scene, prototype);
+    }
+    Result<Entry> prototype(uint64_t scene) {
+        Entry found{};
+        return {
+            gw_animated_scene_cache_prototype(handle_, scene, &found.prototype, &found.is_static),
+            found};
+    }
+
+private:
+    AnimatedSceneFinalizer caller_;
+    const GwNodes nodes_ = caller_.table();
+    GwAnimatedSceneCache handle_ = 0;
 };
 
 } // namespace groundwork

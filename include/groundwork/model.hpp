@@ -32,6 +32,12 @@ public:
         return list<GwModelInstance>(gw_model_instances);
     }
     Result<std::vector<GwMarker>> markers() const { return list<GwMarker>(gw_model_markers); }
+    Result<std::vector<GwInstanceRole>> roles() const {
+        return list<GwInstanceRole>(gw_model_roles);
+    }
+    Result<Model> arrange(GwAbilities abilities) const {
+        return detail::adopt<Model>(gw_model_arrange, handle(), abilities);
+    }
     Result<Geometry> geometry(size_t mesh) const {
         return detail::adopt<Geometry>(gw_model_geometry, handle(), mesh);
     }
@@ -110,11 +116,29 @@ public:
     }
 };
 
-// A greybox site. The text of its problems lasts as long as it does. Its model and terrain may
-// outlive it.
-class Site : public detail::Owner<gw_site_destroy> {
+// What any generator makes. The text of its problems lasts as long as it does. Its model and
+// terrain may outlive it.
+class Level : public detail::Owner<gw_level_destroy> {
 public:
     using Owner::Owner;
+
+    template <class Progress = NoProgress>
+    static Result<Level> build(const char *generator, std::string_view recipe,
+                               const char *folder = "", Progress progress = {}) {
+        return detail::adopt<Level>(gw_level_build, generator, recipe.data(), recipe.size(), folder,
+                                    detail::report<Progress>, &progress);
+    }
+
+    Result<Model> model() const { return detail::adopt<Model>(gw_level_model, handle()); }
+    Result<Heightfield> terrain() const {
+        return detail::adopt<Heightfield>(gw_level_terrain, handle());
+    }
+    Result<std::vector<GwProblem>> problems() const { return list<GwProblem>(gw_level_problems); }
+};
+
+class Site : public Level {
+public:
+    using Level::Level;
 
     template <class Progress = NoProgress>
     static Result<Site> build(std::string_view recipe, const char *folder = "",
@@ -122,12 +146,6 @@ public:
         return detail::adopt<Site>(gw_site_build, recipe.data(), recipe.size(), folder,
                                    detail::report<Progress>, &progress);
     }
-
-    Result<Model> model() const { return detail::adopt<Model>(gw_site_model, handle()); }
-    Result<Heightfield> terrain() const {
-        return detail::adopt<Heightfield>(gw_site_terrain, handle());
-    }
-    Result<std::vector<GwProblem>> problems() const { return list<GwProblem>(gw_site_problems); }
 };
 
 } // namespace groundwork

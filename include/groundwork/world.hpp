@@ -3,7 +3,7 @@
 #define GROUNDWORK_WORLD_HPP
 
 #include "ground.hpp"
-#include "model.hpp"
+#include "schedule.hpp"
 
 #include <functional>
 #include <memory>
@@ -49,6 +49,10 @@ public:
         return {status,
                 {event.kind, event.tile, Model(event.model), status == GW_OK ? event.message : ""}};
     }
+    GwStatus set_schedule(const Schedule &schedule, GwAbilities abilities) {
+        return gw_world_set_schedule(handle(), schedule.handle(), abilities);
+    }
+    GwStatus feed() { return gw_world_feed(handle()); }
     GwStatus evict(int32_t column, int32_t row) { return gw_world_evict(handle(), column, row); }
     GwStatus set_origin(double x, double z) { return gw_world_set_origin(handle(), x, z); }
     Result<GwPoint> origin() const { return detail::get<GwPoint>(gw_world_origin, handle()); }
@@ -81,6 +85,10 @@ public:
     }
     Result<GwVec3> nearest_road_point(double x, double z) const {
         return detail::get<GwVec3>(gw_world_nearest_road_point, handle(), x, z);
+    }
+    Result<int32_t> lot_at(double x, double z, GwLot &lot) const {
+        const Result<int32_t> found = detail::get<int32_t>(gw_world_lot_at, handle(), x, z, &lot);
+        return {found.status, found ? found.value : -1};
     }
     Result<std::vector<GwVec3>> route(GwPoint from, GwPoint to) const {
         return detail::list<GwVec3>(gw_world_route, handle(), &from, &to);

@@ -26,6 +26,7 @@ void model_tests(void);
 void scenario_tests(void);
 void shape_tests(void);
 void site_tests(void);
+void step_tests(void);
 void terrain_tests(void);
 void world_tests(void);
 

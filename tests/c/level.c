@@ -31,7 +31,7 @@ static int32_t cast(void *level, const GwRay *rays, GwHit *hits, size_t count) {
 }
 
 static int32_t list_slabs(void *user, const GwArea *area, double seconds, const GwBody **bodies,
-                    size_t *count) {
+                          size_t *count) {
     Level *level = user;
     CHECK(area->min_x < area->max_x && seconds >= 0);
     for (size_t i = 0; i < level->count; i++) {
@@ -47,7 +47,7 @@ static int32_t list_slabs(void *user, const GwArea *area, double seconds, const 
 }
 
 static int32_t read_slab(void *user, uint64_t body, const GwArea *over, const GwShape **shapes,
-                    size_t *count) {
+                         size_t *count) {
     (void)over;
     Level *level = user;
     const Slab *slab = &level->slabs[body];
@@ -80,7 +80,7 @@ GwGroundSettings default_settings(void) {
 void level_open(Level *level, const GwGroundSettings *settings) {
     const GwGroundSettings defaults = default_settings();
     *level = (Level){.rays = {sizeof(GwRays), level, cast},
-.shapes = {sizeof(GwShapes), level, list_slabs, read_slab}};
+                     .shapes = {sizeof(GwShapes), level, list_slabs, read_slab}};
     OK(gw_ground_create(settings ? settings : &defaults, &level->ground));
     level_add(level, (Slab){"floor", {-100, -100, 100, 100}, 1, false, {0, 0}});
 }

@@ -42,6 +42,7 @@ int main(int count, char **arguments) {
     scenario_tests();
     shape_tests();
     site_tests();
+    step_tests();
     terrain_tests();
     world_tests();
     printf("%d passed, %d failed\n", passed, failed);

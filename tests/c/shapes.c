@@ -95,12 +95,14 @@ static void a_shape_that_cannot_be_taken_fails_the_tick_and_loses_nothing(void) 
     open_with(&level, GW_SHAPE_GEOMETRY, 0);
     const GwStatus bad = GW_ERROR_INVALID_ARGUMENT;
     OK(gw_ground_prefetch(level.ground, &ONE_TILE, NULL));
-    FAILS(gw_ground_read_shapes(level.ground, &level.shapes, NULL), GW_ERROR_INVALID_HANDLE, "GwGeometry");
+    FAILS(gw_ground_read_shapes(level.ground, &level.shapes, NULL), GW_ERROR_INVALID_HANDLE,
+          "GwGeometry");
     lone_shape.kind = 99;
     FAILS(gw_ground_read_shapes(level.ground, &level.shapes, NULL), bad, "kind is 99");
     lone_shape.kind = GW_SHAPE_PLANE;
     read_result = 7;
-    FAILS(gw_ground_read_shapes(level.ground, &level.shapes, NULL), GW_ERROR_CALLBACK, "returned 7");
+    FAILS(gw_ground_read_shapes(level.ground, &level.shapes, NULL), GW_ERROR_CALLBACK,
+          "returned 7");
     read_result = GW_SHAPES_LATER;
     OK(gw_ground_read_shapes(level.ground, &level.shapes, NULL));
     FAILS(gw_ground_tick_with_shapes(level.ground, NULL, NULL), bad, "shapes is null");
@@ -112,8 +114,10 @@ static void a_shape_that_cannot_be_taken_fails_the_tick_and_loses_nothing(void) 
 
     GwGeometry geometry = 0;
     const float zeros[9] = {0};
-    FAILS(gw_geometry_create_mesh(zeros, 3, (uint32_t[]){0, 1, 3}, 1, &geometry), bad, "index is 3");
-    FAILS(gw_geometry_create_heightmap(zeros, 1, 9, GW_DIAGONAL_ANTI, NULL, &geometry), bad, "heightmap");
+    FAILS(gw_geometry_create_mesh(zeros, 3, (uint32_t[]){0, 1, 3}, 1, &geometry), bad,
+          "index is 3");
+    FAILS(gw_geometry_create_heightmap(zeros, 1, 9, GW_DIAGONAL_ANTI, NULL, &geometry), bad,
+          "heightmap");
     FAILS(gw_geometry_create_heightmap(zeros, 3, 3, 2, NULL, &geometry), bad, "diagonal");
 }
 

@@ -91,6 +91,22 @@ TEST(an_exception_in_a_scene_host_frees_the_candidate) {
     CHECK(host.destroyed == std::vector<GwNode>{3});
 }
 
+TEST(a_queue_lets_a_few_through_and_a_cache_frees_what_it_drops) {
+    auto queue = groundwork::AnimatedSceneQueue::create(2).value;
+    CHECK(queue.add(7) == GW_OK && queue.add(8) == GW_OK && queue.add(9) == GW_OK);
+    CHECK((queue.tick().value == std::vector<uint64_t>{7, 8}));
+    CHECK(queue.tick().value == std::vector<uint64_t>{9});
+
+    Chain host;
+    {
+        groundwork::AnimatedSceneCache cache(host, 1);
+        CHECK(cache.store(1, 10) == GW_OK && cache.store(2, 20) == GW_OK);
+        CHECK(cache.prototype(1).value.prototype == 0 && cache.prototype(2).value.prototype == 20);
+        CHECK(host.destroyed == std::vector<GwNode>{10});
+    }
+    CHECK((host.destroyed == std::vector<GwNode>{10, 20}));
+}
+
 TEST(a_model_dies_with_its_last_owner) {
     GwModel first = 0;
     GwModel second = 0;

@@ -10,6 +10,29 @@ internal static class CityTests
 {
     private const string Town = "{\"version\": 1, \"land\": {\"width\": 320, \"depth\": 240}}";
 
+    public static void ASquareKilometreIsAtMostAThousandObjects()
+    {
+        GroundworkCity city = Finish(new GameObject().Attach(new GroundworkCity { recipeJson = "{\"version\": 1}" }));
+        Check(city.LotCount > 1000 && Engine.Objects.Count <= 1000, $"{Engine.Objects.Count}");
+        Check(Engine.Active<MeshRenderer>().All(renderer => renderer.enabled));
+    }
+
+    public static void EditModeShowsAPreviewThatFollowsTheRecipeAndIsNotSaved()
+    {
+        Application.isPlaying = false;
+        GroundworkCity city = new GameObject().Attach(new GroundworkCity { recipeJson = Town });
+        Engine.Step();
+        int lots = city.LotCount;
+        Check(lots > 20 && Engine.Objects.Count(item => item.hideFlags != HideFlags.DontSave) == 1);
+        city.recipeJson = Town.Replace("320", "200");
+        Engine.Send(city, "OnValidate");
+        Engine.Step();
+        Check(city.LotCount < lots && city.transform.childCount == 1);
+        city.preview = false;
+        Engine.Step();
+        Check(Engine.Objects.Count == 1);
+    }
+
     public static void QueriesAgreeWithTheObjectsOfATurnedCity()
     {
         GroundworkCity city = new GameObject().Attach(new GroundworkCity { recipeJson = Town });
@@ -17,9 +40,12 @@ internal static class CityTests
         (Finish(city).transform.position, city.transform.localRotation) = (new Vector3(300, 12, -200), Quaternion.Euler(0, 70, 0));
         Vector3 Place(string name) => city.Objects.Root.Find(name).TransformPoint(Vector3.zero);
 
-        Lot lot = city.LotAt(Place("building-7")).Value;
-        Vector3 roof = (lot.Footprint[0] + lot.Footprint[2]) / 2 + new Vector3(0, lot.Height, 0);
-        Check(lot.Index == 7 && Near((roof - Place("building-7.roof")).magnitude, 0) && city.LotAt(lot.Entrance) == null);
+        Lot lot = city.GetLot(7);
+        Vector3 middle = (lot.Footprint[0] + lot.Footprint[2]) / 2;
+        Check(city.LotAt(middle)?.Index == 7 && city.LotAt(lot.Entrance) == null);
+        SceneGround ground = new GameObject().Attach(new SceneGround());
+        Engine.Step();
+        Check(ground.GroundY(middle.x, middle.z) - middle.y - lot.Height is > 0 and < 5, "a ray meets the roof");
         Check(Near((city.NearestRoadPoint(Place("spawn")) - Place("spawn"))?.magnitude, 0));
         Vector3[] route = city.Route(Place("spawn"), lot.Entrance);
         Check(route.Length > 2 && Near((route[0] - Place("spawn")).magnitude, 0) && Near((route[^1] - lot.Entrance).magnitude, 0));

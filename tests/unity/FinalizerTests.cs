@@ -25,6 +25,25 @@ internal static class FinalizerTests
         Check(verdict.Materials[0].SourceMesh == source && Engine.Objects.Count == 5);
     }
 
+    public static void AQueueLetsAFewThroughAndACacheDestroysWhatItDrops()
+    {
+        using var queue = new AnimatedSceneQueue<string>(perTick: 2);
+        Array.ForEach(new[] { "wolf", "bear", "hare" }, queue.Add);
+        Check(string.Concat(queue.Tick()) == "wolfbear" && queue.Tick().Single() == "hare");
+
+        var cache = new AnimatedSceneCache(1);
+        GameObject wolf = new(), bear = new();
+        cache.Store("wolf", wolf);
+        cache.Store("statue", null);
+        Check(cache.Prototype("statue", out bool isStatic) == null && isStatic);
+        cache.Store("bear", bear);
+        Engine.Step();
+        Check(wolf == null && cache.Prototype("wolf", out _) == null && cache.Prototype("bear", out _) == bear);
+        cache.Dispose();
+        Engine.Step();
+        Check(bear == null);
+    }
+
     public static void EachRejectionHasItsReasonAndLeavesNothingInPlayOrEditMode()
     {
         var finalizer = new AnimatedSceneFinalizer { Strict = true };

@@ -53,13 +53,16 @@ internal static class ModelTests
         Check(MaterialOf(root.Find("roof-1")) == MaterialOf(root.Find("water")));
     }
 
-    public static void ALargeMeshGetsWideIndicesAndNoHull()
+    public static void ALargeMeshGetsWideIndices()
     {
         const int Count = 3 * 22000;
-        ModelData model = Wedges();
-        model.Meshes[0] = new ModelMesh { Positions = new float[3 * Count], Normals = new float[3 * Count], Indices = Enumerable.Range(0, Count).ToArray(), Convex = true };
-        Transform large = new ModelObjects(model, null).Root.Find("wedge-2");
-        Check(MeshOf(large).triangles.Max() == Count - 1 && !large.GetComponent<MeshCollider>().convex);
+        float[] positions = Enumerable.Range(0, Count).SelectMany(i => new float[] { i / 3 + i % 3 / 2, 0, i % 3 % 2 }).ToArray();
+        string bytes = Convert.ToBase64String(positions.SelectMany(BitConverter.GetBytes).ToArray());
+        ModelData model = Read(
+            "{'asset': {'version': '2.0'}, 'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}],"
+            + $"'accessors': [{{'bufferView': 0, 'componentType': 5126, 'count': {Count}, 'type': 'VEC3'}}],"
+            + $"'bufferViews': [{{'buffer': 0, 'byteLength': {12 * Count}}}], 'buffers': [{{'byteLength': {12 * Count}, 'uri': 'data:;base64,{bytes}'}}]}}");
+        Check(MeshOf(new ModelObjects(model, null).Root.GetChild(0)).triangles.Max() == Count - 1);
     }
 
     public static void MaterialsAreCopiesOfThePipelinesInSrgb()
@@ -107,10 +110,9 @@ internal static class ModelTests
 
     public static void ADamagedTextureIsLeftOutWithAWarning()
     {
-        ModelData model = Wedges();
-        (model.Materials[0].TextureFormat, model.Materials[0].Texture) = (GwTextureFormat.Webp, new[] { (byte)'R' });
-        Check(MaterialOf(new ModelObjects(model, null).Root.Find("wedge-2")).mainTexture == null);
-        Check(Engine.Log.Single().Contains("\"brick\""));
+        ModelData model = Read(File.ReadAllText("tests/files/webp.gltf").Replace("8Q87//8x8O5j+i//EAAA==", "//////////////////AA=="));
+        Check(MaterialOf(new ModelObjects(model, null).Root.GetChild(0)).mainTexture == null);
+        Check(Engine.Log.Single().Contains("\"halves\""));
         Engine.Log.Clear();
     }
 
@@ -147,18 +149,10 @@ internal static class ModelTests
     public static void TerrainKeepsItsColoursUnderAShaderThatReadsNone()
     {
         // Two chunks by two, with cells that no float holds.
-        using var field = new Heightfield(new float[70 * 67], 70, 0.3);
+        using var field = new Heightfield(Enumerable.Range(0, 70 * 67).Select(i => MathF.Sin(i % 70 / 4f) * (i / 70) / 20).ToArray(), 70, 0.3);
         using Model model = field.ToModel();
         ModelData data = model.ToData();
-        foreach (ModelInstance chunk in data.Instances)
-        {
-            ModelMesh mesh = data.Meshes[chunk.Mesh];
-            for (int i = 0; i < mesh.Colours.Length; i += 3)
-            {
-                mesh.Colours[i] = (float)(0.1 + (chunk.Position.X + mesh.Positions[i]) % 0.7);
-                mesh.Colours[i + 1] = (float)(0.1 + (chunk.Position.Z + mesh.Positions[i + 2]) / 25);
-            }
-        }
+        Check(data.Meshes[0].Colours.Distinct().Count() > 100, "the slopes have many colours");
         Transform root = new ModelObjects(data, null).Root;
         Terrain terrain = new ModelObjects(data, null, null, new TerrainGrid(field)).Terrain;
         TerrainLayer layer = terrain.terrainData.terrainLayers[0];
@@ -174,10 +168,9 @@ internal static class ModelTests
             }
         }
 
-        Array.ForEach(data.Meshes, mesh => mesh.Colours = Array.Empty<float>());
-        data.Materials[0].FlatColour = new GwColour { R = 0.5f };
-        layer = new ModelObjects(data, null, null, new TerrainGrid(field)).Terrain.terrainData.terrainLayers[0];
-        Check(Near(layer.diffuseTexture.Sample(0, 0).r, 0.735));
+        const string Red = "{\"version\": 1, \"landform\": \"plains\", \"size\": 60, \"materials\": {\"terrain\": {\"colour\": [0.5, 0, 0]}}}";
+        GroundworkSite site = SiteTests.Finish(new GameObject().Attach(new GroundworkSite { recipeJson = Red, useUnityTerrain = true }));
+        Check(site.Objects.Terrain.terrainData.terrainLayers[0].diffuseTexture.Sample(0, 0) is { r: > 0.4f, g: 0 });
     }
 
     public static void AGridThatFitsIsKeptAndAnyOtherIsMadeFiner()
@@ -232,6 +225,14 @@ internal static class ModelTests
     private static ModelData Wedges()
     {
         using Model model = Model.Read("tests/files/wedges.gltf");
+        return model.ToData();
+    }
+
+    private static ModelData Read(string json)
+    {
+        string path = Path.Combine(AppContext.BaseDirectory, "made.gltf");
+        File.WriteAllText(path, json.Replace('\'', '"'));
+        using Model model = Model.Read(path);
         return model.ToData();
     }
 

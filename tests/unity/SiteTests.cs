@@ -91,12 +91,12 @@ internal static class SiteTests
         Check(site.Objects == null && Engine.Objects.Count == 1);
     }
 
-    public static void WithNoBudgetAFrameMakesOneObjectAndCancellingTakesThemAway()
+    public static void WithNoBudgetAFrameTakesOneStepAndCancellingTakesTheObjectsAway()
     {
         GroundworkSite site = new GameObject().Attach(new GroundworkSite { recipeJson = Basin, frameBudgetMsec = 0 });
         StepUntil(() => Engine.Active<MeshRenderer>().Any());
         Engine.Step(4);
-        Check(Engine.Active<MeshRenderer>().Count() == 5 && site.IsBuilding && site.Objects == null);
+        Check(Engine.Active<MeshRenderer>().Count() == 3 && site.IsBuilding && site.Objects == null);
         site.Cancel();
         Engine.Step();
         Check(Engine.Objects.Count == 1 && Engine.Assets.All(asset => asset is Material { IsShipped: true }));

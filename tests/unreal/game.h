@@ -27,7 +27,8 @@ struct FGame {
     }
 
     template <class T = AActor>
-    UPrimitiveComponent *Add(const FBox2D &Area, double Z, const char *Name = "", FVector2D Slope = {0, 0}) const {
+    UPrimitiveComponent *Add(const FBox2D &Area, double Z, const char *Name = "",
+                             FVector2D Slope = {0, 0}) const {
         auto *Slab = NewObject<T>(World, Name)->template AddComponent<UPrimitiveComponent>();
         Slab->Extent = {(Area.Max.X - Area.Min.X) / 2, (Area.Max.Y - Area.Min.Y) / 2, 0};
         Slab->Transform.Translation = FVector(Area.Min.X, Area.Min.Y, Z) + Slab->Extent;

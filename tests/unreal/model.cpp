@@ -10,7 +10,7 @@ namespace {
 
 const char *const Basin = R"({"version": 1, "landform": "basin", "size": 70, "seed": 3})";
 
-// The file's parts come in this order: the wedges, the roofs and the water.
+// The file's parts come in this order: the wedges, the water and the roofs.
 struct FWedges : FGame {
     FWedges() {
         Parent->bHasTextureParameter = true;
@@ -22,8 +22,8 @@ struct FWedges : FGame {
         return dynamic_cast<T &>(*Model->GetParts()[Index]);
     }
     UInstancedStaticMeshComponent &Wedges() const { return Part<UInstancedStaticMeshComponent>(0); }
-    UInstancedStaticMeshComponent &Roofs() const { return Part<UInstancedStaticMeshComponent>(1); }
-    UProceduralMeshComponent &Water() const { return Part<UProceduralMeshComponent>(2); }
+    UInstancedStaticMeshComponent &Roofs() const { return Part<UInstancedStaticMeshComponent>(2); }
+    UProceduralMeshComponent &Water() const { return Part<UProceduralMeshComponent>(1); }
 
     UMaterialInterface *Parent = NewObject<UMaterialInterface>();
     UGroundworkModelComponent *Model =
@@ -235,19 +235,27 @@ TEST(a_recipe_finds_its_textures_and_reports_its_problems) {
     LoggedLines.clear();
 }
 
-TEST(with_no_budget_a_tick_makes_one_part_and_cancelling_takes_them_away) {
+TEST(with_no_budget_a_tick_takes_one_step_and_cancelling_takes_the_parts_away) {
     const FGame Game;
     AGroundworkSite *Site = Spawn(Game, Basin);
     Site->FrameBudgetMsec = 0;
     Site->BuildInBackground();
     TickUntil(*Site, [] { return CountParts() > 0; });
+    // One step makes the next chunk's mesh, and one its part.
     Site->Tick(0);
     Site->Tick(0);
-    CHECK(CountParts() == 3 && Site->IsBuilding() && Site->Model->GetParts().Num() == 0);
+    CHECK(CountParts() == 2 && Site->IsBuilding() && Site->Model->GetParts().Num() == 0);
     Site->Cancel();
-    Site->Tick(0);
-    CHECK(CountParts() == 2);
-    TickUntil(*Site, [] { return CountParts() == 0; });
+    CHECK(CountParts() == 0);
+}
+
+TEST(a_preview_is_whole_and_visible_without_a_tick) {
+    const FGame Game;
+    AGroundworkSite *Site = Spawn(Game, Basin);
+    Site->Preview();
+    const TArray<UMeshComponent *> Parts = Site->Model->GetParts();
+    CHECK(!Site->IsBuilding() && Parts.Num() == CountParts() && Parts.Num() > 9);
+    CHECK(!Parts.ContainsByPredicate([](UMeshComponent *Part) { return !Part->bVisible; }));
 }
 
 TEST(a_failed_or_cancelled_build_keeps_the_old_site) {

@@ -8,13 +8,16 @@ const FBox2D Around({200, 1200}, {1800, 2800});
 struct UTriangles : UObject, IInterface_CollisionDataProvider {
     // It goes clockwise from above, and rises along X.
     bool GetPhysicsTriMeshData(FTriMeshCollisionData *Data, bool) override {
-        *Data = {{FVector3f({0, 0, 0}), FVector3f({0, 600, 0}), FVector3f({300, 0, 150})}, {{0, 1, 2}}, true};
+        *Data = {{FVector3f({0, 0, 0}), FVector3f({0, 600, 0}), FVector3f({300, 0, 150})},
+                 {{0, 1, 2}},
+                 true};
         return bIsOnCpu;
     }
     bool bIsOnCpu = true;
 };
 
-// The component is turned so that its X lies along the world's Y. The surface counts from its place.
+// The component is turned so that its X lies along the world's Y. The surface counts from its
+// place.
 template <class T = UPrimitiveComponent, class F>
 T *Place(const FGame &Game, const FVector &Scale, F Surface) {
     T *Component = NewObject<AActor>(Game.World)->AddComponent<T>();
@@ -36,7 +39,8 @@ int64 CountCached(const FGame &Game, const UPrimitiveComponent &Component) {
             const double X = 213 + Column * 79;
             const double Y = 1221 + Row * 77;
             const double Z = Game.Z(X, Y);
-            CHECK(std::isnan(Z) ? std::isnan(Component.Surface(X, Y)) : IsNear(Z, Component.Surface(X, Y)));
+            CHECK(std::isnan(Z) ? std::isnan(Component.Surface(X, Y))
+                                : IsNear(Z, Component.Surface(X, Y)));
             Found += std::isnan(Z) ? 0 : 1;
         }
     }
@@ -63,7 +67,8 @@ TEST(a_sphere_stays_round_and_a_capsule_lies_along_its_z) {
     const FGame Game;
     auto *Both = Place(Game, {2, 2, 3}, [](double X, double Y) {
         const double Along = std::max(0.0, std::abs(Y) - 400);
-        return std::fmax(std::sqrt(4e4 - (X - 500) * (X - 500) - Y * Y), std::sqrt(4e4 - X * X - Along * Along));
+        return std::fmax(std::sqrt(4e4 - (X - 500) * (X - 500) - Y * Y),
+                         std::sqrt(4e4 - X * X - Along * Along));
     });
     Both->Setup->AggGeom.SphereElems.Add({{FTransform({0, -250, 0})}, 100});
     const FTransform Lying(FQuat(0, std::sqrt(0.5), 0, std::sqrt(0.5)), {0, 0, 0}, {1, 1, 1});
@@ -96,7 +101,8 @@ TEST(each_instance_is_read_where_it_stands_and_followed_when_it_moves) {
     const FGame Game;
     double Lift = 0;
     auto *Many = Place<UInstancedStaticMeshComponent>(Game, {1, 1, 1}, [&](double X, double Y) {
-        return std::abs(std::abs(X) - 400) <= 200 && std::abs(Y) <= 200 ? 50 + (X > 0 ? Lift : 0) : NAN;
+        return std::abs(std::abs(X) - 400) <= 200 && std::abs(Y) <= 200 ? 50 + (X > 0 ? Lift : 0)
+                                                                        : NAN;
     });
     Many->Setup->AggGeom.BoxElems.Add({{}, 400, 400, 100});
     Many->Instances = {FTransform({600, 2000, 500}), FTransform({1400, 2000, 500})};
@@ -109,12 +115,16 @@ TEST(each_instance_is_read_where_it_stands_and_followed_when_it_moves) {
 TEST(a_landscape_is_read_and_only_its_holes_trace) {
     const FGame Game;
     // Two cells of 3 m each way, with a peak in the middle and a hole in the second cell.
-    auto *Land = Place<ULandscapeHeightfieldCollisionComponent>(Game, {100, 100, 100}, [](double X, double Y) {
-        const double U = Y / 300 - 1;
-        const double V = -X / 300 - 1;
-        const bool bIsSolid = std::abs(U) <= 1 && std::abs(V) <= 1 && !(U > 0 && V < 0);
-        return bIsSolid ? 100 * std::max(0.0, 1 - std::max({std::abs(U), std::abs(V), std::abs(U - V)})) : NAN;
-    });
+    auto *Land = Place<ULandscapeHeightfieldCollisionComponent>(
+        Game, {100, 100, 100}, [](double X, double Y) {
+            const double U = Y / 300 - 1;
+            const double V = -X / 300 - 1;
+            const bool bIsSolid = std::abs(U) <= 1 && std::abs(V) <= 1 && !(U > 0 && V < 0);
+            return bIsSolid
+                       ? 100 * std::max(0.0,
+                                        1 - std::max({std::abs(U), std::abs(V), std::abs(U - V)}))
+                       : NAN;
+        });
     Land->CollisionSizeQuads = 2;
     Land->CollisionScale = 3;
     Land->Heights = {500, 500, 500, 500, 600, 500, 500, 500, 500};

@@ -86,7 +86,8 @@ impl Stopwatch {
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let inputs = Inputs::default();
     let (land, settings) = arguments.read(&inputs)?;
-    let (mut watch, mut laps) = (Stopwatch(Instant::now()), Vec::new());
+    let mut watch = Stopwatch(Instant::now());
+    let mut laps = Vec::new();
     let city = progress::showing("Generating", |job| -> Result<City> {
         Ok(match arguments.tile_size {
             Some(size) => {
@@ -130,7 +131,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         "The terrain starts at ({x}, {z}): {}",
         output::measures(city.terrain())
     ))?;
-    let (plan, roads) = (city.plan(), city.plan().roads());
+    let plan = city.plan();
+    let roads = city.plan().roads();
     let metres: f64 = roads
         .edges()
         .iter()

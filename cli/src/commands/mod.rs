@@ -10,20 +10,8 @@ mod site;
 mod world;
 
 use anyhow::Result;
-use groundwork_core::Problem;
 
-/// How a command that ran to its end judges its input.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
-    Sound,
-    Faulty,
-}
-
-impl Verdict {
-    pub fn of(problems: &[Problem]) -> Self {
-        if problems.iter().all(|problem| problem.is_warning) { Self::Sound } else { Self::Faulty }
-    }
-}
+use crate::output::Verdict;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

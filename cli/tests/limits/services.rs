@@ -1,6 +1,7 @@
 //! What runs during a game: worlds, the ground service and the finalizer.
 
 use groundwork_core::finalize::{Clips, Role, SceneHost, inventory};
+use groundwork_core::geometry::Hull;
 use groundwork_core::ground::{Ground, Settings};
 use groundwork_core::world::{Recipe, World};
 use groundwork_core::{Folder, RecipeError};
@@ -48,6 +49,7 @@ pub fn ground_and_finalizer(page: &mut Page) {
             refusal(Ground::new(settings))
         },
     );
+    page.check("The points of a hull", || refusal(Hull::new(vec![[0.0; 3]; 4097])));
     page.check("Nodes or surfaces in a scene to finalize", || {
         refusal(inventory(&mut EndlessChain, &1, Role::Mesh))
     });

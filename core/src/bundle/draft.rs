@@ -7,9 +7,10 @@ use glam::{DVec2, DVec3};
 use serde_json::{Map, Value, json};
 
 use super::floor::Floors;
-use super::inspect::{NO_FLOOR, items};
+use super::inspect::NO_FLOOR;
 use super::manifest::{Anchors, Bounds, RenderMode, RenderProfile, SpawnPoint};
 use super::output::{CHECKSUMS, Contents, Destination, GENERATOR, MODEL, PREVIEW};
+use super::report::items;
 use super::store::Store;
 use super::{BundleError, Input, MANIFEST, Manifest, Report, Settings, Severity};
 use super::{rewrite, validate, vrata};

@@ -3,10 +3,10 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::InvalidValue;
+use crate::geometry::plane::at_height;
 use crate::geometry::{Shape, ShapeSet, Sides};
 use crate::ground::{Answer, floors_at};
 use crate::model::Model;
-use crate::plane::at_height;
 
 /// The shapes and triangles that all searches together may look at: a few seconds' work.
 const MAX_WORK: usize = 1 << 25;

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::floor::Floors;
 use super::lightmap::{self, Lightmap};
 use super::manifest::{rules, text};
+use super::report::items;
 use super::store::{Escape, Store};
 use super::{Input, MANIFEST, Report, Settings, Severity, paths};
 use crate::ground::Answer;
@@ -90,10 +91,6 @@ impl Inspection {
     }
 }
 
-pub(super) fn items(list: &Value) -> impl Iterator<Item = (usize, &Value)> {
-    list.as_array().into_iter().flatten().enumerate()
-}
-
 fn safe_path(value: &Value) -> Option<&str> {
     value.as_str().filter(|path| paths::is_safe(path))
 }
@@ -113,7 +110,8 @@ impl Inspector<'_> {
     }
 
     fn find_files<'a>(&mut self, manifest: &'a Value) -> Named<'a> {
-        let (store, report) = (&self.store, &mut self.found.report);
+        let store = &self.store;
+        let report = &mut self.found.report;
         let mut size = |path: &str, missing, escaping| {
             let size = store.size(path).inspect_err(|cause| {
                 report.error(if Escape::caused(cause) { escaping } else { missing }, path, cause);
@@ -146,8 +144,9 @@ impl Inspector<'_> {
     }
 
     fn weigh(&mut self) {
-        let (report, bytes, budget) =
-            (&mut self.found.report, self.store.bytes(), self.settings.max_bundle_bytes);
+        let report = &mut self.found.report;
+        let bytes = self.store.bytes();
+        let budget = self.settings.max_bundle_bytes;
         (report.stats.file_count, report.stats.bundle_bytes) = self.store.totals();
         if bytes > budget {
             report.error("scene_bundle_too_large", &self.store.name, over_budget(bytes, budget));
@@ -206,7 +205,8 @@ impl Inspector<'_> {
         inner: Vec<(&str, &Texture)>,
         job: Job,
     ) -> Result<(), JobError> {
-        let (budget, mut pixels) = (self.settings.max_pixels, 0);
+        let budget = self.settings.max_pixels;
+        let mut pixels = 0;
         let mut check = |picture: &Texture| -> Result<(), String> {
             let [width, height] = picture.size().map_err(|cause| cause.to_string())?;
             pixels += u64::from(width) * u64::from(height);
@@ -218,7 +218,8 @@ impl Inspector<'_> {
                 format!("the picture {:?} is damaged: {}", picture.name, cause.to_string().trim())
             })
         };
-        let (report, count) = (&mut self.found.report, inner.len() + named.maps.len() + 1);
+        let report = &mut self.found.report;
+        let count = inner.len() + named.maps.len() + 1;
         for (done, (path, picture)) in inner.iter().enumerate() {
             job.reached(done, count)?;
             if let Err(cause) = check(picture) {

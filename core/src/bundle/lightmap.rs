@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::inspect::items;
+use super::report::items;
 use crate::model::Texture;
 use crate::model::read::Asset;
 
@@ -25,15 +25,17 @@ pub struct Lightmap {
 }
 
 /// Takes a code, a JSON pointer into the model, and a message.
-type Complain<'a> = &'a mut dyn FnMut(&'static str, String, &str);
+type ReportFault<'a> = &'a mut dyn FnMut(&'static str, String, &str);
 
 /// The lightmaps that can be used, by the index of their material.
-pub(super) fn read(asset: &Asset, complain: Complain) -> BTreeMap<usize, Lightmap> {
+pub(super) fn read(asset: &Asset, report_fault: ReportFault) -> BTreeMap<usize, Lightmap> {
     let materials = &asset.json["materials"];
     let is_baked = |material: &Value| material["extras"]["vrataLightMap"] == true;
     let mut lightmaps: BTreeMap<_, _> = items(materials)
         .filter(|(_, material)| is_baked(material))
-        .filter_map(|(index, material)| Some((index, lightmap(asset, index, material, complain)?)))
+        .filter_map(|(index, material)| {
+            Some((index, lightmap(asset, index, material, report_fault)?))
+        })
         .collect();
     for (mesh, json) in items(&asset.json["meshes"]) {
         for (index, primitive) in items(&json["primitives"]) {
@@ -42,7 +44,7 @@ pub(super) fn read(asset: &Asset, complain: Complain) -> BTreeMap<usize, Lightma
                 && primitive["attributes"].get("TEXCOORD_1").is_none()
             {
                 let place = format!("/meshes/{mesh}/primitives/{index}/attributes");
-                complain(
+                report_fault(
                     "missing_baked_lightmap_uv",
                     place,
                     "its material has a lightmap, so it needs TEXCOORD_1",
@@ -54,8 +56,13 @@ pub(super) fn read(asset: &Asset, complain: Complain) -> BTreeMap<usize, Lightma
     lightmaps
 }
 
-fn lightmap(asset: &Asset, index: usize, material: &Value, complain: Complain) -> Option<Lightmap> {
-    let mut extras = Extras { json: &material["extras"], material: index, complain };
+fn lightmap(
+    asset: &Asset,
+    index: usize,
+    material: &Value,
+    report_fault: ReportFault,
+) -> Option<Lightmap> {
+    let mut extras = Extras { json: &material["extras"], material: index, report_fault };
     let intensity = extras.get("vrataLightMapIntensity", number, "a finite number");
     let emissive = extras.get("vrataOriginalEmissive", colour, "three finite numbers");
     let emissive_intensity =
@@ -72,7 +79,7 @@ fn lightmap(asset: &Asset, index: usize, material: &Value, complain: Complain) -
         .and_then(|texture| asset.picture(texture as usize));
     if texture.is_none() {
         let message = "a material with vrataLightMap needs an emissive texture on texCoord 1";
-        complain(
+        report_fault(
             "invalid_baked_lightmap_material",
             format!("/materials/{index}/emissiveTexture"),
             message,
@@ -90,7 +97,7 @@ fn lightmap(asset: &Asset, index: usize, material: &Value, complain: Complain) -
 struct Extras<'a> {
     json: &'a Value,
     material: usize,
-    complain: Complain<'a>,
+    report_fault: ReportFault<'a>,
 }
 
 impl Extras<'_> {
@@ -98,7 +105,7 @@ impl Extras<'_> {
         let value = read(self.json.get(key)?);
         if value.is_none() {
             let place = format!("/materials/{}/extras/{key}", self.material);
-            (self.complain)(
+            (self.report_fault)(
                 "invalid_baked_lightmap_extra",
                 place,
                 &format!("it must be {allowed}"),

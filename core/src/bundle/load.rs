@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::inspect::{Inspection, Purpose, Scene, items};
+use super::inspect::{Inspection, Purpose, Scene};
 use super::manifest::MaterialOverride;
+use super::report::items;
 use super::{BundleError, Input, Lightmap, Manifest, Report, Settings};
 use crate::Job;
 use crate::model::{Model, MovingNode, Texture};
@@ -55,7 +56,8 @@ impl Bundle {
             return Err(BundleError::Refused(report));
         };
         let overrides = &manifest.material_overrides;
-        let (patterns, mut materials) = (Patterns::new(overrides), Vec::new());
+        let patterns = Patterns::new(overrides);
+        let mut materials = Vec::new();
         for (index, material) in items(&asset.json["materials"]) {
             job.part(0.9, 0.9, |job| job.reached(0, 1))?;
             let name = material["name"].as_str().unwrap_or_default().to_owned();

@@ -12,7 +12,7 @@ use super::inspect::over_budget;
 use super::manifest::text;
 use super::store::Store;
 use super::{BundleError, Input, MANIFEST, Report, Settings, paths};
-use crate::output::{self, Replacement, Stage, check_replaceable, checksum, folder_of};
+use crate::output::{self, Replacement, TemporaryFolder, check_replaceable, checksum, folder_of};
 use crate::{Files, Inputs, Job, OutputError};
 
 pub(super) const MODEL: &str = "scene.glb";
@@ -203,7 +203,7 @@ fn weigh_with_others(
 
 /// A new folder appears with all its files at once.
 fn create_folder(path: &Path, contents: &Contents) -> io::Result<()> {
-    let stage = Stage::new(folder_of(path))?;
+    let stage = TemporaryFolder::new(folder_of(path))?;
     let folder = stage.new_path();
     fs::create_dir(&folder)?;
     for (name, bytes) in contents.files {

@@ -147,3 +147,8 @@ impl Display for Issue {
         })
     }
 }
+
+/// A list's entries, with the indices by which an issue's path names them.
+pub(super) fn items(list: &serde_json::Value) -> impl Iterator<Item = (usize, &serde_json::Value)> {
+    list.as_array().into_iter().flatten().enumerate()
+}

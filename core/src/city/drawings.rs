@@ -10,8 +10,10 @@ use crate::{Job, JobError};
 impl City {
     /// Blocks, roads and buildings from above, with x to the right, z down and a unit to the metre.
     pub fn to_svg(&self) -> String {
-        let ([min, max], plan) = (self.terrain().corners(), self.plan());
-        let (size, roads) = (max - min, plan.roads());
+        let [min, max] = self.terrain().corners();
+        let plan = self.plan();
+        let size = max - min;
+        let roads = plan.roads();
         let points = |outline: &[[f64; 2]]| {
             outline.iter().map(|[x, z]| format!("{x:.2},{z:.2}")).collect::<Vec<_>>().join(" ")
         };
@@ -50,7 +52,9 @@ impl City {
 
     /// The road meshes as Wavefront OBJ, in world coordinates, with an object for each.
     pub fn roads_to_obj(&self, job: Job) -> Result<String, JobError> {
-        let (model, mut obj, mut first) = (self.road_model(job)?, String::new(), 1);
+        let model = self.road_model(job)?;
+        let mut obj = String::new();
+        let mut first = 1;
         for instance in &model.instances {
             let mesh = &model.meshes[instance.mesh];
             _ = writeln!(obj, "o {}", instance.name);

@@ -15,54 +15,28 @@
 //! # Ok::<(), groundwork_core::JobError>(())
 //! ```
 
-mod blocks;
-mod buildings;
-mod carve;
-mod check;
 mod drawings;
-mod field;
-mod grid;
-mod lots;
-mod mesh;
-mod network;
-mod plan;
 mod prune;
-mod rationalize;
 mod recipe;
-mod roads;
 mod settings;
-mod trace;
-mod welder;
+mod stages;
 
-pub use self::blocks::{Block, blocks};
-pub(crate) use self::buildings::buildings;
-pub use self::carve::{Carved, carve};
-pub(crate) use self::carve::{fine_enough_for_roads, parts_for_roads};
-pub(crate) use self::check::Findings;
-pub use self::lots::{Lot, lots};
-pub(crate) use self::lots::{Surroundings, lots_in};
-pub(crate) use self::mesh::meshes_of;
-pub use self::mesh::road_meshes;
-pub(crate) use self::network::{EDGE_LENGTH, Kind, LANDING, Line, Profile, Relaxation};
-pub use self::plan::Plan;
 pub use self::prune::prune;
-pub(crate) use self::rationalize::engineer;
-pub use self::rationalize::rationalize;
-pub(crate) use self::recipe::rolling_land;
 pub use self::recipe::{LandSettings, Recipe};
-pub use self::roads::{Edge, RoadClass, Roads};
-pub(crate) use self::settings::settings;
-pub use self::settings::{
-    BasisField, ByWater, CarveSettings, Disc, DrawnRoad, FieldSettings, LotSettings, MeshSettings,
-    RationalizeSettings, Settings, TraceSettings,
-};
-pub(crate) use self::trace::Tracer;
-pub use self::trace::trace;
-pub(crate) use self::welder::Welder;
+pub use self::settings::Settings;
+pub use self::stages::{carve, lots, rationalize, road_meshes, trace};
+use crate::geometry::plane::yaw_towards;
+pub use crate::level::Plan;
 use crate::model::{Marker, Model};
-use crate::plane::yaw_towards;
+use crate::placement::buildings;
+pub use crate::placement::{ByWater, Lot, LotSettings};
+use crate::roads::fine_enough_for_roads;
+pub use crate::roads::{
+    BasisField, Block, CarveSettings, Carved, Disc, DrawnRoad, Edge, FieldSettings, Junction,
+    MeshSettings, RationalizeSettings, RoadClass, Roads, Street, Streets, TraceSettings, blocks,
+};
 use crate::terrain::{Heightfield, MeshOptions};
-use crate::{Job, JobError};
+use crate::{Job, JobError, Problem};
 
 /// Land where under this share of the dry ground gets blocks is tried again with smaller ones.
 const POOR_COVER: f64 = 0.08;
@@ -95,7 +69,8 @@ impl City {
         let land = &*fine_enough_for_roads(land)?;
         let (mut roads, mut found) =
             job.part(0.0, 0.5, |job| streets(land, settings, job, ended))?;
-        let (mut tighter, poor) = (settings.clone(), POOR_COVER * dry_area(land, settings));
+        let mut tighter = settings.clone();
+        let poor = POOR_COVER * dry_area(land, settings);
         while covered(&found) < poor && tighter.trace.major_spacing > 1.5 * LEAST_SPACING {
             tighter.trace.major_spacing *= 0.6;
             tighter.trace.minor_spacing = (0.7 * tighter.trace.minor_spacing)
@@ -138,6 +113,17 @@ impl City {
     /// For each of the terrain's samples, whether a road or its pavement lies on it.
     pub fn road_mask(&self) -> &[bool] {
         &self.carved.road_mask
+    }
+
+    /// What is wrong with the city, given the land that it was generated on. A drawn road is kept
+    /// however it forks or cuts, so its problems are warnings. The manual lists the codes.
+    pub fn check(&self, land: &Heightfield) -> Vec<Problem> {
+        self.plan.check(land, self.terrain(), &self.settings)
+    }
+
+    /// The same as [`check`](Self::check), for a city so large that it should be followed or cancelled.
+    pub fn check_with(&self, land: &Heightfield, job: Job) -> Result<Vec<Problem>, JobError> {
+        self.plan.problems(land, self.terrain(), &self.settings.roads(), &self.settings.lots, job)
     }
 
     /// The roads alone, as [`road_meshes`] makes them.
@@ -184,6 +170,7 @@ fn covered(blocks: &[Block]) -> f64 {
 }
 
 fn dry_area(land: &Heightfield, settings: &Settings) -> f64 {
-    let dry = land.heights().iter().filter(|&&y| f64::from(y) > settings.water()).count();
+    let water = settings.water_level.unwrap_or(f64::MIN);
+    let dry = land.heights().iter().filter(|&&y| f64::from(y) > water).count();
     dry as f64 * land.cell_size() * land.cell_size()
 }

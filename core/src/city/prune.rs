@@ -1,10 +1,10 @@
-//! Stage 6: removing the roads that no lot needs.
+//! Removing the roads that no lot needs.
 
 use glam::DVec2;
 use petgraph::unionfind::UnionFind;
 
 use super::{Lot, RoadClass, Roads};
-use crate::plane::distance_to_segment;
+use crate::geometry::plane::distance_to_segment;
 
 /// A link of major road counts as this share of its length.
 const MAJOR_COST: f64 = 0.5;
@@ -40,11 +40,9 @@ pub fn prune(roads: &Roads, lots: &[Lot]) -> Roads {
     // A spanning tree with its idle branches cut off comes close to the Steiner tree, in n log n.
     let mut order: Vec<_> = (0..streets.len()).collect();
     order.sort_by(|&a, &b| costs[a].total_cmp(&costs[b]));
-    let (mut joined, mut kept, mut arms) = (
-        UnionFind::new(roads.nodes().len()),
-        vec![false; streets.len()],
-        vec![Vec::new(); roads.nodes().len()],
-    );
+    let mut joined = UnionFind::new(roads.nodes().len());
+    let mut kept = vec![false; streets.len()];
+    let mut arms = vec![Vec::new(); roads.nodes().len()];
     for street in order {
         kept[street] = joined.union(ends(street)[0], ends(street)[1]) || is_needed[street];
         ends(street).into_iter().filter(|_| kept[street]).for_each(|node| arms[node].push(street));

@@ -1,9 +1,9 @@
 //! A city as JSON.
 
-use super::settings::settings;
-use super::{City, Settings};
-use crate::recipe::Version;
-use crate::terrain::{Heightfield, Noise, Shape, Source};
+use super::{Carved, City, Settings};
+use crate::level::{Generator, Level};
+use crate::recipe::{Version, json_methods, settings};
+use crate::terrain::{Heightfield, Source, rolling_land};
 use crate::{Files, Job, RecipeError};
 
 /// Land, and the settings of the city on it.
@@ -40,13 +40,6 @@ settings! {
     }
 }
 
-pub(crate) fn rolling_land() -> Source {
-    Source::Shape(Shape::Noise {
-        noise: Noise { wavelength: 650.0, octaves: 4, ..Noise::default() },
-        amplitude: 36.0,
-    })
-}
-
 impl Default for Recipe {
     fn default() -> Self {
         Self {
@@ -60,20 +53,7 @@ impl Default for Recipe {
 }
 
 impl Recipe {
-    /// Reads at most 16 MiB of JSON. An unknown key is an error that names it.
-    pub fn from_json(bytes: &[u8]) -> Result<Self, RecipeError> {
-        crate::recipe::from_json(bytes)
-    }
-
-    /// The recipe as JSON.
-    pub fn to_json(&self) -> String {
-        crate::recipe::to_json(self)
-    }
-
-    /// The JSON Schema of recipes.
-    pub fn schema() -> String {
-        crate::recipe::schema::<Self>()
-    }
+    json_methods!();
 
     /// The land before it is carved.
     pub fn heightfield(&self, files: &dyn Files, job: Job) -> Result<Heightfield, RecipeError> {
@@ -93,5 +73,29 @@ impl Recipe {
     pub fn build(&self, files: &dyn Files, job: Job) -> Result<City, RecipeError> {
         let land = job.part(0.0, 0.2, |job| self.heightfield(files, job))?;
         Ok(job.part(0.2, 1.0, |job| City::generate(&land, &self.city, job))?)
+    }
+
+    /// [`level`](Generator::level), on other land than the recipe's.
+    pub fn level_on(&self, land: &Heightfield, job: Job) -> Result<Level, RecipeError> {
+        let city = job.part(0.0, 0.6, |job| City::generate(land, &self.city, job))?;
+        let problems = job.part(0.6, 0.7, |job| city.check_with(land, job))?;
+        let model = job.part(0.7, 1.0, |job| city.to_model(job))?;
+        city.plan.prepare_queries();
+        city.plan.route([0.0; 2], [0.0; 2]);
+        let Carved { terrain, road_mask } = city.carved;
+        Ok(Level { model, terrain: terrain.into(), plan: Some(city.plan), road_mask, problems })
+    }
+}
+
+impl Generator for Recipe {
+    const NOUN: &str = "city";
+
+    fn parse(json: &[u8]) -> Result<Self, RecipeError> {
+        Self::from_json(json)
+    }
+
+    fn level(&self, files: &dyn Files, job: Job) -> Result<Level, RecipeError> {
+        let land = job.part(0.0, 0.1, |job| self.heightfield(files, job))?;
+        job.part(0.1, 1.0, |job| self.level_on(&land, job))
     }
 }

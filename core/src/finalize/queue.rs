@@ -53,7 +53,8 @@ impl<T> Queue<T> {
 
     /// Takes the oldest items that are ready. One that is still loading holds nobody up.
     pub fn tick(&mut self, mut is_ready: impl FnMut(&T) -> bool) -> Vec<T> {
-        let (mut taken, mut index) = (Vec::new(), 0);
+        let mut taken = Vec::new();
+        let mut index = 0;
         while taken.len() < self.per_tick as usize && index < self.waiting.len() {
             if is_ready(&self.waiting[index]) {
                 taken.extend(self.waiting.remove(index));

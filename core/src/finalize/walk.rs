@@ -13,8 +13,10 @@ pub fn inventory<H: SceneHost>(
     root: &H::Node,
     role: Role,
 ) -> Result<Vec<H::Node>, Rejection> {
-    let (mut found, mut pending) = (Vec::new(), vec![root.clone()]);
-    let (mut seen, mut count) = (FxHashSet::default(), 1);
+    let mut found = Vec::new();
+    let mut pending = vec![root.clone()];
+    let mut seen = FxHashSet::default();
+    let mut count = 1;
     while let Some(node) = pending.pop() {
         if host.identity(&node).is_some_and(|id| !seen.insert(id)) {
             return Err(Rejection::Cycle);

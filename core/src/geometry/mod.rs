@@ -1,9 +1,13 @@
 //! The shapes that colliders are made of.
 
 mod area;
+mod grid;
 mod height_grid;
 mod hull;
 mod mesh;
+pub(crate) mod plane;
+pub(crate) mod random;
+mod rectangle;
 mod round;
 mod shape;
 mod shape_set;
@@ -24,3 +28,4 @@ pub type Buffer<T> = Arc<dyn AsRef<[T]> + Send + Sync>;
 
 /// The most vertices or heights that are measured on the caller's thread: a tenth of a millisecond.
 const QUICK_TO_MEASURE: usize = 1 << 16;
+pub(crate) use self::{grid::Grid, rectangle::Rectangle};

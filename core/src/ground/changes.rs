@@ -1,9 +1,9 @@
 //! Dropping what a change to the level has made wrong.
 
 use super::cache::TileRange;
-use super::flights::Purpose;
 use super::overhead::Overhead;
 use super::sampled::BORDER;
+use super::tickets::Purpose;
 use super::tiles::Dropped;
 use super::{Area, ChangeReason, Event, Ground, Region, ShapeBox};
 use crate::InvalidValue;
@@ -131,7 +131,7 @@ impl Ground {
     /// Cancels the rays of dropped tiles, and has the points in a region cast again.
     fn void_rays(&mut self, dropped: &Dropped, region: Region) {
         self.focus.is_stale |= !(dropped.cached.is_empty() && dropped.filling.is_empty());
-        let cancelled = self.flights.cancel(|purpose| match purpose {
+        let cancelled = self.tickets.cancel(|purpose| match purpose {
             Purpose::Fill { tile, .. } => dropped.filling.contains(tile),
             Purpose::Point(key) => key.lies_in(&region),
             Purpose::Overhead => region == Region::All,

@@ -35,7 +35,8 @@ impl Ground {
     /// The squares of the tiles within `reach` of a point, up to 48 cells away. Those with no
     /// ground are left out.
     pub fn debug_squares(&self, x: f64, z: f64, reach: f64) -> Vec<DebugSquare> {
-        let (grid, mut squares) = (self.tiles.grid(), Vec::new());
+        let grid = self.tiles.grid();
+        let mut squares = Vec::new();
         if !(in_world(x, z) && reach >= 0.0) {
             return squares;
         }

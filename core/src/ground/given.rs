@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
+use rustc_hash::FxHashSet;
 
 use super::exact::floors_at;
 use super::{Area, Ground, Hit, Ray, Surface};
@@ -74,22 +75,35 @@ impl Given {
 }
 
 impl Ground {
-    pub(crate) fn heightfield_ids(&self) -> impl Iterator<Item = u64> {
-        self.given.terrain.iter().map(|terrain| terrain.id)
+    pub(crate) fn heightfield(&self, id: u64) -> Option<&Heightfield> {
+        self.given.terrain.iter().find(|terrain| terrain.id == id).map(|terrain| &*terrain.field)
     }
 
     /// Makes a heightfield ground where no collider is loaded, replaces it, or with `None` takes it
     /// away. Static colliders above it still win. Queries give `id` as its collider.
     pub fn set_heightfield(&mut self, id: u64, field: Option<Arc<Heightfield>>) {
-        let old = self.given.terrain.extract_if(.., |terrain| terrain.id == id);
-        let mut changed = Vec::from_iter(old.map(|terrain| terrain.area));
-        if let Some(field) = field {
+        self.set_heightfields(id, field.as_slice());
+    }
+
+    /// The same for any number. Those that it has already under this id are left alone.
+    pub(crate) fn set_heightfields(&mut self, id: u64, fields: &[Arc<Heightfield>]) {
+        let mut new = FxHashSet::from_iter(fields.iter().map(Arc::as_ptr));
+        let is_gone = |old: &mut Terrain| old.id == id && !new.remove(&Arc::as_ptr(&old.field));
+        let mut changed =
+            Vec::from_iter(self.given.terrain.extract_if(.., is_gone).map(|old| old.area));
+        for field in fields.iter().filter(|field| new.contains(&Arc::as_ptr(field))) {
             let [min, max] = field.corners();
             let area = Area::new(min.x, min.y, max.x, max.y);
             changed.push(area);
-            self.given.terrain.push(Terrain { id, area, field });
+            self.given.terrain.push(Terrain { id, area, field: field.clone() });
         }
         self.refill_under(&changed);
+    }
+
+    /// Takes away the terrain and roads that a level or a world gave under `id`.
+    pub fn remove_land(&mut self, id: u64) {
+        self.set_heightfield(id, None);
+        self.set_roads(id, None, DVec3::ZERO);
     }
 
     /// Makes shapes ground although the host has no collider for them, in place of those last given

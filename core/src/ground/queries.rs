@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::cache::{Query, Store};
 use super::lookup::{self, Lookup, Miss};
-use super::rays::{Finding, Probe, Step};
+use super::rays::{Finding, Probe, RayStep};
 use super::settings::in_world;
 use super::{Answer, Ground, Ray, RayCaster, RayResult, Surface};
 
@@ -179,9 +179,9 @@ impl Ground {
             let mut results = batch.results.iter();
             batch.probes.retain_mut(|(index, probe)| {
                 match self.follow(probe, results.next().copied().unwrap_or_default()) {
-                    Step::CastAgain => return true,
-                    Step::Done(finding) => done(self, *index, Some(finding)),
-                    Step::Unavailable => done(self, *index, None),
+                    RayStep::CastAgain => return true,
+                    RayStep::Done(finding) => done(self, *index, Some(finding)),
+                    RayStep::Unavailable => done(self, *index, None),
                 }
                 false
             });
@@ -189,10 +189,10 @@ impl Ground {
         self.batch = batch;
     }
 
-    pub(super) fn follow(&mut self, probe: &mut Probe, mut result: RayResult) -> Step {
+    pub(super) fn follow(&mut self, probe: &mut Probe, mut result: RayResult) -> RayStep {
         result.hit = self.given.intercept(&probe.ray(), result.hit);
         let step = probe.follow(result, &mut self.ray_counts);
-        if let Step::Done(Finding::Nothing) = step {
+        if let RayStep::Done(Finding::Nothing) = step {
             let Ray { x, z, .. } = probe.ray();
             self.overhead.note_empty(x, z);
         }

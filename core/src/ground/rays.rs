@@ -108,7 +108,7 @@ impl Finding {
     }
 }
 
-pub(super) enum Step {
+pub(super) enum RayStep {
     Done(Finding),
     CastAgain,
     Unavailable,
@@ -166,9 +166,9 @@ impl Probe {
         Ray { x: x + dx * distance, z: z + dz * distance, ..self.start }
     }
 
-    pub fn follow(&mut self, result: RayResult, counts: &mut RayCounts) -> Step {
+    pub fn follow(&mut self, result: RayResult, counts: &mut RayCounts) -> RayStep {
         if result.hit == Hit::Unavailable {
-            return Step::Unavailable;
+            return RayStep::Unavailable;
         }
         counts.rays += 1;
         counts.moving +=
@@ -176,32 +176,32 @@ impl Probe {
 
         let skipped = result.moving_skipped.saturating_add(result.ignored_skipped);
         let Some(skips_left) = self.start.skips_left.checked_sub(skipped) else {
-            return Step::Done(Finding::Blocked);
+            return RayStep::Done(Finding::Blocked);
         };
         match result.hit {
             Hit::Ground(surface) if (surface.y as f32).is_finite() => {
                 let normal = surface.normal.normalize_or_zero();
-                Step::Done(Finding::Ground(Surface { normal, ..surface }))
+                RayStep::Done(Finding::Ground(Surface { normal, ..surface }))
             }
             Hit::Moving(y) | Hit::Ignored(y) => self.skip(y, skips_left),
             _ if self.nudge < self.nudges_allowed => {
                 self.nudge += 1;
-                Step::CastAgain
+                RayStep::CastAgain
             }
-            _ => Step::Done(Finding::Nothing),
+            _ => RayStep::Done(Finding::Nothing),
         }
     }
 
-    fn skip(&mut self, y: f64, skips_left: u32) -> Step {
+    fn skip(&mut self, y: f64, skips_left: u32) -> RayStep {
         if skips_left == 0 {
-            return Step::Done(Finding::Blocked);
+            return RayStep::Done(Finding::Blocked);
         }
         self.start.skips_left = skips_left - 1;
         self.start.top = y.min(self.start.top) - SKIP_CLEARANCE;
         if self.start.top > self.start.bottom {
-            Step::CastAgain
+            RayStep::CastAgain
         } else {
-            Step::Done(Finding::Nothing)
+            RayStep::Done(Finding::Nothing)
         }
     }
 }

@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::events::Events;
-use super::exact::{Blocks, Workers};
-use super::flights::Flights;
+use super::exact::Blocks;
 use super::given::Given;
 use super::overhead::Overhead;
 use super::queries::Batch;
@@ -14,10 +13,12 @@ use super::reader::Shared;
 use super::roads::RoadSources;
 use super::sampled::Colliders;
 use super::stats::QueryCounts;
+use super::tickets::Tickets;
 use super::tiles::Tiles;
 use super::world::HookedSpawn;
 use super::{ChangeReason, Event, Reader, Region, Settings, Stats};
 use crate::InvalidValue;
+use crate::threads::Pool;
 
 /// Answers where the ground is, from a cache of a host's shapes, and with its rays where that is cold.
 ///
@@ -31,9 +32,10 @@ pub struct Ground {
     pub(super) point_budget: usize,
     pub(super) tiles: Tiles,
     /// After `tiles`, so that work which is no longer wanted is skipped before the threads are joined.
-    pub(super) workers: Workers,
+    /// Started for the first tile that is indexed.
+    pub(super) workers: Option<Pool>,
     pub(super) blocks: Blocks,
-    pub(super) flights: Flights,
+    pub(super) tickets: Tickets,
     pub(super) colliders: Colliders,
     pub(super) given: Given,
     pub(super) roads: RoadSources,
@@ -74,11 +76,11 @@ impl Ground {
             now: 0,
             budget: 0,
             point_budget: 0,
-            workers: Workers::default(),
+            workers: None,
             blocks: Blocks::default(),
             shared: Arc::new(Shared::new(tiles.cache.store.clone())),
             tiles,
-            flights: Flights::default(),
+            tickets: Tickets::default(),
             colliders: Colliders::default(),
             given: Given::default(),
             roads: RoadSources::default(),
@@ -133,14 +135,15 @@ impl Ground {
     /// The counters, readers' queries included.
     pub fn stats(&self) -> Stats {
         let inbox = self.shared.inbox.lock();
-        let (own, readers) = (self.query_counts, inbox.counts);
+        let own = self.query_counts;
+        let readers = inbox.counts;
         let cached = own.cached + readers.cached + self.shared.cached.load(Relaxed);
         let exact = own.exact + readers.exact;
         Stats {
             tiles: self.tiles.cache.len() as u64,
             filled: self.tiles.filled,
             queued: self.tiles.queued() as u64,
-            in_flight: (self.flights.len() + inbox.points.waiting()) as u64,
+            in_flight: (self.tickets.len() + inbox.points.waiting()) as u64,
             bytes: self.tiles.cache.bytes() as u64,
             calls: cached + exact + own.unanswered + readers.unanswered,
             cached,
@@ -148,7 +151,7 @@ impl Ground {
             rays: self.ray_counts.rays,
             dropped: self.tiles.dropped,
             moving: self.ray_counts.moving,
-            colliders: (self.colliders.len() + self.blocks.ledger.bodies()) as u64,
+            colliders: (self.colliders.len() + self.blocks.bookkeeping.bodies()) as u64,
         }
     }
 

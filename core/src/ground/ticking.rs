@@ -1,9 +1,9 @@
 //! Spending each tick's rays on tiles and deferred points, at once or by ticket.
 
-use super::flights::{Flight, Purpose};
-use super::rays::{Finding, Probe, Step};
+use super::rays::{Finding, Probe, RayStep};
 use super::sampled::Fill;
 use super::settings::{DEFAULT_RAY_LENGTH, in_world};
+use super::tickets::{OpenRay, Purpose};
 use super::{
     Area, Event, Ground, Hit, MAX_COORDINATE, Ray, RayCaster, RayResult, Region, ShapeSource,
     Ticket,
@@ -104,12 +104,12 @@ impl Ground {
         // Rounding up on every other tick lets points and tiles share even a budget of one.
         self.point_budget = (self.budget + (self.now % 2) as usize) / 2;
         self.tiles.tick(self.now);
-        self.flights.queue_overdue(self.now);
+        self.tickets.queue_overdue(self.now);
         if std::mem::take(&mut self.focus.is_stale) {
             self.tiles.focus(&self.focus.points, self.settings.prefetch_radius);
         }
         if let Some(probe) = self.overhead.look(self.now, &self.settings) {
-            self.flights.send_soon(Flight { probe, purpose: Purpose::Overhead });
+            self.tickets.send_soon(OpenRay { probe, purpose: Purpose::Overhead });
         }
         let is_length_idle =
             !self.settings.has_ray_top() && self.settings.ray_length != DEFAULT_RAY_LENGTH;
@@ -128,11 +128,11 @@ impl Ground {
     /// Answers a ray. Returns false if the ticket is void: answered already, or older than an
     /// invalidation of its place.
     pub fn submit(&mut self, ticket: Ticket, result: RayResult) -> bool {
-        let Some(mut flight) = self.flights.land(ticket) else { return false };
+        let Some(mut flight) = self.tickets.land(ticket) else { return false };
         match self.follow(&mut flight.probe, result) {
-            Step::Done(finding) => self.deliver(flight.purpose, finding),
-            Step::CastAgain => self.flights.send_soon(flight),
-            Step::Unavailable => self.flights.send_next_tick(flight, self.now),
+            RayStep::Done(finding) => self.deliver(flight.purpose, finding),
+            RayStep::CastAgain => self.tickets.send_soon(flight),
+            RayStep::Unavailable => self.tickets.send_next_tick(flight, self.now),
         }
         true
     }
@@ -159,7 +159,7 @@ impl Ground {
         let allowed = limit.min(self.budget);
         let mut left = allowed;
         while left > 0
-            && let Some((ticket, ray)) = self.flights.send_unsent(self.now)
+            && let Some((ticket, ray)) = self.tickets.send_unsent(self.now)
         {
             take(ticket, ray);
             left -= 1;
@@ -195,7 +195,7 @@ impl Ground {
             let [x, z, top] = key.x_z_top();
             let probe = Probe::careful(x, z, top, &self.settings);
             let (ticket, ray) =
-                self.flights.send(Flight { probe, purpose: Purpose::Point(key) }, self.now);
+                self.tickets.send(OpenRay { probe, purpose: Purpose::Point(key) }, self.now);
             take(ticket, ray);
         }
         limit
@@ -215,7 +215,7 @@ impl Ground {
             // A sample lost in a crack only makes its cell cast, so it needs no second look.
             let probe = Probe::literal(point.x, point.y, top, &self.settings);
             let purpose = Purpose::Fill { tile, index };
-            let (ticket, ray) = self.flights.send(Flight { probe, purpose }, self.now);
+            let (ticket, ray) = self.tickets.send(OpenRay { probe, purpose }, self.now);
             take(ticket, ray);
         }
         limit

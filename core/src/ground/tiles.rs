@@ -2,12 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cache::{Cache, Grid, StoredTile, TileKey, TileRange};
-use super::exact::Indexing;
+use super::cache::{Cache, StoredTile, TileGrid, TileKey, TileRange};
+use super::exact::Indexed;
 use super::queue::{Admission, Need, Queue, Request};
 use super::rays::Finding;
 use super::sampled::Fill;
 use super::{Area, Region, Settings};
+use crate::threads::Task;
 
 /// Fills under way at once for each need, which keeps the workers or a slow host's rays busy.
 const MAX_FILLS: usize = 64;
@@ -16,15 +17,15 @@ const MAX_FILLS: usize = 64;
 /// 60 ticks a second. Watching it would cost time for nothing.
 const MAX_IDLE_TICKS: u32 = 1800;
 
-pub(super) enum Stage {
+pub(super) enum FillState {
     AwaitsShapes,
-    Indexing(Indexing),
+    Indexing(Task<Indexed>),
     Sampling(Fill),
 }
 
 struct ActiveFill {
     request: Request,
-    stage: Stage,
+    stage: FillState,
 }
 
 /// What an invalidation removed.
@@ -69,7 +70,7 @@ impl Tiles {
         }
     }
 
-    pub fn grid(&self) -> &Grid {
+    pub fn grid(&self) -> &TileGrid {
         &self.cache.store.grid
     }
 
@@ -150,7 +151,7 @@ impl Tiles {
             return false;
         }
         if self.make_room(&request) {
-            self.fills.push(ActiveFill { request, stage: Stage::AwaitsShapes });
+            self.fills.push(ActiveFill { request, stage: FillState::AwaitsShapes });
         } else if !self.fills.is_empty() {
             return false;
         }
@@ -162,21 +163,24 @@ impl Tiles {
     pub fn awaiting_shapes(&mut self) -> Vec<TileKey> {
         self.fills.sort_by_key(|active| active.request.need);
         let waiting =
-            self.fills.iter().filter(|active| matches!(active.stage, Stage::AwaitsShapes));
+            self.fills.iter().filter(|active| matches!(active.stage, FillState::AwaitsShapes));
         waiting.map(|active| active.request.tile).collect()
     }
 
-    pub fn set_stage(&mut self, tile: TileKey, stage: Stage) {
+    pub fn set_stage(&mut self, tile: TileKey, stage: FillState) {
         if let Some(at) = self.fill_of(tile) {
             self.fills[at].stage = stage;
         }
     }
 
     /// Ends the fills for which `take` has a result.
-    pub fn take_finished<T>(&mut self, take: impl Fn(&Indexing) -> Option<T>) -> Vec<(TileKey, T)> {
+    pub fn take_finished<T>(
+        &mut self,
+        take: impl Fn(&Task<Indexed>) -> Option<T>,
+    ) -> Vec<(TileKey, T)> {
         let mut finished = Vec::new();
         self.fills.retain(|active| {
-            let Stage::Indexing(indexing) = &active.stage else { return true };
+            let FillState::Indexing(indexing) = &active.stage else { return true };
             take(indexing).map(|result| finished.push((active.request.tile, result))).is_none()
         });
         finished
@@ -187,7 +191,8 @@ impl Tiles {
         &mut self,
         start: Option<impl Fn(TileKey) -> Fill>,
     ) -> Option<(TileKey, &mut Fill)> {
-        let is_ready = |stage: &Stage| matches!(stage, Stage::Sampling(fill) if fill.has_points());
+        let is_ready =
+            |stage: &FillState| matches!(stage, FillState::Sampling(fill) if fill.has_points());
         loop {
             let ready = self.fills.iter().enumerate().filter(|(_, active)| is_ready(&active.stage));
             let best = ready.map(|(index, active)| (active.request.need, index)).min();
@@ -196,11 +201,11 @@ impl Tiles {
             if let Some((request, start)) = better.zip(start.as_ref())
                 && self.start_next()
             {
-                self.set_stage(request.tile, Stage::Sampling(start(request.tile)));
+                self.set_stage(request.tile, FillState::Sampling(start(request.tile)));
                 continue;
             }
             let active = &mut self.fills[best?.1];
-            let Stage::Sampling(fill) = &mut active.stage else { return None };
+            let FillState::Sampling(fill) = &mut active.stage else { return None };
             return Some((active.request.tile, fill));
         }
     }
@@ -208,7 +213,7 @@ impl Tiles {
     pub fn record(&mut self, tile: TileKey, index: usize, finding: Finding) {
         let Some(at) = self.fill_of(tile) else { return };
         let store = &self.cache.store;
-        if let Stage::Sampling(fill) = &mut self.fills[at].stage
+        if let FillState::Sampling(fill) = &mut self.fills[at].stage
             && let Some(filled) = fill.record(index, finding, &store.grid, &store.settings)
         {
             let filled = store.prepare(filled);
@@ -241,7 +246,7 @@ impl Tiles {
     ) {
         let is_spoilt = |active: &mut ActiveFill| {
             let tile = active.request.tile;
-            let has_begun = !matches!(active.stage, Stage::AwaitsShapes);
+            let has_begun = !matches!(active.stage, FillState::AwaitsShapes);
             has_begun && range.is_none_or(|range| range.contains(tile)) && is_chosen(tile)
         };
         for active in self.fills.extract_if(.., is_spoilt) {
@@ -279,7 +284,7 @@ impl Tiles {
 
     pub fn clear_queue(&mut self) {
         self.queue = Queue::default();
-        self.fills.retain(|active| !matches!(active.stage, Stage::AwaitsShapes));
+        self.fills.retain(|active| !matches!(active.stage, FillState::AwaitsShapes));
         self.admission = Admission::default();
     }
 

@@ -3,21 +3,21 @@
 mod check;
 mod glb;
 mod pixels;
-mod preview;
 pub(crate) mod read;
 mod scales;
 mod shapes;
 mod solids;
-mod srgb;
+pub(crate) mod srgb;
+pub mod steps;
 mod texture;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 
 pub use self::pixels::Pixels;
-pub use self::preview::{Camera, View};
 pub use self::read::{ModelError, MovingNode};
 pub(crate) use self::solids::{ROUND_SIDES, Solid, add_face, rim};
 pub use self::texture::{Texture, TextureFormat};
+pub use crate::preview::{Camera, View};
 
 /// A scene as plain data. Hosts turn it into their own nodes.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -81,6 +81,24 @@ pub struct Instance {
     pub scale: DVec3,
     /// Whether its triangles are also its collider.
     pub solid: bool,
+    /// What it is.
+    pub role: Role,
+}
+
+/// What an instance is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Role {
+    /// A chunk of a heightfield.
+    Terrain,
+    /// Water, or the sides of a terrain.
+    Scenery,
+    /// A road, pavement, verge, bridge or path.
+    Road,
+    /// A part of a building.
+    Building,
+    /// Anything else, such as all that is read from a file.
+    Prop,
 }
 
 /// A named place.
@@ -118,7 +136,8 @@ impl Model {
 
     /// Adds everything in another model after what is here, and renumbers its indices.
     pub fn append(&mut self, other: Self) {
-        let (meshes, materials) = (self.meshes.len(), self.materials.len());
+        let meshes = self.meshes.len();
+        let materials = self.materials.len();
         self.meshes.extend(
             other
                 .meshes
@@ -144,7 +163,7 @@ impl Material {
 }
 
 impl Instance {
-    /// A solid instance that is neither turned nor scaled.
+    /// A solid prop that is neither turned nor scaled.
     pub fn new(name: impl Into<String>, mesh: usize, position: DVec3) -> Self {
         Self {
             name: name.into(),
@@ -153,7 +172,12 @@ impl Instance {
             rotation: DQuat::IDENTITY,
             scale: DVec3::ONE,
             solid: true,
+            role: Role::Prop,
         }
+    }
+
+    pub(crate) fn in_role(self, role: Role) -> Self {
+        Self { role, ..self }
     }
 
     /// From the mesh's space to the world's.

@@ -57,18 +57,20 @@ impl Pixels {
         (light.sum::<glam::DVec3>() / self.rgba.len() as f64).as_vec3().into()
     }
 
-    pub(super) fn light_at(&self, index: usize, linear: &[f32; 256]) -> Vec4 {
+    pub(crate) fn light_at(&self, index: usize, linear: &[f32; 256]) -> Vec4 {
         let [r, g, b, alpha] = self.rgba[index].map(usize::from);
         Vec4::new(linear[r], linear[g], linear[b], alpha as f32 / 255.0)
     }
 
     fn halved(&self) -> Option<Self> {
-        let (linear, encoder) = (srgb::linear_table(), Encoder::new());
+        let linear = srgb::linear_table();
+        let encoder = Encoder::new();
         let (from, size) = (UVec2::from(self.size), UVec2::from(half_of(self.size)?));
         let average = |index: u32| {
             // Along an odd side, one pixel covers three.
             let at = UVec2::new(index % size.x, index / size.x);
-            let (first, end) = (at * from / size, (at + 1) * from / size);
+            let first = at * from / size;
+            let end = (at + 1) * from / size;
             let covered =
                 (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| y * from.x + x));
             let sum: Vec4 = covered.map(|index| self.light_at(index as usize, &linear)).sum();

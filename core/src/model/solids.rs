@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
+use crate::geometry::plane::{at_height, sides};
 use crate::model::Mesh;
-use crate::plane::{at_height, sides};
 
 pub(crate) const ROUND_SIDES: usize = 12;
 
@@ -20,6 +20,12 @@ pub(crate) enum Solid {
     Gable,
     Rock,
     Ball,
+    /// No solid, but panes round a box. The walls along x and along z have `pairs` of them on each
+    /// storey, which leaves the middle for a door.
+    Windows {
+        storeys: u32,
+        pairs: [u32; 2],
+    },
 }
 
 /// A regular polygon of diameter 1.
@@ -35,7 +41,7 @@ impl Solid {
     /// Its outline at each height where its side bends, from the base up.
     fn rings(self) -> Vec<Vec<DVec3>> {
         let profile: &[(f64, f64)] = match self {
-            Self::Box | Self::Cylinder => &[(0.0, 1.0), (1.0, 1.0)],
+            Self::Box | Self::Cylinder | Self::Windows { .. } => &[(0.0, 1.0), (1.0, 1.0)],
             Self::Taper => &[(0.0, 1.0), (1.0, 0.62)],
             Self::Cone | Self::Pyramid | Self::Gable => &[(0.0, 1.0), (1.0, 0.0)],
             Self::Rock => &[(0.0, 0.92), (0.35, 1.0), (0.8, 0.68), (1.0, 0.3)],
@@ -57,6 +63,9 @@ impl Solid {
 
     /// Flat-shaded at `size`. With a `texture_size`, it has UVs that repeat over so many metres.
     pub(crate) fn mesh(self, size: DVec3, texture_size: Option<f64>) -> Mesh {
+        if let Self::Windows { storeys, pairs } = self {
+            return windows(storeys, pairs, size, texture_size);
+        }
         let rings = self.rings();
         let mut faces =
             vec![rings[0].clone(), rings[rings.len() - 1].iter().rev().copied().collect()];
@@ -72,6 +81,29 @@ impl Solid {
         }
         mesh
     }
+}
+
+fn windows(storeys: u32, pairs: [u32; 2], size: DVec3, texture_size: Option<f64>) -> Mesh {
+    /// As shares of a bay from its middle, and of a storey from its floor.
+    const PANE: [[f64; 2]; 4] = [[-0.22, 0.34], [0.22, 0.34], [0.22, 0.76], [-0.22, 0.76]];
+    let mut mesh = Mesh::default();
+    for (outwards, pairs) in
+        [DVec3::Z, DVec3::X, -DVec3::Z, -DVec3::X].into_iter().zip(pairs.repeat(2))
+    {
+        let bays = f64::from(2 * pairs);
+        for (storey, bay) in
+            (0..storeys).flat_map(|storey| (0..2 * pairs).map(move |bay| (storey, bay)))
+        {
+            let corner = |[across, up]: [f64; 2]| {
+                let along =
+                    DVec3::Y.cross(outwards) * ((f64::from(bay) + 0.5 + across) / bays - 0.5);
+                (0.5 * outwards + along).with_y((f64::from(storey) + up) / f64::from(storeys))
+                    * size
+            };
+            add_face(&mut mesh, &PANE.map(corner), texture_size);
+        }
+    }
+    mesh
 }
 
 /// Adds a flat convex polygon, unless it has no area.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 /// The linear light of each byte.
-pub(super) fn linear_table() -> [f32; 256] {
+pub(crate) fn linear_table() -> [f32; 256] {
     std::array::from_fn(|byte| to_linear(byte as f32 / 255.0))
 }
 
@@ -12,7 +12,7 @@ fn to_linear(encoded: f32) -> f32 {
 }
 
 /// Turns linear light into sRGB bytes.
-pub(super) struct Encoder([u8; 4096]);
+pub(crate) struct Encoder([u8; 4096]);
 
 impl Encoder {
     pub fn new() -> Self {

@@ -71,7 +71,8 @@ impl Texture {
     /// Takes a PNG, JPEG or WebP file, whatever its name says, of at most 16,384 pixels a side and
     /// 8,192² in all. Only its header is read.
     pub fn new(name: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Result<Self, InvalidValue> {
-        let (name, bytes) = (name.into(), bytes.into());
+        let name = name.into();
+        let bytes = bytes.into();
         let Some(format) = TextureFormat::of(&bytes) else {
             return Err(InvalidValue::new(
                 "a texture",

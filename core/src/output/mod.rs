@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 pub use self::inputs::Inputs;
-pub(crate) use self::staging::{Replacement, Stage, clear_abandoned, folder_of, replace};
+pub(crate) use self::staging::{Replacement, TemporaryFolder, clear_abandoned, folder_of, replace};
 use crate::files::open_file;
 
 /// The folder, beside the files that were written, that holds a checksum of each.

@@ -19,14 +19,14 @@ const LOCK: &str = "lock";
 const ATTEMPTS: usize = 8;
 
 /// A temporary folder. Its lock, which the system releases when a process dies, shows that it is in use.
-pub(crate) struct Stage {
+pub(crate) struct TemporaryFolder {
     // Closed first, since Windows keeps a folder that holds an open file.
     _lock: File,
     folder: TempDir,
     files: AtomicU64,
 }
 
-impl Stage {
+impl TemporaryFolder {
     /// Creates `parent` if need be, and clears what interrupted runs have left there.
     pub(crate) fn new(parent: &Path) -> io::Result<Self> {
         fs::create_dir_all(parent)?;
@@ -79,7 +79,7 @@ pub(crate) fn clear_abandoned(parent: &Path) {
 /// Files that take their places together.
 #[derive(Default)]
 pub(crate) struct Replacement {
-    stages: BTreeMap<PathBuf, Stage>,
+    stages: BTreeMap<PathBuf, TemporaryFolder>,
     moves: Vec<Move>,
 }
 
@@ -101,7 +101,7 @@ impl Replacement {
         let stage = match self.stages.entry(folder.into()) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                entry.insert(Stage::new(folder).map_err(OutputError::at(folder))?)
+                entry.insert(TemporaryFolder::new(folder).map_err(OutputError::at(folder))?)
             }
         };
         let from = stage.put(bytes).map_err(OutputError::at(&path))?;
@@ -189,7 +189,7 @@ mod tests {
     #[test]
     fn an_abandoned_stage_is_cleared_and_one_in_use_is_not() {
         let folder = TempDir::new().unwrap();
-        let in_use = Stage::new(folder.path()).unwrap();
+        let in_use = TemporaryFolder::new(folder.path()).unwrap();
         let kept = in_use.put(b"half a file").unwrap();
         let abandoned = folder.path().join(format!("{PREFIX}abc123"));
         fs::create_dir(&abandoned).unwrap();

@@ -1,30 +1,45 @@
 //! Reading and writing the JSON that every generator takes.
 
-mod strict;
-pub(crate) mod text;
+mod settings;
+mod whole;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
 use schemars::JsonSchema;
-use serde::de::{DeserializeOwned, Error as _, IgnoredAny, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use self::strict::Strict;
+pub(crate) use self::settings::settings;
+pub(crate) use self::whole::whole;
 use crate::error::check_range;
 use crate::{InvalidValue, JobError};
 
 const MAX_BYTES: usize = 16 << 20;
+/// How much of the text at a mistake is quoted, in characters.
+const QUOTED: usize = 24;
 
-/// serde names Rust's types, which mean little to the author of a recipe.
-const NUMBER_TYPES: [(&str, &str); 5] = [
-    ("f32", "a number"),
-    ("f64", "a number"),
-    ("u32", "a whole number from 0 to 4294967295"),
-    ("u64", "a whole number from 0 up"),
-    ("usize", "a whole number from 0 up"),
-];
+/// The methods by which a recipe is read and written.
+macro_rules! json_methods {
+    () => {
+        /// Reads at most 16 MiB of JSON. An unknown key is an error that names it.
+        pub fn from_json(bytes: &[u8]) -> Result<Self, crate::RecipeError> {
+            crate::recipe::from_json(bytes)
+        }
+
+        /// The recipe as JSON.
+        pub fn to_json(&self) -> String {
+            crate::recipe::to_json(self)
+        }
+
+        /// The JSON Schema of such recipes.
+        pub fn schema() -> String {
+            crate::recipe::to_json(&schemars::schema_for!(Self))
+        }
+    };
+}
+pub(crate) use json_methods;
 
 /// Why a recipe could not be read or built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -72,7 +87,11 @@ impl RecipeError {
 /// The format's version, which is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(transparent)]
-pub(crate) struct Version(#[schemars(range(min = 1, max = 1))] u32);
+pub(crate) struct Version(
+    #[schemars(range(min = 1, max = 1))]
+    #[serde(deserialize_with = "readable_version")]
+    u32,
+);
 
 impl Default for Version {
     fn default() -> Self {
@@ -85,56 +104,53 @@ pub(crate) fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, RecipeEr
     from_versioned_json(bytes)
 }
 
+fn readable_version<'de, D: Deserializer<'de>>(reader: D) -> Result<u32, D::Error> {
+    let version = whole(reader)?;
+    (version == 1).then_some(version).ok_or_else(|| D::Error::custom("it must be 1"))
+}
+
 pub(crate) fn from_versioned_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, RecipeError> {
-    #[derive(Deserialize)]
-    struct Header {
-        version: Version,
-    }
-    let text = text::decode(bytes).map_err(|cause| RecipeError::Malformed(cause.into()))?;
-    let text = text::respell_numbers(&text, as_integer);
-    let malformed = |cause| RecipeError::Malformed(text::foreign_syntax(&text).unwrap_or(cause));
-    if !text.trim_start().starts_with('{') {
-        return Err(malformed("the text is not a JSON object".into()));
-    }
-    // The version comes first, since a later one's keys would read as misspellings.
-    if let Ok(Header { version: Version(version @ (0 | 2..)) }) = serde_json::from_str(&text) {
-        return Err(InvalidValue::new("version", version, "1 in this release of Groundwork").into());
-    }
+    let text = decode(bytes).map_err(RecipeError::Malformed)?;
     let mut reader = serde_json::Deserializer::from_str(&text);
-    let value = serde_path_to_error::deserialize(Strict(&mut reader))
-        .map_err(|error| malformed(explain(&error, &text)))?;
-    reader.end().map_err(|error| malformed(error.to_string()))?;
+    let value =
+        serde_path_to_error::deserialize(&mut reader).map_err(|error| refusal(&error, &text))?;
+    reader.end().map_err(|error| RecipeError::Malformed(explain(&error, &text)))?;
     Ok(value)
 }
 
-fn explain(error: &serde_path_to_error::Error<serde_json::Error>, text: &str) -> String {
-    let mut cause = error.inner().to_string();
-    for (name, words) in NUMBER_TYPES {
-        cause = cause.replace(&format!("expected {name} at"), &format!("expected {words} at"));
-    }
-    // serde_json says this of broken JSON, but also of sound JSON that cannot be an enum.
-    if let Some(place) = cause.strip_prefix("expected value")
-        && serde_json::from_str::<IgnoredAny>(text).is_ok()
-    {
-        cause = format!("expected a name in quotes, or an object with one key,{place}");
-    }
-    match &*error.path().to_string() {
-        "." | "?" => cause,
-        path => format!("{path}: {cause}"),
-    }
+/// Reads UTF-8, or UTF-16 with a byte-order mark as Windows tools write it.
+pub(crate) fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, String> {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if is_damaged { Err("the text is not UTF-8".into()) } else { Ok(text) }
 }
 
-/// The plain spelling of a whole number that has a fraction or an exponent. Godot writes an integer as
-/// `3.0`, and any field must take that.
-fn as_integer(token: &str) -> Option<String> {
-    if !token.contains(['.', 'e', 'E']) {
-        return None;
+fn refusal(error: &serde_path_to_error::Error<serde_json::Error>, text: &str) -> RecipeError {
+    #[derive(Deserialize)]
+    struct Header {
+        #[serde(deserialize_with = "whole")]
+        version: u32,
     }
-    let number = serde_json::from_str::<f64>(token).ok().filter(|number| number.fract() == 0.0)?;
-    match token.trim_end_matches('0').strip_suffix('.') {
-        // Its own digits, since a seed can have more of them than a float holds.
-        Some(digits) => Some(digits.into()),
-        None => (number.abs() < 1e15).then(|| number.to_string()),
+    // The version comes first, since a later one's keys would read as misspellings.
+    if let Ok(Header { version: version @ (0 | 2..) }) = serde_json::from_str(text) {
+        return InvalidValue::new("version", version, "1 in this release of Groundwork").into();
+    }
+    let cause = explain(error.inner(), text);
+    RecipeError::Malformed(match &*error.path().to_string() {
+        "." | "?" => cause,
+        path => format!("{path}: {cause}"),
+    })
+}
+
+/// serde's message without Rust's names for types. A mistake of syntax is quoted.
+pub(crate) fn explain(error: &serde_json::Error, text: &str) -> String {
+    let message = error.to_string().replace("expected f64", "expected a number");
+    let message = message.replace("expected f32", "expected a number");
+    let message = message.replace("expected struct ", "expected an object of ");
+    let line = text.lines().nth(error.line().saturating_sub(1)).filter(|_| error.is_syntax());
+    let rest = line.map(|line| &line[line.floor_char_boundary(error.column().saturating_sub(1))..]);
+    match rest.map(|rest| String::from_iter(rest.chars().take(QUOTED))) {
+        Some(found) => format!("{message}, where it has {found:?}"),
+        None => message,
     }
 }
 
@@ -168,8 +184,4 @@ pub(crate) fn unique_keys<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 
 pub(crate) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("a recipe's keys are strings") + "\n"
-}
-
-pub(crate) fn schema<T: JsonSchema>() -> String {
-    to_json(&schemars::schema_for!(T))
 }

@@ -6,7 +6,7 @@ use glam::DVec2;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use crate::plane::{bounds, separation};
+use crate::geometry::plane::{bounds, separation};
 
 type Entry = GeomWithData<Rectangle<[f64; 2]>, Claim>;
 

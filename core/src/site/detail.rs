@@ -26,8 +26,8 @@ impl Site {
         let bounds = model.bounds().filter(|[min, max]| max.y > min.y);
         let bounds =
             bounds.ok_or_else(|| InvalidValue::new("the model", "flat or empty", "a solid"))?;
-        let (extent, detail) =
-            (bounds[1] - bounds[0], Arc::new(Detail { model: model.clone(), bounds }));
+        let extent = bounds[1] - bounds[0];
+        let detail = Arc::new(Detail { model: model.clone(), bounds });
         let named = |other: &str| {
             id.strip_suffix('*').map_or(other == id, |start| other.starts_with(start))
         };
@@ -39,7 +39,8 @@ impl Site {
         let parts = self.props.iter().map(parts).sum();
         check_range("the number of parts in swapped props", parts, 0..=MAX_DETAIL_PARTS)?;
 
-        let (mut swapped, mut cover) = (Vec::new(), self.cover);
+        let mut swapped = Vec::new();
+        let mut cover = self.cover;
         for (index, prop) in self.props.iter().enumerate().filter(|(_, prop)| named(&prop.id)) {
             let factor =
                 height.map_or((prop.size / extent).min_element(), |height| height / extent.y);
@@ -73,10 +74,11 @@ impl Site {
         material.colour.iter().try_for_each(|&part| check_range("colour", part, 0.0..=1.0))?;
         check_range("texture_size", texture_size, 0.01..=100_000.0)?;
         let name = &material.name;
-        if super::palette::material(name).is_none()
+        if crate::placement::palette::material(name).is_none()
             && self.props.iter().all(|prop| prop.material != *name)
         {
-            let allowed = format!("one that a prop uses, or one of {}", super::palette::names());
+            let allowed =
+                format!("one that a prop uses, or one of {}", crate::placement::palette::names());
             return Err(InvalidValue::new("the material", format!("\"{name}\""), allowed));
         }
         self.materials.insert(name.clone(), (material, texture_size));

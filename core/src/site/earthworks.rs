@@ -93,7 +93,7 @@ impl Earthworks {
             Cut::Track { ref path, width } => {
                 check_range("width", width, 0.01..=100.0)?;
                 let path = checked_path(path)?;
-                let total = self.track_length + crate::plane::length(&path);
+                let total = self.track_length + crate::geometry::plane::length(&path);
                 check_range("the length of all tracks", total, 0.0..=MAX_TRACKS)?;
                 self.track_length = total;
                 self.cut_track(&path, width);
@@ -126,6 +126,6 @@ pub(super) fn checked_path(path: &[[f64; 2]]) -> Result<Vec<DVec2>, InvalidValue
     check_points(path)?;
     let mut path: Vec<_> = path.iter().copied().map(DVec2::from).collect();
     path.dedup();
-    check_range("the length of path", crate::plane::length(&path), 0.01..=50_000.0)?;
+    check_range("the length of path", crate::geometry::plane::length(&path), 0.01..=50_000.0)?;
     Ok(path)
 }

@@ -4,7 +4,7 @@
 use glam::DVec2;
 
 use crate::InvalidValue;
-use crate::plane::bounds;
+use crate::geometry::plane::bounds;
 use crate::terrain::Heightfield;
 
 /// The longest side that a site may have, in metres.

@@ -16,10 +16,8 @@ mod check;
 mod claims;
 mod detail;
 mod earthworks;
-mod forms;
 mod limits;
 mod model;
-mod palette;
 mod place;
 mod prop;
 mod recipe;
@@ -33,13 +31,13 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 pub use self::earthworks::{Cut, Earthworks};
-pub use self::forms::Form;
 pub use self::place::{Course, Filter, Layout, Placement, Run, Sizes};
 pub use self::prop::Prop;
 pub use self::recipe::Recipe;
 pub use self::stage::Stage;
 pub use self::templates::{Foreground, Template};
 use crate::model::Material;
+pub use crate::placement::Form;
 use crate::terrain::{Heightfield, MeshOptions};
 
 /// Finished ground, and the props that stand on it.

@@ -7,9 +7,10 @@ use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use super::Form;
 use crate::InvalidValue;
 use crate::error::check_range;
+use crate::geometry::plane::{at_height, range};
 use crate::model::Model;
 use crate::model::{ROUND_SIDES, rim};
-use crate::plane::{at_height, range};
+use crate::placement::Part;
 use crate::terrain::{Heightfield, check_coordinate};
 
 /// A building's floor lies this far above the highest ground under it.
@@ -81,6 +82,12 @@ impl Prop {
 
     pub(super) fn in_group(self, group: &str) -> Self {
         Self { group: Some(group.into()), ..self }
+    }
+
+    /// Its solids. A model that stands in for its form counts as the box around it.
+    pub(super) fn parts(&self) -> Vec<Part<'_>> {
+        let form = if self.detail.is_some() { Form::Box } else { self.form };
+        form.parts(self.size, self.plinth, &self.material)
     }
 
     pub(super) fn validate(&self) -> Result<(), InvalidValue> {

@@ -6,12 +6,13 @@ use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Cut, Earthworks, Foreground, Form, Placement, Prop, Run, Site, Stage, Template, palette,
-};
+use super::{Cut, Earthworks, Foreground, Form, Placement, Prop, Run, Site, Stage, Template};
 use crate::error::check_range;
+use crate::level::{Generator, Level};
 use crate::model::{Model, Texture};
+use crate::placement::palette;
 use crate::recipe::Version;
+use crate::recipe::json_methods;
 use crate::terrain::{GridSize, Heightfield, Source};
 use crate::{Files, InvalidValue, Job, RecipeError};
 
@@ -44,6 +45,7 @@ pub struct Recipe {
     pub depth: Option<f64>,
     /// Picks one of the site's variations.
     #[serde(default)]
+    #[serde(deserialize_with = "crate::recipe::whole")]
     pub seed: u64,
     /// Heights to use in place of the landform's. A heightmap is centred on the origin.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,7 +96,11 @@ enum Erosion {
     /// Raindrops cut gullies.
     Rain { drops_per_sample: f64 },
     /// Ground steeper than `talus`, a rise over run, slides down.
-    Thermal { talus: f64, passes: u32 },
+    Thermal {
+        talus: f64,
+        #[serde(deserialize_with = "crate::recipe::whole")]
+        passes: u32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -174,20 +180,7 @@ impl Recipe {
         Self { foreground: foreground.into(), ..Self::new(landform) }
     }
 
-    /// Reads at most 16 MiB of JSON. An unknown key is an error that names it.
-    pub fn from_json(bytes: &[u8]) -> Result<Self, RecipeError> {
-        crate::recipe::from_json(bytes)
-    }
-
-    /// The recipe as JSON.
-    pub fn to_json(&self) -> String {
-        crate::recipe::to_json(self)
-    }
-
-    /// The JSON Schema of recipes.
-    pub fn schema() -> String {
-        crate::recipe::schema::<Self>()
-    }
+    json_methods!();
 
     /// Builds the site, taking the files that the recipe names from `files`.
     pub fn build(&self, files: &dyn Files, job: Job) -> Result<Site, RecipeError> {
@@ -311,5 +304,26 @@ impl Recipe {
                 .map_err(|cause| RecipeError::in_entry("meshes", index, cause))?;
         }
         Ok(())
+    }
+}
+
+impl Generator for Recipe {
+    const NOUN: &str = "site";
+
+    fn parse(json: &[u8]) -> Result<Self, RecipeError> {
+        Self::from_json(json)
+    }
+
+    fn level(&self, files: &dyn Files, job: Job) -> Result<Level, RecipeError> {
+        let site = job.part(0.0, 0.6, |job| self.build(files, job))?;
+        let problems = job.part(0.6, 0.75, |job| site.check_with(job))?;
+        let model = job.part(0.75, 1.0, |job| site.to_model(job))?;
+        Ok(Level {
+            model,
+            terrain: site.terrain.into(),
+            plan: None,
+            road_mask: Vec::new(),
+            problems,
+        })
     }
 }

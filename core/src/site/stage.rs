@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::claims::{Claim, Claims};
 use super::limits::{self, MAX_PROPS, NEIGHBOURHOOD};
-use super::survey::Survey;
+use super::survey::LandFeatures;
 use super::track::Track;
 use super::{Earthworks, Prop, Site};
 use crate::error::check_range;
@@ -17,7 +17,7 @@ use crate::{InvalidValue, Job, JobError};
 pub struct Stage {
     pub(super) site: Site,
     pub(super) seed: u64,
-    pub(super) survey: Survey,
+    pub(super) survey: LandFeatures,
     pub(super) tracks: Vec<Track>,
     /// Tracks, paving, decks, stairs and ground that is kept clear.
     pub(super) ways: Claims,
@@ -34,14 +34,14 @@ pub struct Stage {
 impl Stage {
     pub(super) fn new(works: Earthworks) -> Self {
         let Earthworks { terrain, seed, water_level, tracks, .. } = works;
-        let survey = Survey::of(&terrain);
+        let survey = LandFeatures::of(&terrain);
         let site = Site {
             terrain,
             ground_colours: MeshOptions::default(),
             water_level,
             props: Vec::new(),
             cover: 0.0,
-            spawn: crate::plane::at_height(survey.centre, 0.0),
+            spawn: crate::geometry::plane::at_height(survey.centre, 0.0),
             materials: <_>::default(),
         };
         let mut stage = Self {
@@ -70,7 +70,8 @@ impl Stage {
     pub fn add(&mut self, prop: Prop) -> Result<(), InvalidValue> {
         prop.validate()?;
         check_range("the number of props", self.site.props.len() + 1, 0..=MAX_PROPS)?;
-        let (outline, terrain) = (prop.footprint(), &self.site.terrain);
+        let outline = prop.footprint();
+        let terrain = &self.site.terrain;
         let cover = self.site.cover + limits::cover(&outline, terrain);
         limits::check_cover(cover, terrain)?;
         let near = [&self.ways, &self.obstacles]

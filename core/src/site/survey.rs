@@ -2,14 +2,14 @@
 
 use glam::DVec2;
 
-use crate::plane::{resampled, smooth};
+use crate::geometry::plane::{resampled, smooth};
 use crate::terrain::Heightfield;
 
 /// Points along each side of the lattice that is measured.
 const LATTICE: usize = 49;
 
 #[derive(Clone, Debug)]
-pub(super) struct Survey {
+pub(super) struct LandFeatures {
     pub centre: DVec2,
     /// Half the width and depth.
     pub half: DVec2,
@@ -26,10 +26,11 @@ pub(super) struct Survey {
     sorted_heights: Vec<f64>,
 }
 
-impl Survey {
+impl LandFeatures {
     pub(super) fn of(terrain: &Heightfield) -> Self {
         let [min, max] = terrain.corners();
-        let (centre, half) = (min.midpoint(max), (max - min) / 2.0);
+        let centre = min.midpoint(max);
+        let half = (max - min) / 2.0;
         let size = 2.0 * half.min_element();
         let place = |at: usize| {
             min + (max - min) * DVec2::new((at % LATTICE) as f64, (at / LATTICE) as f64)
@@ -101,7 +102,8 @@ fn lowest_way(lattice: &[(DVec2, f64)]) -> Vec<DVec2> {
             costs[row + column] = before + across.sum::<f64>();
         }
     }
-    let (mut way, mut columns) = (Vec::new(), inner.clone());
+    let mut way = Vec::new();
+    let mut columns = inner.clone();
     for row in (0..lattice.len()).step_by(LATTICE).rev() {
         let best =
             columns.min_by(|a, b| costs[row + a].total_cmp(&costs[row + b])).unwrap_or(inner.start);

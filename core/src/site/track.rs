@@ -4,8 +4,9 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use petgraph::graph::{NodeIndex, UnGraph};
 
 use super::Earthworks;
-use crate::plane::{at_height, flattened, resampled, smooth};
-use crate::random::mix;
+use crate::geometry::plane::{at_height, flattened, resampled, smooth};
+use crate::geometry::random::mix;
+use crate::roads::heights_along;
 
 const MAX_GRADE: f64 = 0.25;
 /// A spur climbs to one building, and may be steeper.
@@ -13,7 +14,9 @@ pub(super) const MAX_SPUR_GRADE: f64 = 0.5;
 /// The most that a spur turns in two steps, in radians.
 const MAX_SPUR_BEND: f64 = 0.6;
 const STEP: f64 = 2.0;
-const BANK: f64 = 3.0;
+/// How many steps from its start a track stays level.
+const LEVEL_STEPS: f64 = 1.5;
+const BANK_WIDTH: f64 = 3.0;
 
 /// Points along each side of the lattice that ways are searched on.
 const LATTICE: i32 = 41;
@@ -41,10 +44,10 @@ impl Earthworks {
         let mut heights: Vec<_> = points.iter().map(|&point| self.dry_height(point)).collect();
         smooth(&mut heights, 6);
         let run = points.get(1).map_or(0.0, |next| next.distance(points[0]));
-        let heights = grade_limited(&heights, grade * run);
+        let heights = grade_limited(heights, grade * run);
         let path: Vec<_> =
             points.iter().zip(heights).map(|(&point, y)| at_height(point, y)).collect();
-        self.terrain.grade_along(&path, width, BANK);
+        self.terrain.grade_along(&path, width, BANK_WIDTH);
         let end = path[path.len() - 1];
         self.tracks.push(Track { path, width });
         end
@@ -82,7 +85,8 @@ impl Earthworks {
     /// A smooth way that avoids climbs and water, and wanders where the land is level.
     pub(super) fn easy_way(&self, from: DVec2, to: DVec2) -> Vec<DVec2> {
         let [min, max] = self.terrain.corners();
-        let (min, max) = (min + 4.0, max - 4.0);
+        let min = min + 4.0;
+        let max = max - 4.0;
         let cell = (max - min) / f64::from(LATTICE - 1);
         let mut graph = UnGraph::<DVec3, f64>::default();
         let node = |column: i32, row: i32| NodeIndex::new((row * LATTICE + column) as usize);
@@ -155,18 +159,12 @@ pub(super) fn without_hairpins(mut way: Vec<DVec2>) -> Vec<DVec2> {
     way
 }
 
-/// The nearest heights that change by at most `rise` a step, sharing the work between cut and fill.
-/// The first is kept, and the next stays near it, so that a junction is level.
-fn grade_limited(heights: &[f64], rise: f64) -> Vec<f64> {
-    let (mut cut, mut fill) = (heights.to_vec(), heights.to_vec());
-    let steps = (1..heights.len()).map(|at| (at, at - 1));
-    for (at, from) in steps.clone().chain(steps.rev().map(|(at, from)| (from, at))) {
-        cut[at] = cut[at].min(cut[from] + rise);
-        fill[at] = fill[at].max(fill[from] - rise);
-    }
-    let limited = (0..heights.len()).map(|at| {
-        let room = rise * (at as f64 - 1.5).max(0.0);
-        cut[at].midpoint(fill[at]).clamp(heights[0] - room, heights[0] + room)
-    });
-    limited.collect()
+/// The nearest heights that change by at most `rise` a step. The first is kept, and the next stays
+/// near it, so that a junction is level.
+fn grade_limited(heights: Vec<f64>, rise: f64) -> Vec<f64> {
+    let limits = Vec::from_iter((0..heights.len()).map(|step| {
+        let room = rise * (step as f64 - LEVEL_STEPS).max(0.0);
+        [heights[0] - room, heights[0] + room]
+    }));
+    heights_along(&limits, heights, &vec![rise; limits.len() - 1], 0)
 }

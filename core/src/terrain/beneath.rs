@@ -11,7 +11,7 @@ use crate::InvalidValue;
 /// The new grid's edges lie where a point's product with one of these is a whole number.
 const EDGE_NORMALS: [DVec2; 4] = [DVec2::X, DVec2::Y, DVec2::ONE, DVec2::new(1.0, -1.0)];
 
-struct Grid {
+struct Cells {
     columns: usize,
     rows: usize,
     heights: Vec<f32>,
@@ -24,7 +24,7 @@ impl Heightfield {
     /// new grid is above the field, along whichever diagonal an engine splits its cells.
     pub fn resample_beneath(&self, columns: usize, rows: usize) -> Result<Vec<f32>, InvalidValue> {
         let heights = self.resample(columns, rows)?;
-        let mut grid = Grid { columns, rows, excess: vec![0.0; heights.len()], heights };
+        let mut grid = Cells { columns, rows, excess: vec![0.0; heights.len()], heights };
         let cells = |columns: usize, rows: usize| DVec2::new(columns as f64, rows as f64) - 1.0;
         let scale = cells(columns, rows) / cells(self.columns, self.rows());
         // In the new grid's cells, with the height as z.
@@ -54,16 +54,18 @@ fn crossings(from: DVec3, to: DVec3) -> impl Iterator<Item = DVec3> {
     EDGE_NORMALS.into_iter().flat_map(across).chain([from, to])
 }
 
-impl Grid {
+impl Cells {
     fn keep_under(&mut self, point: DVec3) {
         let column = (point.x as usize).min(self.columns - 2);
         let row = (point.y as usize).min(self.rows - 2);
-        let (u, v) = (point.x - column as f64, point.y - row as f64);
+        let u = point.x - column as f64;
+        let v = point.y - row as f64;
         let corners =
             [0, 1, self.columns, self.columns + 1].map(|step| row * self.columns + column + step);
         let [a, b, c, d] = corners.map(|corner| f64::from(self.heights[corner]));
         // The two ways of splitting the cell differ in the weight of its twist.
-        let (plane, twist) = (a + (b - a) * u + (c - a) * v, a - b - c + d);
+        let plane = a + (b - a) * u + (c - a) * v;
+        let twist = a - b - c + d;
         let highest = plane + (twist * u.min(v)).max(twist * (u + v - 1.0).max(0.0));
         for corner in corners {
             self.excess[corner] = self.excess[corner].max((highest - point.z) as f32);

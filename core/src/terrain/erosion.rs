@@ -29,7 +29,8 @@ impl Heightfield {
     pub fn eroded_thermally(&self, talus: f64, passes: u32, job: Job) -> Result<Self, JobError> {
         check_range("talus", talus, 0.0..=100.0)?;
         check_range("passes", passes, 0..=10_000)?;
-        let (mut before, mut after) = (self.heights.clone(), self.heights.clone());
+        let mut before = self.heights.clone();
+        let mut after = self.heights.clone();
         let stable = (talus * self.cell_size) as f32;
         for pass in 1..=passes as usize {
             for (index, height) in after.iter_mut().enumerate() {
@@ -54,7 +55,8 @@ impl Heightfield {
         job: Job,
     ) -> Result<Self, JobError> {
         check_range("drops_per_sample", drops_per_sample, 0.0..=64.0)?;
-        let (mut land, mut random) = (self.clone(), Pcg64::seed_from_u64(seed));
+        let mut land = self.clone();
+        let mut random = Pcg64::seed_from_u64(seed);
         let mut share = || f64::from(random.next_u32()) / f64::from(u32::MAX);
         let drops = (drops_per_sample * self.heights.len() as f64) as usize;
         let size = DVec2::from(self.far_corner()) - self.origin;
@@ -68,7 +70,8 @@ impl Heightfield {
     }
 
     fn run_drop(&mut self, mut at: DVec2) -> Option<()> {
-        let (mut direction, mut load) = (DVec2::ZERO, 0.0);
+        let mut direction = DVec2::ZERO;
+        let mut load = 0.0;
         for age in 0..LIFETIME {
             let (y, slope) = self.smooth_plane_at(at)?;
             direction = (direction * INERTIA - slope.normalize_or_zero() * (1.0 - INERTIA))
@@ -97,7 +100,8 @@ impl Heightfield {
     fn smooth_plane_at(&self, point: DVec2) -> Option<(f64, DVec2)> {
         let (first, DVec2 { x: u, y: v }) = self.cell_at(point)?;
         let [a, b, c, d] = self.cell_corners(first).map(|index| f64::from(self.heights[index]));
-        let (near, far) = (a + (b - a) * u, c + (d - c) * u);
+        let near = a + (b - a) * u;
+        let far = c + (d - c) * u;
         Some((near + (far - near) * v, DVec2::new((b - a) * (1.0 - v) + (d - c) * v, far - near)))
     }
 

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Heightfield;
-use crate::plane::{bounds, convex_contains, range, sides};
+use crate::geometry::plane::{bounds, convex_contains, range, sides};
 
 impl Heightfield {
     /// The lowest and the highest ground under a convex outline, exactly.
@@ -18,7 +18,8 @@ impl Heightfield {
         plane: impl Fn(DVec2) -> f64,
     ) -> [f64; 2] {
         // The ground is made of triangles, so its extremes lie where two edges meet.
-        let ([min, max], [mut low, mut high]) = (bounds(outline), range([]));
+        let [min, max] = bounds(outline);
+        let [mut low, mut high] = range([]);
         let mut measure = |point: DVec2, y: f64| {
             let above = y - plane(point);
             (low, high) = (low.min(above), high.max(above));

@@ -182,8 +182,8 @@ impl Heightfield {
         let on_field =
             point.cmpge(self.origin).all() && point.cmple(self.far_corner().into()).all();
         let scaled = (point - self.origin) / self.cell_size;
-        let (column, row) =
-            ((scaled.x as usize).min(self.columns - 2), (scaled.y as usize).min(self.rows() - 2));
+        let column = (scaled.x as usize).min(self.columns - 2);
+        let row = (scaled.y as usize).min(self.rows() - 2);
         on_field
             .then(|| (row * self.columns + column, scaled - DVec2::new(column as f64, row as f64)))
     }

@@ -6,8 +6,8 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::Heightfield;
 use crate::error::check_range;
-use crate::model::{Instance, Material, Mesh, Model};
-use crate::plane::smoothstep;
+use crate::geometry::plane::smoothstep;
+use crate::model::{Instance, Material, Mesh, Model, Role};
 use crate::{Job, JobError};
 
 /// Positions are whole multiples of this, so that adding a chunk's origin in single precision gives
@@ -65,11 +65,9 @@ impl Heightfield {
             for (across, columns) in spans(self.columns).enumerate() {
                 let (origin, mesh) = mesher.chunk(columns, rows.clone());
                 let position = DVec3::new(origin.x, 0.0, origin.y);
-                model.instances.push(Instance::new(
-                    format!("terrain_{across}_{down}"),
-                    model.meshes.len(),
-                    position,
-                ));
+                let chunk =
+                    Instance::new(format!("terrain_{across}_{down}"), model.meshes.len(), position);
+                model.instances.push(chunk.in_role(Role::Terrain));
                 model.meshes.push(mesh);
             }
             job.reached(*rows.end(), self.rows() - 1)?;
@@ -90,7 +88,8 @@ impl Mesher<'_> {
         columns: RangeInclusive<usize>,
         rows: RangeInclusive<usize>,
     ) -> (DVec2, Mesh) {
-        let (field, texture_size) = (self.field, self.options.texture_size);
+        let field = self.field;
+        let texture_size = self.options.texture_size;
         let origin = field.point(rows.start() * field.columns + columns.start()).floor();
         // Whole repeats are dropped, which keeps UVs small and still continuous.
         let uv_origin = (origin / texture_size).floor();
@@ -99,7 +98,9 @@ impl Mesher<'_> {
             .clone()
             .flat_map(|row| columns.clone().map(move |column| row * field.columns + column))
         {
-            let (point, y, slope) = (field.point(index), field.heights[index], self.slope(index));
+            let point = field.point(index);
+            let y = field.heights[index];
+            let slope = self.slope(index);
             let local = ((point / POSITION_STEP).round() * POSITION_STEP - origin).as_vec2();
             mesh.positions.push([local.x, y, local.y]);
             mesh.normals.push(DVec3::new(-slope.x, 1.0, -slope.y).normalize().as_vec3().into());
@@ -122,7 +123,8 @@ impl Mesher<'_> {
     fn slope(&self, index: usize) -> DVec2 {
         let field = self.field;
         let along = |at: usize, count: usize, stride: usize| {
-            let (back, on) = (usize::from(at > 0), usize::from(at + 1 < count));
+            let back = usize::from(at > 0);
+            let on = usize::from(at + 1 < count);
             let rise = field.heights[index + on * stride] - field.heights[index - back * stride];
             f64::from(rise) / ((back + on) as f64 * field.cell_size)
         };
@@ -133,8 +135,8 @@ impl Mesher<'_> {
     }
 
     fn colour(&self, y: f64, steepness: f64) -> [f32; 3] {
-        let ([lowest, highest], MeshOptions { low, high, rock, .. }) =
-            (self.height_range, *self.options);
+        let [lowest, highest] = self.height_range;
+        let MeshOptions { low, high, rock, .. } = *self.options;
         let height = ((y - lowest) / (highest - lowest).max(FULL_RELIEF)) as f32;
         let rockiness = smoothstep((steepness - ROCKY[0]) / (ROCKY[1] - ROCKY[0])) as f32;
         Vec3::from(low)

@@ -11,6 +11,7 @@
 //! ```
 
 mod beneath;
+mod earthworks;
 mod erosion;
 mod files;
 mod footing;
@@ -26,6 +27,7 @@ mod shapes;
 mod source;
 mod window;
 
+pub(crate) use self::earthworks::Levelling;
 pub use self::files::{FileError, Format, Heightmap, PixelFormat, ReadOptions, Window};
 pub(crate) use self::heightfield::{GridSize, check_coordinate};
 pub use self::heightfield::{Heightfield, MAX_SAMPLES};
@@ -35,3 +37,4 @@ pub(crate) use self::reshape::{check_length, check_points};
 pub(crate) use self::scenery::{EARTH, WATER, add_beaches};
 pub use self::shapes::{Shape, Terrain};
 pub use self::source::Source;
+pub(crate) use self::source::rolling_land;

@@ -4,7 +4,7 @@ use glam::{DVec2, USizeVec2};
 use rstar::{AABB, PointDistance, RTree, RTreeObject};
 
 use super::Heightfield;
-use crate::plane::distance_to_segment;
+use crate::geometry::plane::distance_to_segment;
 
 /// A block of samples is split no further than this many a side.
 const LEAF: usize = 4;
@@ -63,7 +63,8 @@ impl Heightfield {
             }
             if (end - first).max_element() > LEAF {
                 let axis = (end - first).max_position();
-                let (mut near_end, mut far_first) = (end, first);
+                let mut near_end = end;
+                let mut far_first = first;
                 near_end[axis] = first[axis].midpoint(end[axis]);
                 far_first[axis] = near_end[axis];
                 blocks.extend([[far_first, end], [first, near_end]]);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::InvalidValue;
 use crate::error::check_range;
-use crate::random::mix;
+use crate::geometry::random::mix;
 
 /// The settings of a noise, whose values lie in −1 to 1. Start from `default()` and set fields.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -17,6 +17,7 @@ pub struct Noise {
     /// The size of the largest features: 0.01 to 1,000,000.
     pub wavelength: f64,
     /// Layers of detail, each about half the size of the last and under half its height: 1 to 16.
+    #[serde(deserialize_with = "crate::recipe::whole")]
     pub octaves: u32,
     /// The share that is ridged, with narrow crests over broad hollows: 0 to 1.
     pub crest: f64,

@@ -4,11 +4,12 @@ use std::f64::consts::SQRT_2;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::Heightfield;
 use super::heightfield::check_coordinate;
+use super::{Heightfield, Levelling};
 use crate::InvalidValue;
 use crate::error::check_range;
-use crate::plane::{nearest_share, smoothstep};
+use crate::geometry::Rectangle;
+use crate::geometry::plane::{nearest_share, smoothstep};
 
 const MAX_LENGTH: f64 = 100_000.0;
 
@@ -26,14 +27,13 @@ impl Heightfield {
         check_points(&[centre])?;
         size.iter().try_for_each(|&side| check_length("size", side))?;
         check_coordinate("yaw", yaw)?;
-        let (centre, half, unturn) =
-            (DVec2::from(centre), DVec2::from(size) / 2.0, DVec2::from_angle(yaw));
-        let reach = half.length() + self.margin(blend)?;
-        let outside =
-            |at: DVec2| (unturn.rotate(at - centre).abs() - half).max(DVec2::ZERO).length();
+        let centre = DVec2::from(centre);
+        let pad =
+            Rectangle { centre, along: DVec2::from_angle(-yaw), half: DVec2::from(size) / 2.0 };
+        let reach = pad.half.length() + self.margin(blend)?;
         check_coordinate("y", y)?;
         for index in self.samples_in(centre - reach, centre + reach) {
-            self.ease_sample(index, y, outside(self.point(index)), blend);
+            self.ease_sample(index, y, pad.distance_to(self.point(index)), blend);
         }
         Ok(())
     }
@@ -68,7 +68,8 @@ impl Heightfield {
         let reach = width / 2.0 + self.apron() + blend;
         let segments = path.windows(2).map(|pair| [pair[0].xz(), pair[1].xz()]);
         self.change_near(segments, reach, |field, index, segment, distance| {
-            let (from, to) = (path[segment], path[segment + 1]);
+            let from = path[segment];
+            let to = path[segment + 1];
             let y = from.lerp(to, nearest_share(field.point(index), from.xz(), to.xz())).y;
             field.ease_sample(index, y, distance - width / 2.0, blend);
         });
@@ -109,10 +110,10 @@ impl Heightfield {
     }
 
     fn ease_sample(&mut self, index: usize, y: f64, distance: f64, blend: f64) {
-        let kept = smoothstep((distance - self.apron()) / blend.max(f64::EPSILON));
-        if kept < 1.0 {
-            self.heights[index] = (y + (f64::from(self.heights[index]) - y) * kept) as f32;
-        }
+        let ground = self.heights[index];
+        let mut levelling = Levelling::NONE;
+        levelling.add(distance - self.apron(), y, blend, ground);
+        self.heights[index] = levelling.height(ground, ground, blend);
     }
 
     /// Brings the ground within `radius` of some paths to `y`, wherever its height `gives_way`.
@@ -144,9 +145,10 @@ impl Heightfield {
     }
 
     pub(crate) fn samples_in(&self, min: DVec2, max: DVec2) -> impl Iterator<Item = usize> + use<> {
-        let (first, end) =
-            ((min - self.origin) / self.cell_size, (max - self.origin) / self.cell_size + 1.0);
-        let (columns, span) = (self.columns, first.x as usize..(end.x as usize).min(self.columns));
+        let first = (min - self.origin) / self.cell_size;
+        let end = (max - self.origin) / self.cell_size + 1.0;
+        let columns = self.columns;
+        let span = first.x as usize..(end.x as usize).min(self.columns);
         let rows = first.y as usize..(end.y as usize).min(self.rows());
         rows.flat_map(move |row| span.clone().map(move |column| row * columns + column))
     }

@@ -3,8 +3,8 @@
 use glam::{DVec3, Vec3};
 
 use super::Heightfield;
-use crate::model::{Instance, Material, Mesh, Model, add_face};
-use crate::plane::{at_height, smoothstep};
+use crate::geometry::plane::{at_height, smoothstep};
+use crate::model::{Instance, Material, Mesh, Model, Role, add_face};
 
 /// How far the terrain's sides reach under its lowest point.
 const FLOOR_DEPTH: f64 = 2.0;
@@ -44,7 +44,8 @@ impl Heightfield {
         (material, texture_size): (Material, f64),
         faces: &[[DVec3; 4]],
     ) -> Model {
-        let (mut mesh, origin) = (Mesh::default(), at_height(self.origin, 0.0));
+        let mut mesh = Mesh::default();
+        let origin = at_height(self.origin, 0.0);
         let texture_size = material.texture.as_ref().map(|_| texture_size);
         faces.iter().for_each(|face| {
             add_face(&mut mesh, &face.map(|corner| corner - origin), texture_size)
@@ -52,13 +53,15 @@ impl Heightfield {
         if mesh.triangles.is_empty() {
             return Model::default();
         }
-        let instances = vec![Instance { solid: false, ..Instance::new(name, 0, origin) }];
+        let instances =
+            vec![Instance { solid: false, role: Role::Scenery, ..Instance::new(name, 0, origin) }];
         Model { meshes: vec![mesh], materials: vec![material], instances, markers: Vec::new() }
     }
 
     /// Pairs of neighbouring samples round the rim, with the outside on their left.
     fn rim(&self) -> impl Iterator<Item = [DVec3; 2]> {
-        let (columns, count) = (self.columns(), self.heights().len());
+        let columns = self.columns();
+        let count = self.heights().len();
         let near = (0..columns - 1).map(|at| [at, at + 1]);
         let far = (count - columns..count - 1).map(|at| [at + 1, at]);
         let rows = (0..count - columns).step_by(columns);
@@ -76,7 +79,8 @@ impl Heightfield {
 
     /// A strip for each run of cells that dips under the water.
     fn water_faces(&self, level: f64) -> Vec<[DVec3; 4]> {
-        let (columns, heights) = (self.columns(), self.heights());
+        let columns = self.columns();
+        let heights = self.heights();
         let wet = |at: usize| {
             [at, at + 1, at + columns, at + columns + 1]
                 .iter()
@@ -86,7 +90,8 @@ impl Heightfield {
         for row in (0..heights.len() - columns).step_by(columns) {
             let cells: Vec<_> = (row..row + columns - 1).filter(|&at| wet(at)).collect();
             faces.extend(cells.chunk_by(|a, b| a + 1 == *b).map(|run| {
-                let (first, end) = (run[0], run[run.len() - 1] + 1);
+                let first = run[0];
+                let end = run[run.len() - 1] + 1;
                 [first, first + columns, end + columns, end]
                     .map(|at| at_height(self.point(at), level))
             }));

@@ -7,8 +7,8 @@ use glam::DVec2;
 use super::heightfield::GridSize;
 use super::{Heightfield, Noise};
 use crate::error::check_range;
-use crate::plane::smoothstep;
-use crate::random::mix;
+use crate::geometry::plane::smoothstep;
+use crate::geometry::random::mix;
 use crate::{InvalidValue, Job, JobError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -115,7 +115,8 @@ impl Terrain {
     }
 
     fn formula(&self) -> Result<Formula, InvalidValue> {
-        let (half, size) = (DVec2::new(self.width, self.depth) / 2.0, self.width.min(self.depth));
+        let half = DVec2::new(self.width, self.depth) / 2.0;
+        let size = self.width.min(self.depth);
         let length = |field, value| check_range(field, value, 0.0..=10_000.0);
         let outline = self.noise(1, 0.45 * size, 3, 0.0)?;
         let texture = self.noise(2, 0.2 * size, 4, 0.0)?;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::files::OpenHeightmap;
-use super::{FileError, GridSize, Heightfield, ReadOptions, Shape, Terrain};
+use super::{FileError, GridSize, Heightfield, Noise, ReadOptions, Shape, Terrain};
 use crate::{Files, InvalidValue, Job, RecipeError};
 
 /// Where a recipe's heights come from.
@@ -53,4 +53,12 @@ impl Source {
             }
         }
     }
+}
+
+/// The land of a recipe that names none.
+pub(crate) fn rolling_land() -> Source {
+    Source::Shape(Shape::Noise {
+        noise: Noise { wavelength: 650.0, octaves: 4, ..Noise::default() },
+        amplitude: 36.0,
+    })
 }

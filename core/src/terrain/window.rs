@@ -1,8 +1,8 @@
 //! Parts of a heightfield, for tiles that must agree with their neighbours.
 
 use super::{Heightfield, MeshOptions};
+use crate::geometry::plane::{at_height, sides};
 use crate::model::{Instance, Material, Mesh, Model};
-use crate::plane::{at_height, sides};
 
 /// Cells along a chunk's edge.
 const CHUNK: usize = 64;
@@ -66,11 +66,14 @@ impl Heightfield {
                         .collect();
                     mesh = coarsened(mesh, columns.count(), stride, &covered);
                 }
-                model.instances.push(Instance::new(
-                    format!("terrain_{across}_{down}"),
-                    model.meshes.len(),
-                    at_height(origin, 0.0),
-                ));
+                model.instances.push(
+                    Instance::new(
+                        format!("terrain_{across}_{down}"),
+                        model.meshes.len(),
+                        at_height(origin, 0.0),
+                    )
+                    .in_role(crate::model::Role::Terrain),
+                );
                 model.meshes.push(mesh);
             }
         }
@@ -87,7 +90,8 @@ fn coarsened(mut fine: Mesh, columns: usize, stride: usize, covered: &[bool]) ->
     let blocks = |count: usize| {
         (0..count - 1).step_by(stride).map(move |first| [first, (first + stride).min(count - 1)])
     };
-    let (mut triangles, mut drops) = (Vec::new(), vec![0.0_f32; fine.positions.len()]);
+    let mut triangles = Vec::new();
+    let mut drops = vec![0.0_f32; fine.positions.len()];
     for ([top, bottom], [left, right]) in
         blocks(rows).flat_map(|rows| blocks(columns).map(move |columns| (rows, columns)))
     {
@@ -128,11 +132,10 @@ fn coarsened(mut fine: Mesh, columns: usize, stride: usize, covered: &[bool]) ->
             (top..=bottom).flat_map(|row| (left..=right).map(move |column| [column, row]));
         let above =
             samples.filter(|[column, row]| covered[row * columns + column]).map(|[column, row]| {
-                let (u, v) = (
-                    (column - left) as f32 / (right - left) as f32,
-                    (row - top) as f32 / (bottom - top) as f32,
-                );
-                let ([a, c, d, b], diagonal) = (corners.map(y), u + v - 1.0);
+                let u = (column - left) as f32 / (right - left) as f32;
+                let v = (row - top) as f32 / (bottom - top) as f32;
+                let [a, c, d, b] = corners.map(y);
+                let diagonal = u + v - 1.0;
                 let coarse = if diagonal <= 0.0 {
                     a + (b - a) * u + (c - a) * v
                 } else {
@@ -149,7 +152,8 @@ fn coarsened(mut fine: Mesh, columns: usize, stride: usize, covered: &[bool]) ->
     }
     fine.positions.iter_mut().zip(drops).for_each(|(position, drop)| position[1] -= drop);
 
-    let (mut coarse, mut renumbered) = (Mesh::default(), vec![None; fine.positions.len()]);
+    let mut coarse = Mesh::default();
+    let mut renumbered = vec![None; fine.positions.len()];
     let mut vertex = |at: usize| {
         *renumbered[at].get_or_insert_with(|| {
             coarse.positions.push(fine.positions[at]);

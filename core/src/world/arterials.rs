@@ -6,9 +6,9 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::land::Land;
 use crate::Problem;
-use crate::city::{EDGE_LENGTH, LANDING, Profile, Relaxation, Settings};
-use crate::plane::{at_height, resampled};
-use crate::random::{Random, mix};
+use crate::geometry::plane::{at_height, resampled};
+use crate::geometry::random::{Random, mix};
+use crate::roads::{EDGE_LENGTH, LANDING_GRADE_SHARE, Profile, RoadSettings, heights_along};
 use crate::terrain::Heightfield;
 
 /// How far a junction strays from the lattice, as a share of its pitch. With the bows below, it keeps
@@ -62,7 +62,7 @@ impl Arterials {
     }
 }
 
-pub(super) struct Lattice {
+pub(super) struct ArterialGrid {
     origin: DVec2,
     pub pitch: DVec2,
     /// Over a heightmap, the last junction along each axis.
@@ -78,7 +78,7 @@ pub(super) fn seed_at(seed: u64, cell: IVec2) -> u64 {
     mix(seed) ^ mix(u64::from(cell.x as u32) << 32 | u64::from(cell.y as u32))
 }
 
-impl Lattice {
+impl ArterialGrid {
     pub(super) fn new(land: &Land, spacing: f64, width: f64) -> Self {
         let Some([_, far]) = land.bounds else {
             return Self { origin: DVec2::ZERO, pitch: DVec2::splat(spacing), last: None, width };
@@ -106,11 +106,9 @@ impl Lattice {
     }
 
     /// The flattest dry spot of a few near a point of the lattice, and whether a road can meet there.
-    fn junction(&self, cell: IVec2, land: &Land, settings: &Settings) -> (DVec3, bool) {
-        let (home, mut random) = (
-            self.origin + cell.as_dvec2() * self.pitch,
-            stream_at(settings.seed, cell, "junction"),
-        );
+    fn junction(&self, cell: IVec2, land: &Land, settings: &RoadSettings) -> (DVec3, bool) {
+        let home = self.origin + cell.as_dvec2() * self.pitch;
+        let mut random = stream_at(settings.seed, cell, "junction");
         let on_rim =
             |axis: usize| self.last.is_some_and(|last| cell[axis] == 0 || cell[axis] == last[axis]);
         let room = DVec2::from(
@@ -122,7 +120,8 @@ impl Lattice {
             .filter(|&&spot| !settings.keeps_out(spot, self.width))
             .filter_map(|&spot| {
                 let field = land.around([spot; 2], 16.0)?;
-                let ([low, high], y) = (field.height_range(), field.height(spot.x, spot.y)?);
+                let [low, high] = field.height_range();
+                let y = field.height(spot.x, spot.y)?;
                 (low > settings.water() + 0.3)
                     .then_some((high - low, at_height(spot, y.max(settings.water() + 0.5))))
             });
@@ -131,7 +130,7 @@ impl Lattice {
             .map_or((at_height(spots[0], 0.0), false), |best| (best.1, true))
     }
 
-    pub(super) fn link(&self, (cell, axis): LinkId, land: &Land, settings: &Settings) -> Link {
+    pub(super) fn link(&self, (cell, axis): LinkId, land: &Land, settings: &RoadSettings) -> Link {
         let cells = [cell, cell + IVec2::AXES[axis]];
         let [(from, from_is_firm), (to, to_is_firm)] =
             cells.map(|cell| self.junction(cell, land, settings));
@@ -172,7 +171,7 @@ impl Lattice {
         path: Vec<DVec2>,
         ends: [f64; 2],
         land: &Heightfield,
-        settings: &Settings,
+        settings: &RoadSettings,
     ) -> Option<(f64, Link)> {
         let is_open = |point: &DVec2| {
             let [min, max] = land.corners();
@@ -180,26 +179,15 @@ impl Lattice {
                 && point.cmplt(max - self.width / 2.0).all()
                 && !settings.keeps_out(*point, self.width)
         };
-        let (mut profile, last) = (
-            path.iter()
-                .all(is_open)
-                .then(|| Profile::new(&path, self.width, LANDING, land, settings))?,
-            path.len() - 1,
-        );
+        let mut profile = path
+            .iter()
+            .all(is_open)
+            .then(|| Profile::new(&path, self.width, LANDING_GRADE_SHARE, land, settings))?;
+        let last = path.len() - 1;
         [profile.limits[0], profile.limits[last]] = ends.map(|y| [y; 2]);
         profile.end_limits()?;
-        let rises = &profile.rises;
-        let neighbours = |at: usize| {
-            at.checked_sub(1)
-                .map(|back| (back, rises[back]))
-                .into_iter()
-                .chain((at < last).then(|| (at + 1, rises[at])))
-        };
-        let mut heights = Relaxation { neighbours }.solve(
-            &profile.limits,
-            profile.wishes.clone(),
-            2 * settings.rationalize.smoothing_passes,
-        );
+        let passes = 2 * settings.rationalize.smoothing_passes;
+        let mut heights = heights_along(&profile.limits, profile.wishes, &profile.rises, passes);
         [heights[0], heights[last]] = ends;
 
         let earthwork: f64 =

@@ -12,12 +12,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::arterials::Arterials;
-use super::batch::in_parallel;
 use super::{Detail, Recipe, StreamSettings, TileError, TileMaker};
-use crate::city::Findings;
+use crate::level::Findings;
 use crate::model::{Instance, Model};
-use crate::output::{Stage, checksum};
+use crate::output::{TemporaryFolder, checksum};
 use crate::terrain::{Heightfield, Source};
+use crate::threads::Pool;
 use crate::{Files, Folder, InvalidValue, Job, OutputError, Problem, RecipeError};
 
 const MAX_TILES: f64 = 1e6;
@@ -106,15 +106,16 @@ impl Bake {
     ) -> Result<BakeReport, BakeError> {
         let (there, missing): (Vec<_>, Vec<_>) =
             self.tiles_between(first, last)?.into_iter().partition(|&tile| is_in(folder, tile));
-        self.check_folder([first, last], folder, threads, job)?;
+        let pool = Pool::new(threads)?;
+        self.check_folder([first, last], folder, &pool, job.quiet())?;
 
-        let stage = Stage::new(folder).map_err(OutputError::at(folder))?;
-        let totals = Mutex::new((0, Findings::default(), Arterials::default()));
-        in_parallel(missing.len(), threads, |index| -> Result<(), BakeError> {
-            let quiet = Job { progress: None, ..job };
-            let survey = self.maker.survey(missing[index], quiet)?;
-            let findings = survey.findings(&self.maker.settings, quiet).map_err(TileError::from)?;
-            let tile = self.maker.mesh(survey, Detail::Near, quiet)?;
+        let stage = TemporaryFolder::new(folder).map_err(OutputError::at(folder))?;
+        let totals = Mutex::new((Findings::default(), Arterials::default()));
+        pool.for_each(missing.iter(), job, |&coordinates| -> Result<(), BakeError> {
+            let quiet = job.quiet();
+            let unmeshed = self.maker.plan_and_carve(coordinates, quiet)?;
+            let findings = unmeshed.findings(&self.maker, quiet).map_err(TileError::from)?;
+            let tile = self.maker.mesh(unmeshed, Detail::Near, quiet)?;
             let glb = tile.model().to_glb_with_extras(Some(json!({ "bake": self.stamp })))?;
             let path = path_of(folder, tile.coordinates);
             stage
@@ -122,14 +123,14 @@ impl Bake {
                 .and_then(|file| fs::rename(file, &path))
                 .map_err(OutputError::at(&path))?;
 
-            let (done, all_findings, arterials) = &mut *totals.lock();
-            *done += 1;
+            let (all_findings, arterials) = &mut *totals.lock();
             all_findings.merge(findings);
             *arterials = arterials.with(tile.arterials);
-            Ok(job.reached(*done, missing.len()).map_err(TileError::from)?)
-        })?;
+            Ok(())
+        })
+        .map_err(TileError::from)??;
 
-        let (_, findings, arterials) = totals.into_inner();
+        let (findings, arterials) = totals.into_inner();
         let middle = self.maker.corners(first)[0].midpoint(self.maker.corners(last)[1]);
         let mut problems = Vec::from_iter(self.maker.land.gap_warning());
         // The tiles that were skipped may have roads.
@@ -179,7 +180,7 @@ impl Bake {
         &self,
         [first, last]: [[i32; 2]; 2],
         folder: &Path,
-        threads: usize,
+        pool: &Pool,
         job: Job,
     ) -> Result<(), BakeError> {
         let around = |axis: usize| first[axis].saturating_sub(1)..=last[axis].saturating_add(1);
@@ -189,11 +190,12 @@ impl Bake {
             let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
             tiles.extend(entries.find_map(|entry| coordinates_of(entry.file_name().to_str()?)));
         }
-        in_parallel(tiles.len(), threads, |index| {
-            let path = path_of(folder, tiles[index]);
-            let cause = self.difference(&path, tiles[index], Job { progress: None, ..job })?;
+        pool.for_each(tiles.into_iter(), job, |tile| {
+            let path = path_of(folder, tile);
+            let cause = self.difference(&path, tile, job)?;
             cause.map_or(Ok(()), |cause| Err(BakeError::OtherWorld { path, cause }))
         })
+        .map_err(TileError::from)?
     }
 
     /// Why a file is not this world's tile.

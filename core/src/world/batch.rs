@@ -1,18 +1,18 @@
 //! Making many tiles at once, with no focus.
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 use parking_lot::Mutex;
 
 use super::land::Land;
-use super::tile::Survey;
+use super::tile::UnmeshedTile;
 use super::{Detail, Recipe, Tile, TileError, TileMaker};
 use crate::Job;
-use crate::city::{Carved, City, Plan, Settings, Welder, fine_enough_for_roads};
-use crate::plane::at_height;
+use crate::city::{City, Settings};
+use crate::geometry::plane::at_height;
+use crate::level::Plan;
+use crate::roads::{Carved, Roads, Welder, blocks, fine_enough_for_roads};
 use crate::terrain::Heightfield;
+use crate::threads::Pool;
 
 impl TileMaker {
     /// Makes tiles in full detail on `threads` threads, or on one for each core if that is 0, and gives
@@ -25,40 +25,10 @@ impl TileMaker {
         job: Job,
         take: impl Fn(Tile) -> Result<(), E> + Sync,
     ) -> Result<(), E> {
-        let done = Mutex::new(0);
-        in_parallel(tiles.len(), threads, |index| {
-            take(self.tile(tiles[index], Detail::Near, Job { progress: None, ..job })?)?;
-            let mut done = done.lock();
-            *done += 1;
-            Ok(job.reached(*done, tiles.len()).map_err(TileError::from)?)
-        })
+        let pool = Pool::new(threads).map_err(TileError::from)?;
+        let make = |&tile| take(self.tile(tile, Detail::Near, job.quiet())?);
+        pool.for_each(tiles.iter(), job, make).map_err(TileError::from)?
     }
-}
-
-/// Calls `work` with each index from 0 up to `count` on `threads` threads, or on one for each core
-/// if that is 0. It stops at the first error.
-pub(super) fn in_parallel<E: Send>(
-    count: usize,
-    threads: usize,
-    work: impl Fn(usize) -> Result<(), E> + Sync,
-) -> Result<(), E> {
-    let threads = if threads > 0 {
-        threads
-    } else {
-        std::thread::available_parallelism().map_or(1, usize::from)
-    };
-    let (next, failure) = (AtomicUsize::new(0), Mutex::new(None));
-    let worker = || {
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-        if let Err(error) = indices.take_while(|&index| index < count).try_for_each(&work) {
-            next.store(count, Relaxed);
-            failure.lock().get_or_insert(error);
-        }
-    };
-    std::thread::scope(|scope| {
-        (0..threads.min(count).min(64)).for_each(|_| _ = scope.spawn(worker))
-    });
-    failure.into_inner().map_or(Ok(()), Err)
 }
 
 /// Builds up all of a heightfield tile by tile, as a world would, and merges the tiles into one city.
@@ -70,7 +40,8 @@ pub fn city(
     threads: usize,
     job: Job,
 ) -> Result<City, TileError> {
-    let (mut recipe, corner) = (Recipe::default(), land.corners()[0]);
+    let mut recipe = Recipe::default();
+    let corner = land.corners()[0];
     recipe.city = settings.clone();
     (recipe.land.tile_size, recipe.land.towns) = (tile_size, 1.0);
     recipe.validate().and(settings.validate_for(land))?;
@@ -82,24 +53,22 @@ pub fn city(
 
     let merged =
         Mutex::new((land.heights().to_vec(), vec![false; land.heights().len()], Vec::new()));
-    in_parallel(across * down, threads, |index| -> Result<(), TileError> {
+    Pool::new(threads)?.for_each(0..across * down, job, |index| -> Result<(), TileError> {
         let [column, row] = [index % across, index / across];
-        let Survey { carved, margin, plan, .. } =
-            maker.survey([column as i32, row as i32], Job { progress: None, ..job })?;
+        let UnmeshedTile { carved, margin, plan, .. } =
+            maker.plan_and_carve([column as i32, row as i32], job.quiet())?;
         let (heights, mask, plans) = &mut *merged.lock();
         let [first_column, first_row] = [column, row].map(|tile| tile * maker.cells);
         let width = (maker.cells + 1).min(land.columns() - first_column);
         for line in 0..(maker.cells + 1).min(land.rows() - first_row) {
-            let (to, from) = (
-                (first_row + line) * land.columns() + first_column,
-                (margin + line) * carved.terrain.columns() + margin,
-            );
+            let to = (first_row + line) * land.columns() + first_column;
+            let from = (margin + line) * carved.terrain.columns() + margin;
             heights[to..to + width].copy_from_slice(&carved.terrain.heights()[from..from + width]);
             mask[to..to + width].copy_from_slice(&carved.road_mask[from..from + width]);
         }
         plans.push((index, plan));
-        Ok(job.reached(plans.len(), across * down)?)
-    })?;
+        Ok(())
+    })??;
 
     let (heights, road_mask, mut plans) = merged.into_inner();
     plans.sort_by_key(|each| each.0);
@@ -112,20 +81,19 @@ pub fn city(
 }
 
 fn merge<'a>(plans: impl Iterator<Item = &'a Plan>, offset: DVec2) -> Plan {
-    let (mut welder, mut lots) = (Welder::default(), Vec::new());
+    let mut welder = Welder::default();
+    let mut lots = Vec::new();
     for plan in plans {
         welder.add_roads(plan.roads(), |_| true);
         lots.extend_from_slice(plan.lots());
     }
-    let (roads, shift) = (welder.finish(), at_height(offset, 0.0));
-    let roads = crate::city::Roads::joined(
+    let roads = welder.finish();
+    let shift = at_height(offset, 0.0);
+    let roads = Roads::joined(
         roads.nodes().iter().map(|&node| node + shift).collect(),
         roads.edges().into(),
     );
-    for lot in &mut lots {
-        lot.footprint = lot.corners().map(|corner| (corner + offset).into());
-        lot.entrance = (DVec3::from(lot.entrance) + shift).into();
-    }
-    let blocks = crate::city::blocks(&roads);
+    let lots = lots.iter().map(|lot| lot.translated(shift)).collect();
+    let blocks = blocks(&roads);
     Plan::new(roads, blocks, lots)
 }

@@ -6,11 +6,12 @@ use glam::{DVec2, IVec2, Vec3Swizzles};
 
 use super::arterials::{Link, seed_at};
 use super::land::Land;
-use crate::city::{
-    Block, EDGE_LENGTH, Kind, Line, Lot, RoadClass, Roads, Settings, Surroundings, Tracer,
+use crate::geometry::plane::{bounds, distance_to_segment, flattened};
+use crate::geometry::random::mix;
+use crate::placement::{Lot, LotSettings, Surroundings, lots_in};
+use crate::roads::{
+    Block, EDGE_LENGTH, Freedom, Line, RoadClass, RoadSettings, Roads, Tracer, blocks, engineer,
 };
-use crate::plane::{bounds, distance_to_segment, flattened};
-use crate::random::mix;
 use crate::{Job, JobError};
 
 /// A street is traced this far past an arterial, to be sure of crossing it.
@@ -54,7 +55,8 @@ impl District {
         cell: IVec2,
         links: &[Arc<Link>; 4],
         land: &Land,
-        settings: &Settings,
+        settings: &RoadSettings,
+        lot_settings: &LotSettings,
         width: f64,
         job: Job,
     ) -> Result<Self, JobError> {
@@ -69,11 +71,12 @@ impl District {
                 .windows(2)
                 .map(|pair| ([pair[0].xz(), pair[1].xz()], link.bridges.is_some()))
         });
-        let (border, gap) = (Border(sides.collect()), width / 2.0 + settings.reach() + 2.0);
+        let border = Border(sides.collect());
+        let gap = width / 2.0 + settings.reach() + 2.0;
 
         // The outskirts have larger blocks.
-        let (mut settings, sparse) =
-            (settings.clone(), 1.6 - 0.6 * land.density(corners[0].midpoint(corners[1])));
+        let mut settings = settings.clone();
+        let sparse = 1.6 - 0.6 * land.density(corners[0].midpoint(corners[1]));
         settings.seed = seed_at(settings.seed, cell);
         settings.trace.major_spacing *= sparse;
         settings.trace.minor_spacing *= sparse;
@@ -100,19 +103,15 @@ impl District {
             points: link.points.clone(),
             class: RoadClass::Major,
             width,
-            kind: Kind::Pinned,
+            freedom: Freedom::Pinned,
         });
         let lines = Tracer::new(&field, &settings, &within).trace(
             arterials.collect(),
             &seeds.collect::<Vec<_>>(),
             job,
         )?;
-        let roads = crate::city::engineer(
-            lines.into_iter().map(|line| (line, [false; 2])),
-            &field,
-            &settings,
-            job,
-        )?;
+        let roads =
+            engineer(lines.into_iter().map(|line| (line, [false; 2])), &field, &settings, job)?;
 
         // A street that is wider than the arterial it ends on reaches across it.
         let overhang = settings.major_width.max(settings.minor_width) / 2.0 + 1.0;
@@ -126,16 +125,17 @@ impl District {
                         && !border.is_near(corner, true, overhang)
                 })
         };
-        let lots = crate::city::lots_in(
+        let lots = lots_in(
             &roads,
             &field,
             &settings,
+            lot_settings,
             &Surroundings { centrality: &|point| land.centrality(point), admits: &admits },
             job,
         )?;
         Ok(Self {
             streets: roads.filtered(|edge| !roads.edges()[edge].drawn),
-            blocks: crate::city::blocks(&roads),
+            blocks: blocks(&roads),
             lots,
         })
     }

@@ -6,9 +6,9 @@ use glam::DVec2;
 
 use super::Recipe;
 use super::sampler::Sampler;
-use crate::city::parts_for_roads;
 use crate::error::check_range;
-use crate::plane::smoothstep;
+use crate::geometry::plane::smoothstep;
+use crate::roads::parts_for_roads;
 use crate::terrain::{GridSize, Heightfield, Noise, Shape, Source};
 use crate::{Files, InvalidValue, Job, Problem, RecipeError};
 
@@ -88,8 +88,9 @@ impl Land {
 
     pub(super) fn over(recipe: &Recipe, field: Heightfield) -> Result<Self, InvalidValue> {
         let field = Arc::new(field.with_origin([0.0; 2])?);
-        let (cell_size, corners, range) =
-            (field.cell_size(), field.corners(), field.height_range());
+        let cell_size = field.cell_size();
+        let corners = field.corners();
+        let range = field.height_range();
         check_cell_size(cell_size)?;
         let heightmap = Some(field.clone());
         let source = Arc::new(Formula(move |at| field.height_near(at)));

@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Tile;
-use crate::city::{EDGE_LENGTH, Plan, Welder};
 use crate::ground::RoadSource;
+use crate::level::Plan;
+use crate::roads::{EDGE_LENGTH, Welder};
 
 /// The tiles that were loaded at one time.
 #[derive(Default)]
@@ -35,12 +36,14 @@ impl LoadedRoads {
     fn nearest(&self, from: DVec2) -> Option<(usize, DVec3)> {
         let mut edges = 0;
         let mut tiles = Vec::from_iter(self.tiles.iter().map(|tile| {
-            let ([min, max], first_edge) = (tile.terrain().corners(), edges);
+            let [min, max] = tile.terrain().corners();
+            let first_edge = edges;
             edges += tile.plan().roads().edges().len();
             (from.distance(from.clamp(min, max)), first_edge, tile)
         }));
         tiles.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut nearest, mut least) = (None, f64::MAX);
+        let mut nearest = None;
+        let mut least = f64::MAX;
         for (distance, first_edge, tile) in tiles {
             // A tile's roads reach at most one edge past its rim.
             if distance - EDGE_LENGTH > least {

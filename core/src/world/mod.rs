@@ -29,7 +29,6 @@ mod sampler;
 mod stream;
 mod tile;
 mod wants;
-mod workers;
 
 pub use self::bake::{Bake, BakeError, BakeReport};
 pub use self::batch::city;

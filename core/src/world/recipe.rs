@@ -1,8 +1,10 @@
 //! A world as JSON.
 
 use crate::InvalidValue;
-use crate::city::{Settings, rolling_land, settings};
-use crate::recipe::{RecipeError, Version};
+use crate::city::Settings;
+use crate::recipe::Version;
+use crate::recipe::{json_methods, settings};
+use crate::terrain::rolling_land;
 use crate::terrain::{Source, check_coordinate};
 
 /// Land, the towns on it, and how they are streamed.
@@ -62,6 +64,7 @@ settings! {
         /// The furthest tiles are left out to stay within this. Those that may reach over a focus never are.
         memory_megabytes: f64 = 512.0, 0.0 to 1000000.0;
         /// Worker threads. With 0 it takes one fewer than the machine has cores, from 1 to 4.
+        #[serde(deserialize_with = "crate::recipe::whole")]
         threads: u32 = 0, 0 to 64;
     }
 }
@@ -80,20 +83,7 @@ impl Default for Recipe {
 }
 
 impl Recipe {
-    /// Reads at most 16 MiB of JSON. An unknown key is an error that names it.
-    pub fn from_json(bytes: &[u8]) -> Result<Self, RecipeError> {
-        crate::recipe::from_json(bytes)
-    }
-
-    /// The recipe as JSON.
-    pub fn to_json(&self) -> String {
-        crate::recipe::to_json(self)
-    }
-
-    /// The JSON Schema of recipes.
-    pub fn schema() -> String {
-        crate::recipe::schema::<Self>()
-    }
+    json_methods!();
 
     pub(super) fn validate(&self) -> Result<(), InvalidValue> {
         self.land.check_ranges().and(self.streaming.check_ranges()).and(self.city.validate())?;

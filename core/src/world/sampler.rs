@@ -63,7 +63,8 @@ impl Sampler {
 
     fn ask(&self, cells: [DVec2; 2]) -> Result<Vec<f32>, TileError> {
         let [columns, rows] = size(cells);
-        let (origin, mut heights) = (cells[0] * self.cell_size, vec![f32::NAN; columns * rows]);
+        let origin = cells[0] * self.cell_size;
+        let mut heights = vec![f32::NAN; columns * rows];
         self.source
             .heights(origin.into(), self.cell_size, columns, &mut heights)
             .map_err(TileError::Heights)?;

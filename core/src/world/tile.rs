@@ -8,16 +8,18 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use super::arterials::{Arterials, Lattice, Link, LinkId};
+use super::arterials::{ArterialGrid, Arterials, Link, LinkId};
 use super::district::District;
 use super::land::Land;
 use super::{HeightSource, Recipe};
-use crate::city::{
-    Carved, EDGE_LENGTH, Edge, Findings, Lot, Plan, RoadClass, Roads, Settings, Welder,
-};
 use crate::error::check_range;
+use crate::geometry::plane::at_height;
+use crate::level::{Findings, Plan};
 use crate::model::Model;
-use crate::plane::at_height;
+use crate::placement::{Lot, LotSettings, buildings};
+use crate::roads::{
+    Carved, EDGE_LENGTH, Edge, RoadClass, RoadSettings, Roads, Welder, carve, meshes_of,
+};
 use crate::terrain::Heightfield;
 use crate::{Files, InvalidValue, Job, JobError, RecipeError};
 
@@ -125,7 +127,7 @@ impl Tile {
 }
 
 /// A tile before it is meshed: its part of the plan, and the land and roads a little way round it.
-pub(super) struct Survey {
+pub(super) struct UnmeshedTile {
     pub carved: Carved,
     /// The samples between the carved land's rim and the tile's.
     pub margin: usize,
@@ -137,19 +139,28 @@ pub(super) struct Survey {
     arterials: Arterials,
 }
 
-impl Survey {
-    pub(super) fn findings(&self, rules: &Settings, job: Job) -> Result<Findings, JobError> {
-        self.plan.findings_in_tile(&self.roads, &self.land, &self.carved.terrain, rules, job)
+impl UnmeshedTile {
+    pub(super) fn findings(&self, maker: &TileMaker, job: Job) -> Result<Findings, JobError> {
+        let TileMaker { settings, lots, .. } = maker;
+        self.plan.findings_in_tile(
+            &self.roads,
+            &self.land,
+            &self.carved.terrain,
+            settings,
+            lots,
+            job,
+        )
     }
 }
 
 /// Makes any tile of one world, on any thread and in any order, always the same.
 pub struct TileMaker {
     pub(super) land: Land,
-    pub(super) settings: Settings,
+    pub(super) settings: RoadSettings,
+    lots: LotSettings,
     pub(super) cells: usize,
     arterial_width: f64,
-    lattice: Lattice,
+    arterial_grid: ArterialGrid,
     links: Mutex<LruCache<LinkId, Arc<Link>>>,
     districts: Mutex<LruCache<IVec2, Arc<District>>>,
 }
@@ -180,18 +191,19 @@ impl TileMaker {
     }
 
     pub(super) fn on(land: Land, recipe: &Recipe) -> Result<Self, InvalidValue> {
-        let (cells, arterial_width) =
-            ((recipe.land.tile_size / land.cell_size).round() as usize, recipe.land.arterial_width);
+        let cells = (recipe.land.tile_size / land.cell_size).round() as usize;
+        let arterial_width = recipe.land.arterial_width;
         check_range("the cells along a tile", cells, 4..=2048)?;
-        let lattice = Lattice::new(&land, recipe.land.arterial_spacing, arterial_width);
-        let (links, districts) =
-            (LruCache::new(LINKS_KEPT).into(), LruCache::new(DISTRICTS_KEPT).into());
+        let arterial_grid = ArterialGrid::new(&land, recipe.land.arterial_spacing, arterial_width);
+        let links = LruCache::new(LINKS_KEPT).into();
+        let districts = LruCache::new(DISTRICTS_KEPT).into();
         Ok(Self {
             land,
-            settings: recipe.city.clone(),
+            settings: recipe.city.roads(),
+            lots: recipe.city.lots.clone(),
             cells,
             arterial_width,
-            lattice,
+            arterial_grid,
             links,
             districts,
         })
@@ -211,13 +223,19 @@ impl TileMaker {
 
     /// Makes a tile.
     pub fn tile(&self, coordinates: [i32; 2], detail: Detail, job: Job) -> Result<Tile, TileError> {
-        let survey = job.part(0.0, 0.7, |job| self.survey(coordinates, job))?;
-        job.part(0.7, 1.0, |job| self.mesh(survey, detail, job))
+        let unmeshed = job.part(0.0, 0.7, |job| self.plan_and_carve(coordinates, job))?;
+        job.part(0.7, 1.0, |job| self.mesh(unmeshed, detail, job))
     }
 
-    pub(super) fn mesh(&self, survey: Survey, detail: Detail, job: Job) -> Result<Tile, TileError> {
-        let Survey { coordinates, carved, margin, plan, roads, arterials, .. } = survey;
-        let (around, far) = (&carved.terrain, detail == Detail::Far);
+    pub(super) fn mesh(
+        &self,
+        unmeshed: UnmeshedTile,
+        detail: Detail,
+        job: Job,
+    ) -> Result<Tile, TileError> {
+        let UnmeshedTile { coordinates, carved, margin, plan, roads, arterials, .. } = unmeshed;
+        let around = &carved.terrain;
+        let far = detail == Detail::Far;
         let terrain = around.window([margin; 2], [self.cells + 1; 2]);
         let stride = if far { FAR_STRIDE } else { 1 };
         let mut model =
@@ -227,8 +245,8 @@ impl TileMaker {
             model.append(terrain.water(level));
         }
         let owns = |point| self.owner(point) == coordinates;
-        model.append(crate::city::meshes_of(&roads, around, &self.settings, &owns, !far, job)?);
-        model.append(crate::city::buildings(plan.lots(), around, !far));
+        model.append(meshes_of(&roads, around, &self.settings, &owns, !far, job)?);
+        model.append(buildings(plan.lots(), around, !far));
         for instance in &mut model.instances {
             instance.position -= at_height(terrain.corners()[0], 0.0);
             instance.solid &= !far;
@@ -248,11 +266,11 @@ impl TileMaker {
 
     /// How far past its rim a tile's roads and buildings can reach.
     pub(super) fn overhang(&self) -> f64 {
-        let Settings { lots, mesh, .. } = &self.settings;
+        let mesh = &self.settings.mesh;
         let widest = self.arterial_width.max(2.0 * self.settings.reach());
         let road = EDGE_LENGTH + widest + mesh.pavement_width + mesh.skirt_width;
         // A building belongs to the tile that its middle is in, and its roof juts out under a metre.
-        road.max(lots.longest_diagonal() / 2.0 + 1.0)
+        road.max(self.lots.longest_diagonal() / 2.0 + 1.0)
     }
 
     /// The world's tiles that come within `reach` of a point. The one nearest to it comes first.
@@ -278,13 +296,14 @@ impl TileMaker {
 
     /// How far off a height can change a tile: a junction moves its arterials, and they their districts.
     pub(super) fn influence(&self) -> f64 {
-        2.0 * self.lattice.pitch.max_element()
+        2.0 * self.arterial_grid.pitch.max_element()
     }
 
     /// Keeps about as many districts as lie under a block of tiles, so that the cache is as full
     /// after the first view has loaded as it will ever be.
     pub(super) fn keep_districts_for(&self, tiles: usize) {
-        let side = (tiles as f64).sqrt() * self.tile_size() / self.lattice.pitch.min_element();
+        let side =
+            (tiles as f64).sqrt() * self.tile_size() / self.arterial_grid.pitch.min_element();
         let count = NonZero::<usize>::MIN.saturating_add(((side + 2.0) * (side + 2.0)) as usize);
         self.districts.lock().resize(count.clamp(FEWEST_DISTRICTS_KEPT, DISTRICTS_KEPT));
     }
@@ -296,14 +315,18 @@ impl TileMaker {
         self.land.sampler.forget_faults();
     }
 
-    pub(super) fn survey(&self, coordinates: [i32; 2], job: Job) -> Result<Survey, TileError> {
+    pub(super) fn plan_and_carve(
+        &self,
+        coordinates: [i32; 2],
+        job: Job,
+    ) -> Result<UnmeshedTile, TileError> {
         if !self.has_tile(coordinates) {
             Err(InvalidValue::new("the tile", format!("{coordinates:?}"), "inside the world"))?;
         }
         // A sample's carving depends on the ground under the roads that touch it, and that on their
         // neighbours, so both are taken from well past the rim.
-        let (rules, widest) =
-            (&self.settings, self.arterial_width.max(2.0 * self.settings.reach()));
+        let rules = &self.settings;
+        let widest = self.arterial_width.max(2.0 * self.settings.reach());
         let margin = ((30.0 + 2.0 * widest) / self.land.cell_size).ceil() as usize + 3;
         let land = self.heights(coordinates, margin)?;
         let reach =
@@ -312,9 +335,11 @@ impl TileMaker {
         let area = [min - reach, max + reach];
         let is_near = |point: DVec2| point == point.clamp(area[0], area[1]);
 
-        let (mut welder, mut districts, mut welded) = (Welder::default(), Vec::new(), Vec::new());
+        let mut welder = Welder::default();
+        let mut districts = Vec::new();
+        let mut welded = Vec::new();
         let mut arterials = Arterials::default();
-        let cells: Vec<_> = self.lattice.districts_near(area).collect();
+        let cells: Vec<_> = self.arterial_grid.districts_near(area).collect();
         for (index, &cell) in cells.iter().enumerate() {
             let ids = [(cell, 0), (cell, 1), (cell + IVec2::X, 1), (cell + IVec2::Y, 0)];
             let links = [
@@ -325,7 +350,7 @@ impl TileMaker {
             ];
             arterials =
                 links.iter().map(|link| Arterials::of(link)).fold(arterials, Arterials::with);
-            let [low, high] = crate::plane::bounds(
+            let [low, high] = crate::geometry::plane::bounds(
                 &links
                     .iter()
                     .flat_map(|link| &link.points)
@@ -334,10 +359,17 @@ impl TileMaker {
             );
             if low.cmple(area[1]).all() && high.cmpge(area[0]).all() {
                 let make = |job: Job| {
-                    District::new(cell, &links, &self.land, rules, self.arterial_width, job)
+                    District::new(
+                        cell,
+                        &links,
+                        &self.land,
+                        rules,
+                        &self.lots,
+                        self.arterial_width,
+                        job,
+                    )
                 };
-                districts
-                    .push(cached(&self.districts, cell, || make(Job { progress: None, ..job }))?);
+                districts.push(cached(&self.districts, cell, || make(job.quiet()))?);
                 welded.extend(ids.into_iter().zip(links));
             }
             job.part(0.0, 0.8, |job| job.reached(index + 1, cells.len()))?;
@@ -363,15 +395,16 @@ impl TileMaker {
         let roads = welder.finish();
 
         let lots = districts.iter().flat_map(|district| &district.lots);
-        let lot_reach = reach + rules.lots.max_area.sqrt();
+        let lot_reach = reach + self.lots.max_area.sqrt();
         let lots: Vec<Lot> = lots
             .filter(|lot| {
                 lot.frame().centre.distance(lot.frame().centre.clamp(min, max)) < lot_reach
             })
             .cloned()
             .collect();
-        let carved =
-            job.part(0.8, 1.0, |job| crate::city::carve(&land, &roads, &lots, rules, job))?;
+        let carved = job.part(0.8, 1.0, |job| {
+            carve(&land, &roads, lots.iter().filter_map(Lot::pad), rules, job)
+        })?;
         let owns = |point: DVec2| self.owner(point) == coordinates;
         let blocks = districts
             .iter()
@@ -383,12 +416,12 @@ impl TileMaker {
             blocks.cloned().collect(),
             lots.collect(),
         );
-        Ok(Survey { carved, margin, plan, coordinates, land, roads, arterials })
+        Ok(UnmeshedTile { carved, margin, plan, coordinates, land, roads, arterials })
     }
 
     fn link(&self, id: LinkId, job: Job) -> Result<Arc<Link>, JobError> {
-        Job { progress: None, ..job }.reached(0, 1)?;
-        cached(&self.links, id, || Ok(self.lattice.link(id, &self.land, &self.settings)))
+        job.quiet().reached(0, 1)?;
+        cached(&self.links, id, || Ok(self.arterial_grid.link(id, &self.land, &self.settings)))
     }
 
     /// A fault in the margin belongs to a neighbour, so the tile's own rim then stands in for it.

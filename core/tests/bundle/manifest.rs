@@ -112,10 +112,9 @@ fn text_that_is_no_manifest() {
 #[test]
 fn an_overflow_is_reported_where_it_is_and_a_repeated_key_is_noticed() {
     let text = Sample::new().manifest.to_string();
-    assert_eq!(
-        with_text(text.replace("\"yaw\":1.5", "\"yaw\":-1e999")).issues(),
-        ["invalid_scene_bundle_spawn_yaw scene.json#/spawnPoints/0/yaw"]
-    );
+    let overflowing = text.replace("\"yaw\":1.5", "\"yaw\":-1e999");
+    let refusal = Manifest::from_json(overflowing.as_bytes()).unwrap_err().to_string();
+    assert!(refusal.contains("number out of range at line 1 column"), "{refusal}");
     let repeated = with_text(text.replace("\"yaw\":1.5", "\"yaw\":1.5,\"yaw\":2"));
     assert_eq!(repeated.issues(), ["warning duplicate_scene_json_key scene.json"]);
     assert_eq!(repeated.load().unwrap().manifest.spawn_points[0].yaw, Some(2.0));

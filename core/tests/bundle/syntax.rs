@@ -6,15 +6,14 @@ use groundwork_core::city::Recipe;
 use crate::gltf::read_bytes;
 
 #[test]
-fn what_only_other_languages_allow_is_named_with_its_line() {
+fn what_only_other_languages_allow_is_quoted_with_its_line() {
     let slips = [
-        ("// Mine\n{}", "line 1 has a comment"),
-        ("{\r\n\"$schema\": \"é#\" /* Mine */ }", "line 2 has a comment"),
-        ("{\n\"version\": NaN }", "line 2 has a number that is not finite"),
-        ("{ \"version\": -Infinity }", "line 1 has a number that is not finite"),
-        ("{ 'version': 1 }", "line 1 has a quotation mark other than \""),
-        ("{ “version”: 1 }", "line 1 has a quotation mark other than \""),
-        ("{\n\u{a0}\"version\": 1 }", "line 2 has a no-break space"),
+        ("{\n// Mine\n}", "line 2 column 1, where it has \"// Mine"),
+        ("{\r\n\"$schema\": \"é#\" /* Mine */ }", "where it has \"/* Mine */"),
+        ("{\n\"version\": NaN }", "line 2 column 12, where it has \"NaN"),
+        ("{ 'version': 1 }", "where it has \"'version'"),
+        ("{ “version”: 1 }", "where it has \"“version”"),
+        ("{\n\u{a0}\"version\": 1 }", "line 2 column 1, where it has \"\\u{a0}"),
     ];
     for (text, words) in slips {
         let messages = [

@@ -1,6 +1,8 @@
 use groundwork_core::city::{City, DrawnRoad, Plan, Recipe, Settings};
 use groundwork_core::terrain::Heightfield;
 use groundwork_core::{Folder, Job};
+use proptest::prelude::*;
+use proptest::sample::select;
 
 use crate::{flat, generate};
 
@@ -97,24 +99,20 @@ fn settings_at_their_limits_still_give_a_valid_model() {
     }
 }
 
-#[test]
-fn scribbled_roads_still_give_a_valid_graph() {
-    let mut state = 1_u64;
-    let mut coordinate = |grain: u64| {
-        state =
-            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (100 + (state >> 33) % 120 / grain * grain) as f64
-    };
-    for round in 0..60 {
-        // A coarse grain makes roads that lie on one another and meet at their points.
-        let grain = [1, 30, 3][round % 3];
-        let paths: Vec<_> =
-            (0..4).map(|_| [(); 4].map(|()| [coordinate(grain), coordinate(grain)])).collect();
-        let city = generate(&flat(), |settings| {
-            settings.drawn = paths.iter().map(|&path| DrawnRoad::new(path)).collect()
-        });
-        assert!(Plan::from_json(city.plan().to_json().as_bytes()).is_ok(), "{paths:?}");
-        assert_eq!(city.to_model(Job::default()).unwrap().validate(), Ok(()), "{paths:?}");
+proptest! {
+    #![proptest_config(crate::sweep::cases(30, 600))]
+
+    /// A coarse grain makes roads that lie on one another and meet at their points.
+    #[test]
+    fn scribbled_roads_still_give_a_valid_graph(
+        paths in any::<[[[u8; 2]; 4]; 4]>(),
+        grain in select(vec![1, 3, 30]),
+    ) {
+        let place = |number: u8| f64::from(100 + number % 120 / grain * grain);
+        let drawn = paths.map(|path| DrawnRoad::new(path.map(|point| point.map(place))));
+        let city = generate(&flat(), |settings| settings.drawn = drawn.into());
+        prop_assert!(Plan::from_json(city.plan().to_json().as_bytes()).is_ok());
+        prop_assert_eq!(city.to_model(Job::default()).unwrap().validate(), Ok(()));
     }
 }
 

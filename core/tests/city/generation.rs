@@ -10,8 +10,8 @@ use crate::{asphalt, distance_to, flat, generate, hills, land, outline, spread};
 
 #[test]
 fn cities_on_random_terrain_are_sound() {
-    for seed in 0..48 {
-        let land = hills([8.0, 20.0, 35.0][seed as usize / 16], seed);
+    for seed in crate::sweep::seeds(24, 240) {
+        let land = hills([8.0, 20.0, 35.0][seed as usize / 4 % 3], seed);
         let city = generate(&land, |settings| {
             settings.seed = seed;
             settings.water_level = (seed % 5 == 0)
@@ -251,7 +251,10 @@ fn buildings_keep_their_sizes_face_their_street_and_rise_to_the_centre() {
             .iter()
             .find(|each| each.name == format!("building-{index}.door"))
             .unwrap();
-        assert!(door.position.xz().distance(left.midpoint(right)) < 1e-6);
+        let from_middle = door.position.xz() - left.midpoint(right);
+        assert!(
+            from_middle.dot(right - left).abs() < 1e-6 && from_middle.length() < door.scale.z / 2.0
+        );
         heights[usize::from(left.distance(DVec2::new(250.0, 200.0)) > 120.0)].push(lot.height);
     }
     let [inner, outer] = heights.map(|all| all.iter().sum::<f64>() / all.len() as f64);
@@ -302,4 +305,22 @@ fn the_manual_example_builds_and_the_schema_is_current() {
         include_str!("../../../docs/schemas/city.json").replace("\r\n", "\n") == Recipe::schema(),
         "run `groundwork schema city`"
     );
+}
+
+#[test]
+fn the_plan_keeps_streets_that_run_from_junction_to_junction() {
+    let city = generate(&hills(20.0, 1), |_| ());
+    let roads = city.plan().roads();
+    let found = city.plan().streets();
+    let edges: usize = found.streets.iter().map(|street| street.nodes.len() - 1).sum();
+    assert!(edges == roads.edges().len() && found.streets.len() < edges / 2);
+    for (index, street) in found.streets.iter().enumerate() {
+        let ends = street.junctions.map(|junction| &found.junctions[junction]);
+        assert_eq!(ends.map(|end| end.node), [street.nodes[0], *street.nodes.last().unwrap()]);
+        assert!(ends.iter().all(|end| end.streets.contains(&index)));
+    }
+    for junction in &found.junctions {
+        let arms = roads.edges().iter().filter(|edge| [edge.a, edge.b].contains(&junction.node));
+        assert_eq!(arms.count(), junction.streets.len());
+    }
 }

@@ -7,6 +7,8 @@ mod generation;
 mod queries;
 mod reported_cases;
 mod stages;
+#[path = "../common/sweep.rs"]
+mod sweep;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use groundwork_core::Job;

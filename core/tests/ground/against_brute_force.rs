@@ -8,7 +8,6 @@ use groundwork_core::geometry::{Diagonal, Shape, Sides};
 use groundwork_core::ground::{Answer, Area, Body, Ground, Progress, Region, ShapeSource};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::brute_force::{Placed, Solid};
 use crate::level::{fill, ground_with, unavailable};
@@ -189,11 +188,7 @@ impl Scene {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::sweep::cases(128, 4096))]
 
     #[test]
     fn every_floor_is_where_brute_force_finds_it(

@@ -11,6 +11,8 @@ mod sampling;
 mod scenarios;
 mod scheduling;
 mod shapes;
+#[path = "../common/sweep.rs"]
+mod sweep;
 mod terrain;
 mod threads;
 mod tickets;

@@ -1,7 +1,12 @@
 //! Random edits, ticks, late and lost answers, and queries, held against the exact model.
 
+use std::cell::Cell;
+
 use groundwork_core::DVec3;
 use groundwork_core::ground::{Answer, Area, Ground, RayResult, Region, Ticket};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 
 use crate::level::{Kind, Level, Slab, sampling_ground, settle};
 use crate::terrain::Random;
@@ -110,9 +115,9 @@ impl Game {
         }
     }
 
-    fn step(&mut self) {
+    fn step(&mut self, choice: usize) {
         let [x, z] = self.random.point(REACH);
-        match self.pick(40) {
+        match choice {
             0 | 1 if self.level.0.len() < 12 => self.add_slab(),
             2 if !self.level.0.is_empty() => self.remove_slab(),
             3 if !self.level.0.is_empty() => self.tilt_slab(),
@@ -139,11 +144,10 @@ fn assert_right(answer: Answer, truth: Option<f64>, x: f64, z: f64) {
 
 #[test]
 fn every_known_answer_matches_the_model() {
-    let mut cached = 0;
-    for seed in 0..40 {
-        println!("seed {seed}");
+    let cached = Cell::new(0);
+    let play = |(seed, choices): (u64, Vec<usize>)| {
         let mut game = Game::new(seed);
-        (0..600).for_each(|_| game.step());
+        choices.into_iter().for_each(|choice| game.step(choice));
 
         // Whatever was lost on the way, every point is known in the end.
         let reader = game.ground.reader();
@@ -152,8 +156,11 @@ fn every_known_answer_matches_the_model() {
             settle(&mut game.ground, &mut game.level);
             game.asked.retain(|&[x, z]| reader.ground_y(x, z) == Answer::Unknown);
         }
-        assert_eq!(game.asked, [[0.0; 2]; 0]);
-        cached += game.ground.stats().cached;
-    }
-    assert!(cached > 20_000, "only {cached} answers came from the cache");
+        prop_assert_eq!(game.asked, [[0.0; 2]; 0]);
+        cached.update(|sum| sum + game.ground.stats().cached);
+        Ok(())
+    };
+    let games = (any::<u64>(), vec(0..40usize, 0..1200));
+    TestRunner::new(crate::sweep::cases(40, 400)).run(&games, play).unwrap();
+    assert!(cached.get() > 20_000, "only {cached:?} answers came from the cache");
 }

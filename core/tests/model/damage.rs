@@ -1,6 +1,12 @@
 //! Broken files are refused with the cause, and none makes the reader panic.
 
+use std::cell::Cell;
+
 use groundwork_core::model::Texture;
+use proptest::collection::vec;
+use proptest::prop_assert_eq;
+use proptest::sample::select;
+use proptest::test_runner::TestRunner;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use serde_json::{Value, json};
@@ -175,21 +181,23 @@ fn mutated_json_is_refused_or_gives_a_valid_model() {
         [[]],
         {}
     ]);
-    let (values, mut random, mut accepted) = (values.as_array().unwrap(), Pcg32::new(5, 1), 0);
-    let mut pick = |count: usize| random.next_u32() as usize % count;
-    for _ in 0..6000 {
+    let accepted = Cell::new(0);
+    let read = |changes: Vec<(String, Value)>| {
         let mut file = sound.clone();
-        for _ in 0..=pick(2) {
-            if let Some(value) = file.json.pointer_mut(&places[pick(places.len())]) {
-                *value = values[pick(values.len())].clone();
-            }
+        for (place, wrong) in changes {
+            file.json.pointer_mut(&place).into_iter().for_each(|value| *value = wrong.clone());
         }
         if let Ok(model) = file.read() {
-            model.validate().unwrap();
-            accepted += 1;
+            prop_assert_eq!(model.validate(), Ok(()));
+            accepted.update(|count| count + 1);
         }
-    }
-    assert!((200..3000).contains(&accepted), "{accepted}");
+        Ok(())
+    };
+    let change = (select(places), select(values.as_array().unwrap().clone()));
+    let config = crate::sweep::cases(6000, 100_000);
+    let likely = config.cases / 30..config.cases / 2;
+    TestRunner::new(config).run(&vec(change, 1..=2), read).unwrap();
+    assert!(likely.contains(&accepted.get()), "{accepted:?}");
 }
 
 #[test]

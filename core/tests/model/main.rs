@@ -6,4 +6,7 @@ mod pixels;
 mod preview;
 mod reading;
 mod samples;
+mod steps;
+#[path = "../common/sweep.rs"]
+mod sweep;
 mod writing;

@@ -5,6 +5,8 @@ mod detail;
 mod limits;
 mod placing;
 mod recipes;
+#[path = "../common/sweep.rs"]
+mod sweep;
 mod templates;
 
 use groundwork_core::site::{Earthworks, Form, Prop, Recipe, Site, Stage};

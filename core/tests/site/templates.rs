@@ -5,6 +5,7 @@ use groundwork_core::site::{Recipe, Site, Template};
 use groundwork_core::{DQuat, DVec3, Folder, Job, RecipeError};
 
 use crate::build;
+use crate::sweep::seeds;
 
 fn site(landform: Template, foreground: Template, size: f64, seed: u64) -> Site {
     let mut recipe = Recipe::pair(landform, foreground);
@@ -21,23 +22,18 @@ fn all_pass(size: f64, seeds: std::ops::Range<u64>) {
 }
 
 #[test]
-fn a_hundred_seeds_pass_at_70_m() {
-    all_pass(70.0, 0..100);
+fn every_seed_passes_at_70_m() {
+    all_pass(70.0, seeds(12, 100));
 }
 
 #[test]
-fn a_hundred_seeds_pass_at_150_m() {
-    all_pass(150.0, 0..100);
+fn every_seed_passes_at_150_m() {
+    all_pass(150.0, seeds(6, 100));
 }
 
 #[test]
-fn the_first_fifty_seeds_pass_at_400_m() {
-    all_pass(400.0, 0..50);
-}
-
-#[test]
-fn the_next_fifty_seeds_pass_at_400_m() {
-    all_pass(400.0, 50..100);
+fn every_seed_passes_at_400_m() {
+    all_pass(400.0, seeds(2, 100));
 }
 
 #[test]
@@ -144,7 +140,7 @@ fn sites_are_the_same_on_every_platform() {
     let fnv = |hash: u64, number: f64| {
         (hash ^ number.to_bits()).wrapping_mul(0x100_0000_01b3).rotate_left(7)
     };
-    assert_eq!(numbers.fold(0xcbf2_9ce4_8422_2325, fnv), 15692983366283774562);
+    assert_eq!(numbers.fold(0xcbf2_9ce4_8422_2325, fnv), 5012113899074088369);
 }
 
 #[test]

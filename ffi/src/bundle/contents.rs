@@ -122,7 +122,7 @@ impl BundleState {
         };
         let planes = manifest.media_surfaces.iter().map(MediaSurface::plane);
         Ok(Self {
-            model: ModelState::new(model, 0)?,
+            model: ModelState::new(model)?,
             names: [c_string(&manifest.scene_id), c_string(&manifest.label)],
             spawn_ids: manifest.spawn_points.iter().map(|spawn| c_string(&spawn.id)).collect(),
             seats: manifest.anchors.iter().flat_map(|all| &all.seat_anchors).map(seat).collect(),
@@ -163,7 +163,8 @@ pub unsafe extern "C" fn gw_bundle_info(
         // SAFETY: by the header's contract.
         let info = unsafe { Prefix::new("info", info, struct_size) }?;
         let state = handles::get::<BundleState>(bundle)?;
-        let (bounds, anchors) = (state.manifest.bounds.as_ref(), state.manifest.anchors.as_ref());
+        let bounds = state.manifest.bounds.as_ref();
+        let anchors = state.manifest.anchors.as_ref();
         let size = bounds.map(|size| GwVec3 { x: size.width, y: size.height, z: size.depth });
         info.write(GwBundleInfo {
             scene_id: state.names[0].as_ptr(),

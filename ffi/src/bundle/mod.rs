@@ -180,7 +180,8 @@ pub unsafe extern "C" fn gw_bundle_load(
     guard(|| {
         // SAFETY: by the header's contract.
         let (input, settings, progress, mut report, bundle) = unsafe {
-            let (progress, report) = (Progress::new(progress, user), optional_output(report));
+            let progress = Progress::new(progress, user);
+            let report = optional_output(report);
             let bundle = output("bundle", bundle)?;
             (read_input(input)?, read_settings(settings)?, progress, report, bundle)
         };
@@ -217,9 +218,11 @@ pub unsafe extern "C" fn gw_bundle_write(
     guard(|| {
         // SAFETY: by the header's contract.
         let (path, scene_id, label, settings, progress, mut report) = unsafe {
-            let (path, scene_id) = (text("path", path)?, text("scene_id", scene_id)?);
+            let path = text("path", path)?;
+            let scene_id = text("scene_id", scene_id)?;
             let label = if label.is_null() { None } else { Some(text("label", label)?) };
-            let (progress, report) = (Progress::new(progress, user), optional_output(report));
+            let progress = Progress::new(progress, user);
+            let report = optional_output(report);
             (Path::new(path), scene_id, label, read_settings(settings)?, progress, report)
         };
         let state = handles::get::<ModelState>(model)?;

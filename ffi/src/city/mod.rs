@@ -3,20 +3,19 @@
 mod plan;
 
 use std::ffi::{c_char, c_void};
-use std::sync::Arc;
 
-use groundwork_core::city::{City, DrawnRoad, Recipe, RoadClass};
-use groundwork_core::terrain::Heightfield;
-use groundwork_core::{Folder, InvalidValue, RecipeError};
+use groundwork_core::InvalidValue;
+use groundwork_core::city::{DrawnRoad, Recipe, RoadClass};
+use groundwork_core::level::Generator;
 
 pub use self::plan::*;
-use crate::handles::{self, Kind};
-use crate::model::ModelState;
-use crate::pointers::{Buffer, inputs, output, text};
-use crate::problems::Problems;
+use crate::handles;
+use crate::level::{LevelState, build, if_made_by};
+use crate::pointers::{Buffer, inputs, output};
 use crate::progress::Progress;
 use crate::status::{GwStatus, Outcome, guard};
-use crate::{GwHeightfield, GwModel, GwPoint, GwProblem, GwProgress, terrain};
+use crate::{GwHeightfield, GwModel, GwPoint, GwProblem, GwProgress};
+use crate::{gw_level_destroy, gw_level_model, gw_level_problems, gw_level_terrain};
 
 /// A city that has been built and checked. It never changes. Zero is the null handle.
 pub type GwCity = u64;
@@ -42,14 +41,8 @@ pub struct GwDrawnRoad {
     pub road_class: GwRoadClass,
 }
 
-pub(crate) struct CityState {
-    city: City,
-    model: Arc<ModelState>,
-    problems: Problems,
-}
-
-impl Kind for CityState {
-    const NAME: &str = "GwCity";
+fn if_city(city: GwCity, call: impl FnOnce() -> GwStatus) -> GwStatus {
+    if_made_by::<Recipe>(city, "GwCity", call)
 }
 
 unsafe fn read_road(given: &GwDrawnRoad) -> Outcome<DrawnRoad> {
@@ -66,28 +59,8 @@ unsafe fn read_road(given: &GwDrawnRoad) -> Outcome<DrawnRoad> {
     Ok(road)
 }
 
-fn build(
-    recipe: &Recipe,
-    files: &Folder,
-    land: Option<Arc<Heightfield>>,
-    progress: &Progress,
-) -> Outcome<CityState> {
-    let land = match land {
-        Some(land) => land,
-        None => progress.step(0.0..0.1, |job| Ok(recipe.heightfield(files, job)?.into()))?,
-    };
-    let city = progress.step(0.1..0.65, |job| {
-        Ok(City::generate(&land, &recipe.city, job).map_err(RecipeError::from)?)
-    })?;
-    let problems = progress.step(0.65..0.75, |job| {
-        Ok(Problems::new(&city.check_with(&land, job).map_err(RecipeError::from)?))
-    })?;
-    let model = progress.step(0.75..1.0, |job| ModelState::generated(city.to_model(job)?))?;
-    Ok(CityState { city, model, problems })
-}
-
 /// Builds, checks and meshes a city. `recipe`, `length`, `folder`, `progress` and `user` are as for
-/// `gw_site_build`. Unless `land` is 0, it takes the place of the recipe's terrain, and is not changed.
+/// `gw_level_build`. Unless `land` is 0, it takes the place of the recipe's terrain, and is not changed.
 /// The `drawn` roads are added to the recipe's. A city with problems is still a city. The caller owns
 /// it until `gw_city_destroy`.
 ///
@@ -104,19 +77,18 @@ pub unsafe extern "C" fn gw_city_build(
     user: *mut c_void,
     city: *mut GwCity,
 ) -> GwStatus {
-    guard(|| {
-        // SAFETY: by the header's contract.
-        let (recipe, folder, progress, city) = unsafe {
-            let mut recipe = Recipe::from_json(inputs("recipe", recipe.cast::<u8>(), length)?)?;
+    // SAFETY: by the header's contract.
+    guard(|| unsafe {
+        let progress = Progress::new(progress, user);
+        build((recipe, length, folder), progress, city, |mut recipe: Recipe, files, job| {
             for road in inputs("drawn", drawn, drawn_count)? {
                 recipe.city.drawn.push(read_road(road)?);
             }
-            (recipe, text("folder", folder)?, Progress::new(progress, user), output("city", city)?)
-        };
-        let land = (land != 0).then(|| handles::get(land)).transpose()?;
-        let state = build(&recipe, &Folder(folder.into()), land, &progress)?;
-        city.write(handles::share(Arc::new(state)));
-        Ok(())
+            Ok(match land {
+                0 => recipe.level(files, job)?,
+                land => recipe.level_on(&*handles::get(land)?, job)?,
+            })
+        })
     })
 }
 
@@ -128,8 +100,7 @@ pub unsafe extern "C" fn gw_city_build(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_city_model(city: GwCity, model: *mut GwModel) -> GwStatus {
     // SAFETY: by the header's contract.
-    let model = unsafe { output("model", model) };
-    handles::give(city, model, |city: &CityState| handles::share(city.model.clone()))
+    if_city(city, || unsafe { gw_level_model(city, model) })
 }
 
 /// Gives a new handle to the carved terrain. The caller owns it until `gw_heightfield_destroy`, and it
@@ -139,8 +110,7 @@ pub unsafe extern "C" fn gw_city_model(city: GwCity, model: *mut GwModel) -> GwS
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_city_terrain(city: GwCity, field: *mut GwHeightfield) -> GwStatus {
     // SAFETY: by the header's contract.
-    let field = unsafe { output("field", field) };
-    handles::give(city, field, |city: &CityState| terrain::insert(city.city.terrain().clone()))
+    if_city(city, || unsafe { gw_level_terrain(city, field) })
 }
 
 /// Gives a new handle to the city's roads and lots. The caller owns it until `gw_plan_destroy`, and it
@@ -151,7 +121,9 @@ pub unsafe extern "C" fn gw_city_terrain(city: GwCity, field: *mut GwHeightfield
 pub unsafe extern "C" fn gw_city_plan(city: GwCity, plan: *mut GwPlan) -> GwStatus {
     // SAFETY: by the header's contract.
     let plan = unsafe { output("plan", plan) };
-    handles::give(city, plan, |city: &CityState| handles::share(city.city.plan().clone()))
+    if_city(city, || {
+        handles::give(city, plan, |city: &LevelState| handles::share(city.plan.clone()))
+    })
 }
 
 /// Lists, for each of the terrain's samples, 1 if a road or its pavement lies on it and otherwise 0.
@@ -166,9 +138,10 @@ pub unsafe extern "C" fn gw_city_road_mask(
 ) -> GwStatus {
     // SAFETY: by the header's contract.
     let mask = unsafe { Buffer::new("mask", mask, capacity, count) };
-    handles::list(city, mask, |city: &CityState, mask| {
-        mask.fill(city.city.road_mask().iter().map(|&paved| paved.into()));
-    })
+    let fill = |city: &LevelState, mask: Buffer<u8>| {
+        mask.fill(city.road_mask.iter().map(|&paved| paved.into()))
+    };
+    if_city(city, || handles::list(city, mask, fill))
 }
 
 /// Lists what the check found. A sound city has nothing.
@@ -182,8 +155,7 @@ pub unsafe extern "C" fn gw_city_problems(
     count: *mut usize,
 ) -> GwStatus {
     // SAFETY: by the header's contract.
-    let problems = unsafe { Buffer::new("problems", problems, capacity, count) };
-    handles::list(city, problems, |city: &CityState, problems| city.problems.list(problems))
+    if_city(city, || unsafe { gw_level_problems(city, problems, capacity, count) })
 }
 
 /// Destroys a city. Calls on other threads finish safely, but the text of its problems is gone.
@@ -191,5 +163,5 @@ pub unsafe extern "C" fn gw_city_problems(
 /// Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_city_destroy(city: GwCity) -> GwStatus {
-    handles::destroy::<CityState>(city)
+    if_city(city, || gw_level_destroy(city))
 }

@@ -102,7 +102,8 @@ impl From<SurfaceMatch<GwNode>> for GwSurfaceMatch {
             MatchedBy::FirstOfTree => GW_MATCHED_FIRST_OF_TREE,
             MatchedBy::Unmatched => GW_MATCHED_UNMATCHED,
         };
-        let (surface, source_surface) = (line.surface as u32, source_surface as u32);
+        let surface = line.surface as u32;
+        let source_surface = source_surface as u32;
         Self { mesh: line.mesh, source_mesh, surface, source_surface, matched_by }
     }
 }
@@ -231,7 +232,8 @@ pub unsafe extern "C" fn gw_repair_materials(
 ) -> GwStatus {
     guard(|| {
         // SAFETY: by the header's contract.
-        let (mut host, options) = (unsafe { HostNodes::new(nodes) }?, read_options(options)?);
+        let mut host = unsafe { HostNodes::new(nodes) }?;
+        let options = read_options(options)?;
         if target != 0 && source != 0 {
             let lines = walked(finalize::repair_materials(&mut host, &target, &source, options))?;
             // SAFETY: by the header's contract.

@@ -125,7 +125,8 @@ pub(super) struct HostNodes {
 /// Calls one of the table's callbacks, and says whether it succeeded.
 macro_rules! call {
     ($host:ident.$callback:ident($($argument:expr),*)) => {{
-        let (callback, user) = ($host.table.$callback, $host.table.user);
+        let callback = $host.table.$callback;
+        let user = $host.table.user;
         // SAFETY: by the contract of `HostNodes::new`; each pointer given is to a live local or buffer.
         let code = callback.map(|callback| unsafe { callback(user, $($argument),*) });
         $host.check(stringify!($callback), code)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use groundwork_core::ground::{Ground, Settings};
 use parking_lot::Mutex;
 
-use super::{GroundState, GwArea, GwGround, GwVec3, find, with_ground};
+use super::{GroundState, GwArea, GwGround, GwVec3, with_ground};
 use crate::growing::{self, Prefix, grows_after};
 use crate::handles::{self, Object};
 use crate::pointers::{output, texts};
@@ -148,7 +148,7 @@ pub unsafe extern "C" fn gw_ground_create(
         let ground = Ground::new(settings)?;
         let reader = ground.reader();
         let state = Arc::new(Mutex::new(GroundState { ground, event_text: <_>::default() }));
-        handle.write(handles::insert(Object::Ground(state, reader)));
+        handle.write(handles::insert(Object { shared: state, reader: Some(reader) }));
         Ok(())
     })
 }
@@ -164,10 +164,10 @@ pub unsafe extern "C" fn gw_ground_configure(
     guard(|| {
         // SAFETY: by the header's contract.
         let settings = unsafe { read_settings(settings) }?;
-        let state = find(ground, |state, _| state.clone())?;
+        let state = handles::get::<Mutex<GroundState>>(ground)?;
         let service = &mut handles::claim(&state)?.ground;
         service.configure(settings)?;
-        handles::replace(ground, Object::Ground(state.clone(), service.reader()));
+        handles::replace(ground, Object { shared: state.clone(), reader: Some(service.reader()) });
         Ok(())
     })
 }

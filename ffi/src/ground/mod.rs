@@ -12,7 +12,6 @@ mod values;
 mod world;
 
 use std::ffi::CString;
-use std::sync::Arc;
 
 use groundwork_core::ground::{Ground, Reader};
 use parking_lot::Mutex;
@@ -27,7 +26,7 @@ pub use self::shapes::*;
 pub use self::ticking::*;
 pub use self::values::*;
 pub use self::world::*;
-use crate::handles::{self, Object};
+use crate::handles::{self, Kind};
 use crate::status::Outcome;
 
 /// A ground service. Zero is the null handle.
@@ -39,22 +38,20 @@ pub(crate) struct GroundState {
     event_text: CString,
 }
 
+impl Kind for Mutex<GroundState> {
+    const NAME: &str = "GwGround";
+}
+
 #[inline(always)]
-fn find<T>(
-    handle: GwGround,
-    look: impl FnOnce(&Arc<Mutex<GroundState>>, &Reader) -> T,
-) -> Outcome<T> {
-    handles::find(handle, "GwGround", |object| match object {
-        Object::Ground(state, reader) => Some(look(state, reader)),
-        Object::Shared(_) => None,
-    })
+fn with_reader<T>(handle: GwGround, read: impl FnOnce(&Reader) -> T) -> Outcome<T> {
+    handles::find(handle, "GwGround", |object| object.reader.as_ref().map(read))
 }
 
 fn with_state<T>(
     handle: GwGround,
     work: impl FnOnce(&mut GroundState) -> Outcome<T>,
 ) -> Outcome<T> {
-    let state = find(handle, |state, _| state.clone())?;
+    let state = handles::get::<Mutex<GroundState>>(handle)?;
     work(&mut *handles::claim(&state)?)
 }
 

@@ -3,9 +3,11 @@
 use std::ffi::c_char;
 
 use groundwork_core::ground::{Answer, Ground, Reader, Surface};
+use parking_lot::Mutex;
 
 use super::rays::HostRays;
-use super::{GwGround, GwPoint, GwRays, GwVec3, find, with_ground};
+use super::{GroundState, GwGround, GwPoint, GwRays, GwVec3, with_ground, with_reader};
+use crate::handles;
 use crate::pointers::{input, inputs, output, outputs, text};
 use crate::status::{GwStatus, Outcome, guard};
 
@@ -70,10 +72,10 @@ enum Asked<'a> {
 
 /// Casts if there are rays and the service is free, and otherwise only reads.
 fn query<T>(ground: GwGround, rays: HostRays, ask: impl FnOnce(Asked) -> T) -> Outcome<T> {
-    let (state, reader) = find(ground, |state, reader| (state.clone(), reader.clone()))?;
+    let state = handles::get::<Mutex<GroundState>>(ground)?;
     match rays.can_cast().then(|| state.try_lock()).flatten() {
         Some(mut state) => rays.lend(|rays| ask(Asked::Casting(&mut state.ground, rays))),
-        None => Ok(ask(Asked::Reading(&reader))),
+        None => Ok(ask(Asked::Reading(&with_reader(ground, Reader::clone)?))),
     }
 }
 
@@ -95,7 +97,7 @@ pub unsafe extern "C" fn gw_ground_y(
     guard(|| {
         // SAFETY: by the header's contract.
         let (rays, height) = unsafe { (HostRays::new(rays)?, output("height", height)?) };
-        let answer = match find(ground, |_, reader| reader.cached_y(x, z))? {
+        let answer = match with_reader(ground, |reader| reader.cached_y(x, z))? {
             Some(cached) => cached,
             None => query(ground, rays, |asked| match asked {
                 Asked::Casting(ground, rays) => ground.ground_y(x, z, rays),
@@ -153,7 +155,7 @@ pub unsafe extern "C" fn gw_ground_y_below(
         let (rays, &position, height) = unsafe {
             (HostRays::new(rays)?, input("position", position)?, output("height", height)?)
         };
-        let answer = match find(ground, |_, reader| reader.cached_y_below(position.into()))? {
+        let answer = match with_reader(ground, |reader| reader.cached_y_below(position.into()))? {
             Some(cached) => cached,
             None => query(ground, rays, |asked| match asked {
                 Asked::Casting(ground, rays) => ground.ground_y_below(position.into(), rays),
@@ -251,7 +253,7 @@ pub unsafe extern "C" fn gw_ground_ignores(
     guard(|| {
         // SAFETY: by the header's contract.
         let (entity, ignored) = unsafe { (text("entity", entity)?, output("ignored", ignored)?) };
-        ignored.write(find(ground, |_, reader| reader.ignores(entity))?.into());
+        ignored.write(with_reader(ground, |reader| reader.ignores(entity))?.into());
         Ok(())
     })
 }

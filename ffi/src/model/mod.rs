@@ -8,6 +8,7 @@ use std::ffi::{CString, c_char};
 use std::sync::{Arc, OnceLock};
 
 use groundwork_core::model::Model;
+use groundwork_core::model::steps::Step;
 use groundwork_core::{Folder, InvalidValue};
 
 pub use self::meshes::*;
@@ -24,8 +25,8 @@ pub type GwModel = u64;
 /// A model, and the text that its parts lend to C.
 pub(crate) struct ModelState {
     pub(crate) model: Model,
-    /// How many instances, from the first, are chunks of a heightfield.
-    terrain_chunks: usize,
+    /// Empty unless it has been arranged.
+    pub(crate) steps: Vec<Step>,
     material_names: Vec<CString>,
     instance_names: Vec<CString>,
     marker_names: Vec<CString>,
@@ -33,26 +34,20 @@ pub(crate) struct ModelState {
 }
 
 impl ModelState {
-    /// Takes what a generator made, which starts with its terrain's chunks.
-    pub(crate) fn generated(model: Model) -> Outcome<Arc<Self>> {
-        let is_chunk = |name: &str| {
-            let place = name.strip_prefix("terrain_").and_then(|place| place.split_once('_'));
-            place.is_some_and(|(i, j)| i.parse::<u32>().is_ok() && j.parse::<u32>().is_ok())
-        };
-        let chunks = model.instances.iter().take_while(|each| is_chunk(&each.name)).count();
-        Self::new(model, chunks)
+    pub(crate) fn new(model: Model) -> Outcome<Arc<Self>> {
+        model.validate()?;
+        Ok(Self::with_steps(model, Vec::new()))
     }
 
-    pub(crate) fn new(model: Model, terrain_chunks: usize) -> Outcome<Arc<Self>> {
-        model.validate()?;
-        Ok(Arc::new(Self {
+    pub(crate) fn with_steps(model: Model, steps: Vec<Step>) -> Arc<Self> {
+        Arc::new(Self {
             material_names: model.materials.iter().map(|each| c_string(&each.name)).collect(),
             instance_names: model.instances.iter().map(|each| c_string(&each.name)).collect(),
             marker_names: model.markers.iter().map(|each| c_string(&each.name)).collect(),
             glb: OnceLock::new(),
             model,
-            terrain_chunks,
-        }))
+            steps,
+        })
     }
 }
 
@@ -76,7 +71,7 @@ pub unsafe extern "C" fn gw_model_read(path: *const c_char, model: *mut GwModel)
         let (path, model) = unsafe { (text("path", path)?, output("model", model)?) };
         let read = Model::read(path, &Folder::default())
             .map_err(|error| Failure::new(GW_ERROR_FILE, error))?;
-        model.write(handles::share(ModelState::new(read, 0)?));
+        model.write(handles::share(ModelState::new(read)?));
         Ok(())
     })
 }

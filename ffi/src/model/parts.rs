@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use groundwork_core::model::{Model, TextureFormat};
+use groundwork_core::model::{Model, Role, TextureFormat};
 use groundwork_core::{DQuat, DVec3};
 
 use super::{GwModel, ModelState, part};
@@ -184,14 +184,51 @@ pub unsafe extern "C" fn gw_model_instances(
     let instances = unsafe { Buffer::new("instances", instances, capacity, count) };
     handles::list(model, instances, |model: &ModelState, instances| {
         let named = model.model.instances.iter().zip(&model.instance_names);
-        instances.fill(named.enumerate().map(|(index, (instance, name))| GwModelInstance {
+        instances.fill(named.map(|(instance, name)| GwModelInstance {
             name: name.as_ptr(),
             mesh: instance.mesh,
             position: instance.position.into(),
             rotation: instance.rotation.into(),
             scale: instance.scale.into(),
             solid: instance.solid.into(),
-            is_terrain: (index < model.terrain_chunks).into(),
+            is_terrain: (instance.role == Role::Terrain).into(),
+        }));
+    })
+}
+
+/// What an instance is: one of the `GW_INSTANCE_` values.
+pub type GwInstanceRole = u32;
+
+/// Anything that is none of the others, such as all that is read from a file.
+pub const GW_INSTANCE_PROP: GwInstanceRole = 0;
+/// A chunk of a heightfield.
+pub const GW_INSTANCE_TERRAIN: GwInstanceRole = 1;
+/// Water, or the sides of a terrain.
+pub const GW_INSTANCE_SCENERY: GwInstanceRole = 2;
+/// A road, pavement, verge, bridge or path.
+pub const GW_INSTANCE_ROAD: GwInstanceRole = 3;
+/// A part of a building.
+pub const GW_INSTANCE_BUILDING: GwInstanceRole = 4;
+
+/// Lists what each of a model's instances is.
+///
+/// Any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_model_roles(
+    model: GwModel,
+    roles: *mut GwInstanceRole,
+    capacity: usize,
+    count: *mut usize,
+) -> GwStatus {
+    // SAFETY: by the header's contract.
+    let roles = unsafe { Buffer::new("roles", roles, capacity, count) };
+    handles::list(model, roles, |model: &ModelState, roles| {
+        roles.fill(model.model.instances.iter().map(|instance| match instance.role {
+            Role::Terrain => GW_INSTANCE_TERRAIN,
+            Role::Scenery => GW_INSTANCE_SCENERY,
+            Role::Road => GW_INSTANCE_ROAD,
+            Role::Building => GW_INSTANCE_BUILDING,
+            _ => GW_INSTANCE_PROP,
         }));
     })
 }

@@ -101,7 +101,8 @@ pub unsafe extern "C" fn gw_heightfield_info(
         // SAFETY: by the header's contract.
         let info = unsafe { Prefix::new("info", info, struct_size) }?;
         let field = handles::get::<Heightfield>(field)?;
-        let ([min_x, min_z], [max_x, max_z]) = (field.origin(), field.far_corner());
+        let [min_x, min_z] = field.origin();
+        let [max_x, max_z] = field.far_corner();
         let [min_y, max_y] = field.height_range();
         info.write(GwHeightfieldInfo {
             area: GwArea { min_x, min_z, max_x, max_z },
@@ -207,9 +208,8 @@ pub unsafe extern "C" fn gw_heightfield_to_model(
         // SAFETY: by the header's contract.
         let (progress, model) = unsafe { (Progress::new(progress, user), output("model", model)?) };
         let field = handles::get::<Heightfield>(field)?;
-        let state = progress.step(0.0..1.0, |job| {
-            ModelState::generated(field.to_model(&MeshOptions::default(), job)?)
-        })?;
+        let state = progress
+            .step(0.0..1.0, |job| ModelState::new(field.to_model(&MeshOptions::default(), job)?))?;
         model.write(handles::share(state));
         Ok(())
     })

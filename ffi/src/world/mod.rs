@@ -5,10 +5,11 @@ mod queries;
 mod tiles;
 
 use std::ffi::{CString, c_char, c_void};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use groundwork_core::model::steps::{Abilities, Schedule, Step};
 use groundwork_core::world::{HeightSource, Recipe, Tile, World};
-use groundwork_core::{Folder, Job};
+use groundwork_core::{Folder, InvalidValue, Job};
 use parking_lot::Mutex;
 
 pub use self::heights::*;
@@ -16,11 +17,12 @@ pub use self::queries::*;
 pub use self::tiles::*;
 use crate::ground::with_ground;
 use crate::handles::{self, Kind};
+use crate::level::Problems;
 use crate::model::ModelState;
 use crate::pointers::{inputs, inputs_up_to, output, text};
-use crate::problems::Problems;
+use crate::schedule::{ModelStep, ScheduleState, arrange, read_abilities, steps_of};
 use crate::status::{Failure, GW_ERROR_BUSY, GwStatus, Outcome, guard};
-use crate::{GwGround, GwPoint};
+use crate::{GwAbilities, GwGround, GwPoint, GwSchedule};
 
 /// The most points that tiles can load round.
 pub const GW_WORLD_MAX_FOCUS: u32 = 64;
@@ -30,12 +32,26 @@ pub const GW_WORLD_MAX_FOCUS: u32 = 64;
 pub type GwWorld = u64;
 
 pub(crate) struct WorldState {
-    world: World<Arc<ModelState>>,
+    world: World<Vec<ModelStep>>,
     /// The ids below this may be focuses.
     focuses: usize,
     /// The text of the last event polled.
     event_text: CString,
     problems: Problems,
+    /// Set for the threads once a schedule takes the tiles.
+    abilities: Arc<OnceLock<Abilities>>,
+    schedule: Option<Arc<Mutex<ScheduleState>>>,
+}
+
+impl WorldState {
+    /// Runs `work` if the world has a schedule.
+    fn with_schedule<T>(
+        &mut self,
+        work: impl FnOnce(&mut World<Vec<ModelStep>>, &mut Schedule<ModelStep>) -> T,
+    ) -> Outcome<Option<T>> {
+        let Some(schedule) = &self.schedule else { return Ok(None) };
+        Ok(Some(work(&mut self.world, &mut handles::claim(schedule)?.schedule)))
+    }
 }
 
 /// It is emptied when it is destroyed, so that the destroying thread is the one that joins.
@@ -60,13 +76,17 @@ fn with_state<T>(handle: GwWorld, work: impl FnOnce(&mut WorldState) -> Outcome<
 
 fn with_world<T>(
     handle: GwWorld,
-    work: impl FnOnce(&mut World<Arc<ModelState>>) -> T,
+    work: impl FnOnce(&mut World<Vec<ModelStep>>) -> T,
 ) -> Outcome<T> {
     with_state(handle, |state| Ok(work(&mut state.world)))
 }
 
-fn prepare(tile: &mut Tile, _: Job) -> Result<Arc<ModelState>, String> {
-    ModelState::generated(tile.take_model()).map_err(Failure::into_message)
+/// Without a schedule, a tile's one step only carries its model.
+fn prepare(tile: &mut Tile, abilities: Option<&Abilities>, job: Job) -> Outcome<Vec<ModelStep>> {
+    Ok(match abilities {
+        Some(&abilities) => steps_of(&arrange(&tile.take_model(), abilities, job)?),
+        None => vec![(ModelState::new(tile.take_model())?, Step::Open)],
+    })
 }
 
 /// Starts a world's threads. `recipe`, `length` and `folder` are as for `gw_site_build`. Unless `heights`
@@ -95,6 +115,11 @@ pub unsafe extern "C" fn gw_world_create(
             )
         };
         let heights = heights.map(|host| Arc::new(host) as Arc<dyn HeightSource>);
+        let abilities = Arc::<OnceLock<_>>::default();
+        let chosen = abilities.clone();
+        let prepare = move |tile: &mut Tile, job: Job| {
+            prepare(tile, chosen.get(), job).map_err(Failure::into_message)
+        };
         let world =
             World::new(&Recipe::from_json(recipe)?, &Folder(folder.into()), heights, prepare)?;
         let state = WorldState {
@@ -102,9 +127,46 @@ pub unsafe extern "C" fn gw_world_create(
             focuses: 0,
             event_text: CString::default(),
             problems: Problems::default(),
+            abilities,
+            schedule: None,
         };
         handle.write(handles::share(Arc::new(Mutex::new(Some(state)))));
         Ok(())
+    })
+}
+
+/// Has a schedule take the world's tiles as steps, in place of `gw_world_poll_event`. Call it once, before
+/// the first focus. The world keeps the schedule.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_world_set_schedule(
+    world: GwWorld,
+    schedule: GwSchedule,
+    abilities: GwAbilities,
+) -> GwStatus {
+    guard(|| {
+        let schedule = handles::get(schedule)?;
+        let abilities = read_abilities(abilities)?;
+        with_state(world, |state| {
+            if state.focuses > 0 || state.abilities.set(abilities).is_err() {
+                return Err(InvalidValue::new("the world", "under way", "new").into());
+            }
+            state.schedule = Some(schedule);
+            Ok(())
+        })
+    })
+}
+
+/// Gives the world's schedule the tiles that have come and gone. Call it every frame, before the steps.
+///
+/// One at a time, for both.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_world_feed(world: GwWorld) -> GwStatus {
+    guard(|| {
+        let fed = with_state(world, |state| state.with_schedule(World::feed))?;
+        fed.map(drop)
+            .ok_or_else(|| InvalidValue::new("the world's schedule", "missing", "set").into())
     })
 }
 
@@ -133,12 +195,17 @@ pub unsafe extern "C" fn gw_world_set_focus(
 }
 
 /// Says where in the world the caller's origin now lies, so that its numbers can stay small. Tiles and
-/// focus points keep their places in the world: move your nodes by the opposite of the change.
+/// focus points keep their places in the world: move your nodes by the opposite of the change. A
+/// schedule has steps for that at once.
 ///
 /// One at a time.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_world_set_origin(world: GwWorld, x: f64, z: f64) -> GwStatus {
-    guard(|| Ok(with_world(world, |world| world.set_origin([x, z]))??))
+    let set = |state: &mut WorldState| {
+        state.world.set_origin([x, z])?;
+        state.with_schedule(|world, schedule| schedule.set_origin(world.shift())).map(drop)
+    };
+    guard(|| with_state(world, set))
 }
 
 /// Gets what `gw_world_set_origin` was last given, or zeros.
@@ -155,7 +222,7 @@ pub unsafe extern "C" fn gw_world_origin(world: GwWorld, origin: *mut GwPoint) -
 }
 
 /// Gives a ground service the loaded tiles' terrain and roads, takes back those that have gone, and
-/// follows the origin. Call it every frame, after the events. A world serves one ground at a time.
+/// follows the origin. Call it every frame, after the events.
 ///
 /// One at a time, for both.
 #[unsafe(no_mangle)]
@@ -184,7 +251,9 @@ pub extern "C" fn gw_world_refresh_ground(
 /// One at a time, for both.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_world_leave_ground(world: GwWorld, ground: GwGround) -> GwStatus {
-    guard(|| with_ground(ground, |ground| with_world(world, |world| world.withdraw_from(ground))))
+    guard(|| {
+        with_ground(ground, |ground| with_world(world, |world| ground.remove_land(world.ground_id)))
+    })
 }
 
 /// Cancels a world's work, and waits for its threads and so for any running height callback. The models

@@ -7,14 +7,15 @@ use crate::city::list_route;
 use crate::growing::{Prefix, grows_after};
 use crate::pointers::{Buffer, inputs, output};
 use crate::status::{GwStatus, guard};
-use crate::{GwPoint, GwProblem, GwVec3};
+use crate::{GwLot, GwPoint, GwProblem, GwVec3};
 
 /// How a world's tiles stand. It may grow.
 #[repr(C)]
 pub struct GwWorldStats {
     /// Those whose ready event has been taken.
     pub loaded: usize,
-    /// Those that are wanted, and not yet loaded as finely as they should be.
+    /// Those that are wanted, and not yet loaded as finely as they should be, or that a schedule has
+    /// not finished.
     pub waiting: usize,
     /// Those in range that failed.
     pub failed: usize,
@@ -29,7 +30,7 @@ grows_after!(GwWorldStats.tile_size: f64);
 /// Gets 1 if the ground at a point is final, and otherwise 0. It is final when its own tile, and each whose
 /// roads or buildings may reach over it, is loaded in near detail. Hold a body until then. `unfinished`
 /// lists the tiles whose ready event you have taken, but whose colliders you are still making. Only their
-/// columns and rows are read.
+/// columns and rows are read. A world with a schedule knows them itself.
 ///
 /// One at a time.
 #[unsafe(no_mangle)]
@@ -47,7 +48,13 @@ pub unsafe extern "C" fn gw_world_is_solid_at(
             unsafe { (inputs("unfinished", unfinished, count)?, output("is_solid", is_solid)?) };
         let stands =
             |tile: &Tile| unfinished.iter().all(|it| [it.column, it.row] != tile.coordinates);
-        is_solid.write(with_world(world, |world| world.is_solid_at([x, z], stands))?.into());
+        let found = with_state(world, |state| {
+            let scheduled = state.with_schedule(|world, schedule| {
+                world.is_solid_at([x, z], |tile| schedule.stands_solid(tile.coordinates))
+            });
+            Ok(scheduled?.unwrap_or_else(|| state.world.is_solid_at([x, z], stands)))
+        });
+        is_solid.write(found?.into());
         Ok(())
     })
 }
@@ -86,6 +93,30 @@ pub unsafe extern "C" fn gw_world_nearest_road_point(
         let found = with_world(world, |world| world.nearest_road_point([x, z]))?;
         nearest.write(found.map_or(GwVec3::NONE, Into::into));
         Ok(())
+    })
+}
+
+/// Finds the lot whose building covers a point, in the loaded tiles. `index` gets its index among its
+/// tile's lots, or -1 and `lot` is left as it was.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_world_lot_at(
+    world: GwWorld,
+    x: f64,
+    z: f64,
+    lot: *mut GwLot,
+    index: *mut i32,
+) -> GwStatus {
+    guard(|| {
+        // SAFETY: by the header's contract.
+        let (lot, index) = unsafe { (output("lot", lot)?, output("index", index)?) };
+        with_world(world, |world| {
+            let found = world.lot_at([x, z]).inspect(|&(tile, index)| {
+                lot.write((&tile.plan().lots()[index].translated(-world.shift())).into());
+            });
+            index.write(found.map_or(-1, |(_, index)| index as i32));
+        })
     })
 }
 
@@ -164,9 +195,11 @@ pub unsafe extern "C" fn gw_world_stats(
         // SAFETY: by the header's contract.
         let stats = unsafe { Prefix::new("stats", stats, struct_size) }?;
         let (counts, tile_size) = with_world(world, |world| (world.stats(), world.tile_size()))?;
+        let unfinished =
+            with_state(world, |state| state.with_schedule(|_, steps| steps.unfinished_count()))?;
         stats.write(GwWorldStats {
             loaded: counts.loaded,
-            waiting: counts.waiting,
+            waiting: counts.waiting + unfinished.unwrap_or(0),
             failed: counts.failed,
             bytes: counts.bytes,
             tile_size,

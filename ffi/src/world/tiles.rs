@@ -2,8 +2,8 @@
 
 use std::ffi::c_char;
 
+use groundwork_core::InvalidValue;
 use groundwork_core::world::{Detail, Event, Tile, World};
-use groundwork_core::{DVec3, InvalidValue};
 
 use super::{GwWorld, with_state, with_world};
 use crate::handles;
@@ -23,7 +23,7 @@ pub const GW_DETAIL_NEAR: GwDetail = 2;
 
 /// One square of a world. Moving the origin does not change its column or row.
 #[repr(C)]
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct GwTile {
     /// Its corner of least x and z, which its model is placed from. Zeros unless it is loaded.
     pub position: GwVec3,
@@ -61,10 +61,10 @@ pub struct GwTileEvent {
 }
 
 impl GwTile {
-    fn loaded<T>(tile: &Tile, world: &World<T>) -> Self {
+    fn loaded<T: Send + 'static>(tile: &Tile, world: &World<T>) -> Self {
         let detail = if tile.detail == Detail::Near { GW_DETAIL_NEAR } else { GW_DETAIL_FAR };
         Self {
-            position: (tile.origin() - shift(world)).into(),
+            position: (tile.origin() - world.shift()).into(),
             detail,
             ..Self::at(tile.coordinates)
         }
@@ -73,11 +73,6 @@ impl GwTile {
     fn at([column, row]: [i32; 2]) -> Self {
         Self { column, row, ..Self::default() }
     }
-}
-
-fn shift<T>(world: &World<T>) -> DVec3 {
-    let [x, z] = world.origin();
-    DVec3::new(x, 0.0, z)
 }
 
 /// Takes the next event, and never waits. Call it every frame for as long as the frame has time: new
@@ -90,10 +85,19 @@ pub unsafe extern "C" fn gw_world_poll_event(world: GwWorld, event: *mut GwTileE
         // SAFETY: by the header's contract.
         let event = unsafe { output("event", event) }?;
         with_state(world, |state| {
-            let (mut model, mut text) = (0, String::new());
+            if state.schedule.is_some() {
+                return Err(InvalidValue::new(
+                    "the world's schedule",
+                    "set",
+                    "left out to poll events",
+                )
+                .into());
+            }
+            let mut model = 0;
+            let mut text = String::new();
             let (kind, tile) = match state.world.next_event() {
                 Some(Event::Ready { tile, prepared }) => {
-                    model = handles::share(prepared);
+                    model = prepared.into_iter().next().map_or(0, |step| handles::share(step.0));
                     (GW_TILE_READY, GwTile::loaded(&tile, &state.world))
                 }
                 Some(Event::Gone { coordinates }) => (GW_TILE_GONE, GwTile::at(coordinates)),

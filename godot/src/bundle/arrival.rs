@@ -3,36 +3,17 @@
 use std::thread;
 use std::time::Duration;
 
-use godot::classes::node::InternalMode;
-use godot::classes::{MeshInstance3D, RenderingServer};
+use godot::classes::RenderingServer;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 
-use super::import::Imported;
-use super::loaded::{self, Facts, Loaded};
 use super::mover::Mover;
 use super::node::SceneBundle;
 use super::report::{NOT_LOADED, Report};
-use crate::generator::report_failure;
+use super::standing::Standing;
 use crate::ground::set_awaited;
-use crate::model::Assembly;
+use crate::problems::report_failure;
 
 const FRAME_BUDGET: Duration = Duration::from_millis(4);
-
-/// A scene whose colliders are entering the tree.
-pub struct Arriving {
-    pub facts: Facts,
-    pub assembly: Assembly,
-    pub imported: Imported,
-}
-
-pub struct Standing {
-    pub facts: Facts,
-    pub root: Gd<Node3D>,
-    pub model: Gd<Node>,
-    pub movers: Vec<Mover>,
-    pub screens: FxHashMap<String, Gd<MeshInstance3D>>,
-}
 
 impl SceneBundle {
     /// Has the worker drop what it is doing, without waiting for it.
@@ -47,81 +28,57 @@ impl SceneBundle {
         self.requests += 1;
         self.update_awaited();
         self.base_mut().set_process_internal(true);
-        if let Some(arriving) = self.arriving.take() {
-            self.discard(arriving.assembly.root());
-        }
+        let nodes = self.nodes.clone();
+        let _unborrowed = self.base_mut();
+        nodes.cancel();
     }
 
     pub(super) fn update_awaited(&self) {
         set_awaited(self.base().clone(), self.wanted.is_some() && self.standing.is_none());
     }
 
-    pub(super) fn discard(&mut self, mut root: Gd<Node3D>) {
-        if root.is_instance_valid() {
-            root.queue_free();
-            self.base_mut().remove_child(&root);
-        }
-    }
-
     /// One frame's work. Each node that enters or leaves the tree runs scripts, which may make a
     /// newer request.
     pub(super) fn advance(mut this: Gd<Self>) {
         let outcome = this.bind_mut().worker.poll();
-        let (wanted, request) = (this.bind().wanted.clone(), this.bind().requests);
+        let wanted = this.bind().wanted.clone();
+        let request = this.bind().requests;
         let Some(path) = wanted else {
             let is_busy = this.bind().worker.is_busy();
             return this.upcast::<Node>().set_process_internal(is_busy);
         };
-        let arriving = match outcome {
-            Some(outcome) => outcome
-                .unwrap_or_else(|cause| Err(Report::error(NOT_LOADED, &path, cause)))
-                .and_then(|loaded| Self::begin(this.clone(), loaded, &path)),
-            None => match this.bind_mut().arriving.take() {
-                Some(arriving) => Ok(arriving),
-                None => return,
-            },
-        };
-        let mut arriving = match arriving {
-            Ok(arriving) => arriving,
-            Err(report) => return Self::fail(this, report),
-        };
-        if !arriving.assembly.advance(FRAME_BUDGET) {
-            let mut node = this.bind_mut();
-            if node.requests == request {
-                node.arriving = Some(arriving);
-            } else {
-                node.discard(arriving.assembly.root());
-            }
-            return;
-        }
-        let standing = arriving.furnish();
-        if this.bind().requests != request {
-            return this.bind_mut().discard(standing.root);
-        }
-        this.bind_mut().stand(standing);
-        this.upcast::<Node>().emit_signal("loaded", &[]);
-    }
-
-    fn begin(this: Gd<Self>, loaded: Loaded, path: &str) -> Result<Arriving, Report> {
-        let (facts, colliders, imported) = loaded.finish(path)?;
-        let (root, layer) = (Node3D::new_alloc(), this.bind().collision_layer);
-        // Internal and without an owner, the nodes are neither saved nor duplicated.
-        this.upcast::<Node>().add_child_ex(&root).internal(InternalMode::FRONT).done();
-        let mut assembly = Assembly::new(colliders, root, layer);
+        let nodes = this.bind().nodes.clone();
+        nodes.set_collision_layer(this.bind().collision_layer);
         // A stranger's floor may face either way, and the core's check accepts both.
-        assembly.make_two_sided();
-        Ok(Arriving { facts, assembly, imported })
+        nodes.style.borrow_mut().is_two_sided = true;
+        if let Some(outcome) = outcome {
+            let loaded =
+                outcome.unwrap_or_else(|cause| Err(Report::error(NOT_LOADED, &path, cause)));
+            match loaded.and_then(|loaded| loaded.finish(&path)) {
+                Ok((facts, colliders, imported)) => nodes.show(colliders, (facts, imported)),
+                Err(report) => return Self::fail(this, report),
+            }
+        }
+        let stood = nodes.advance_level(Some(this.clone().upcast()), FRAME_BUDGET);
+        let Some(((facts, imported), root)) = stood else { return };
+        let standing = Standing::furnish(root, facts, imported);
+        if this.bind_mut().stand(standing, request) {
+            this.upcast::<Node>().emit_signal("loaded", &[]);
+        }
     }
 
-    fn stand(&mut self, standing: Standing) {
-        (self.wanted, self.report) = (None, Some(standing.facts.report.clone()));
+    /// Returns whether the scene is still that of the newest request.
+    fn stand(&mut self, standing: Standing, request: u64) -> bool {
+        if self.requests == request {
+            self.wanted = None;
+            self.report = Some(standing.facts.report.clone());
+        }
         self.base_mut().set_physics_process_internal(!standing.movers.is_empty());
-        let old = self.standing.replace(standing);
+        // A script may have unloaded it.
+        self.standing = self.nodes.root_of([0, 0]).map(|_| standing);
         self.update_awaited();
         self.set_collision_layer(self.collision_layer);
-        if let Some(old) = old {
-            self.discard(old.root);
-        }
+        self.requests == request
     }
 
     pub(super) fn follow_movers(&mut self) {
@@ -134,26 +91,6 @@ impl SceneBundle {
         this.bind_mut().report = Some(report);
         this.bind().update_awaited();
         report_failure(this.upcast(), "failed", &[], &message);
-    }
-}
-
-impl Arriving {
-    /// Adds all that is seen, at once.
-    fn furnish(self) -> Standing {
-        let Self { facts, assembly, imported } = self;
-        let (mut root, mut group) = (assembly.root(), Node3D::new_alloc());
-        let planes = facts.manifest.media_surfaces.iter().map(|surface| surface.plane());
-        let screens = planes.map(|plane| (plane.id.clone(), loaded::screen(&plane)));
-        let screens = screens.inspect(|(_, screen)| group.add_child(screen)).collect();
-        group.set_name("MediaSurfaces");
-        root.add_child(&group);
-
-        let mut model = imported.root.clone();
-        model.set_name("Model");
-        root.add_child(&model);
-        let movers = imported.movers.iter().filter(|(mesh, _)| mesh.is_instance_valid());
-        let movers = movers.map(|(mesh, node)| Mover::new(mesh.clone(), node.clone())).collect();
-        Standing { facts, root, model, movers, screens }
     }
 }
 

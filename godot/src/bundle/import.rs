@@ -98,7 +98,8 @@ fn json_range(glb: &[u8]) -> Option<Range<usize>> {
 
 impl Import {
     pub fn run(&self, renderer: Renderer) -> Outcome<Imported> {
-        let (mut document, mut state) = (GltfDocument::new_gd(), GltfState::new_gd());
+        let mut document = GltfDocument::new_gd();
+        let mut state = GltfState::new_gd();
         state.set_handle_binary_image(GltfState::HANDLE_BINARY_EMBED_AS_UNCOMPRESSED);
         let bytes = PackedByteArray::from(&self.glb[..]);
         let flags = GENERATE_TANGENTS | KEEP_PRECISION;
@@ -141,7 +142,8 @@ impl Import {
     }
 
     fn apply_lightmaps(&self, state: &Gd<GltfState>, meshes: Vec<Gd<ImporterMesh>>) {
-        let (mut shaders, mut lit) = (Shaders::default(), FxHashMap::default());
+        let mut shaders = Shaders::default();
+        let mut lit = FxHashMap::default();
         let plain = state.get_materials();
         for (index, (plain, material)) in plain.iter_shared().zip(&self.materials).enumerate() {
             if let (Ok(plain), Some(lightmap)) = (plain.try_cast(), &material.lightmap) {

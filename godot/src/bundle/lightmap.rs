@@ -27,7 +27,8 @@ impl Shaders {
 
         let texture = |slot| plain.get_texture(slot).to_variant();
         let [red, green, blue] = lightmap.emissive.map(|part| part * lightmap.emissive_intensity);
-        let (scale, offset) = (plain.get_uv1_scale(), plain.get_uv1_offset());
+        let scale = plain.get_uv1_scale();
+        let offset = plain.get_uv1_offset();
         let has_normals = plain.get_feature(Feature::NORMAL_MAPPING);
         let parameters = [
             ("albedo", plain.get_albedo().to_variant()),

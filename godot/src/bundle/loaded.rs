@@ -7,6 +7,7 @@ use groundwork_core::bundle::manifest::Plane;
 use groundwork_core::bundle::{Bundle, Manifest, Settings};
 use groundwork_core::finalize::{self, Role};
 use groundwork_core::model::Texture;
+use groundwork_core::model::steps::Abilities;
 use groundwork_core::{DVec3, Job};
 
 use super::import::{self, Import, Imported, Renderer};
@@ -14,8 +15,8 @@ use super::report::{NOT_LOADED, Report};
 use super::source;
 use crate::convert::Mirror;
 use crate::finalize::Nodes;
-use crate::model::{Options, Plan};
-use crate::worker::{Outcome, reached, stage};
+use crate::model::{ABILITIES, Step, steps_of};
+use crate::worker::Outcome;
 
 /// In metres. Beyond it, single precision cannot place anything.
 const REACH: f64 = 1e9;
@@ -23,22 +24,22 @@ const REACH: f64 = 1e9;
 const BLANK_SCREEN: Color = Color::from_rgb(0.05, 0.05, 0.06);
 
 /// What is kept of a bundle to answer questions.
-pub struct Facts {
+pub struct BundleSummary {
     pub manifest: Manifest,
     pub preview: Option<Texture>,
     pub report: Report,
 }
 
 /// Who makes the model's nodes.
-enum Nodework {
+enum Importing {
     Done(Imported),
     LeftToMainThread(Import),
 }
 
 pub struct Loaded {
-    facts: Facts,
-    colliders: Plan,
-    nodes: Nodework,
+    facts: BundleSummary,
+    colliders: Vec<Step>,
+    nodes: Importing,
     is_animated: bool,
 }
 
@@ -50,14 +51,14 @@ impl Loaded {
         renderer: Renderer,
         job: Job,
     ) -> Result<Self, Report> {
-        let bundle = stage(job, [0.0, 0.5], |job| {
+        let bundle = job.part(0.0, 0.5, |job| {
             source::with_input(path, settings, |input| {
                 Bundle::load(input, settings, job)
                     .map_err(|error| Report::of_failure(error, NOT_LOADED, path))
             })
         })?;
         let report = Report::from(bundle.report.clone());
-        stage(job, [0.5, 1.0], |job| Self::prepare(bundle, renderer, job))
+        job.part(0.5, 1.0, |job| Self::prepare(bundle, renderer, job))
             .map_err(|cause| report.with_error(NOT_LOADED, path, cause))
     }
 
@@ -70,29 +71,32 @@ impl Loaded {
         for (instance, is_moving) in model.instances.iter_mut().zip(bundle.is_moving) {
             instance.solid &= !is_moving;
         }
-        let colliders =
-            stage(job, [0.0, 0.3], |job| Plan::colliders(&model, Options::default(), job))?;
+        let abilities = Abilities { only_colliders: true, ..ABILITIES };
+        let colliders = job.part(0.0, 0.3, |job| steps_of(&model, abilities, job))?;
         drop(model);
 
-        reached(job, 3, 10)?;
+        job.reached(3, 10).map_err(|error| error.to_string())?;
         let import = Import { glb, json, materials, movers: bundle.moving_nodes };
         let nodes = match renderer {
-            Renderer::Headless => Nodework::LeftToMainThread(import),
-            _ => Nodework::Done(import.run(renderer)?),
+            Renderer::Headless => Importing::LeftToMainThread(import),
+            _ => Importing::Done(import.run(renderer)?),
         };
-        let facts = Facts { manifest, preview, report: report.into() };
+        let facts = BundleSummary { manifest, preview, report: report.into() };
         Ok(Self { facts, colliders, nodes, is_animated })
     }
 
     /// The main thread's part, after which nothing can fail.
-    pub fn finish(self, path: &str) -> Result<(Facts, Plan, Imported), Report> {
+    pub fn finish(self, path: &str) -> Result<(BundleSummary, Vec<Step>, Imported), Report> {
         let failed = |cause: String| self.facts.report.clone().with_error(NOT_LOADED, path, cause);
         let imported = match self.nodes {
-            Nodework::Done(imported) => imported,
-            Nodework::LeftToMainThread(import) => import.run(Renderer::Headless).map_err(failed)?,
+            Importing::Done(imported) => imported,
+            Importing::LeftToMainThread(import) => {
+                import.run(Renderer::Headless).map_err(failed)?
+            }
         };
         if self.is_animated {
-            let (root, options) = (imported.root.clone(), finalize::Options::default());
+            let root = imported.root.clone();
+            let options = finalize::Options::default();
             finalize::finalize_candidate(&mut Nodes::default(), root, options)
                 .map_err(|rejection| failed(rejection.to_string()))?;
         }
@@ -116,7 +120,8 @@ fn check_reach(manifest: &Manifest, model: Option<[DVec3; 2]>) -> Outcome<()> {
 
 /// A blank screen with a material of its own, for the game to put a picture on.
 pub fn screen(plane: &Plane) -> Gd<MeshInstance3D> {
-    let (mut quad, mut material) = (QuadMesh::new_gd(), StandardMaterial3D::new_gd());
+    let mut quad = QuadMesh::new_gd();
+    let mut material = StandardMaterial3D::new_gd();
     material.set_shading_mode(ShadingMode::UNSHADED);
     material.set_albedo(BLANK_SCREEN);
     quad.set_size(Vector2::from_array(plane.size.map(|side| side as f32)));

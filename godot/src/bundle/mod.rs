@@ -12,6 +12,7 @@ mod mover;
 mod node;
 mod report;
 mod source;
+mod standing;
 mod write;
 
 pub use source::files_of;

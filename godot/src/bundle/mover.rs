@@ -3,6 +3,7 @@
 use godot::classes::{AnimatableBody3D, CollisionShape3D, MeshInstance3D};
 use godot::prelude::*;
 use groundwork_core::model::MovingNode;
+use groundwork_core::model::steps::has_area;
 
 use crate::model::Shape;
 
@@ -26,7 +27,8 @@ pub struct Mover {
 
 impl Mover {
     pub fn new(mut mesh: Gd<MeshInstance3D>, node: MovingNode) -> Self {
-        let (mut body, collider) = (AnimatableBody3D::new_alloc(), CollisionShape3D::new_alloc());
+        let mut body = AnimatableBody3D::new_alloc();
+        let collider = CollisionShape3D::new_alloc();
         // With it, the node would show a transform only after the next step.
         body.set_sync_to_physics(false);
         body.set_as_top_level(true);
@@ -80,9 +82,10 @@ impl Mover {
     }
 
     fn bake(&mut self, stretch: Basis) {
-        let stretched = |corner: [f32; 3]| stretch * Vector3::from_array(corner);
+        let stretched = |corner: [f32; 3]| (stretch * Vector3::from_array(corner)).to_array();
         let faces = Vec::from_iter(self.node.triangles.iter().map(|face| face.map(stretched)));
-        let shape = Shape::of_triangles(&faces).map(|shape| shape.into_resource(true));
+        let corners = || faces.as_flattened().iter().copied().map(Vector3::from_array).collect();
+        let shape = has_area(&faces).then(|| Shape::Triangles(corners()).into_resource(true));
         self.collider.set_shape(shape.as_ref());
         self.baked = stretch;
     }

@@ -1,6 +1,7 @@
 //! The `SceneBundle` class as Godot sees it: properties, signals, methods and warnings.
 
 use std::f64::consts::TAU;
+use std::rc::Rc;
 
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{AnimationPlayer, Engine, Image, Json, MeshInstance3D};
@@ -8,14 +9,14 @@ use godot::prelude::*;
 use groundwork_core::DVec3;
 use groundwork_core::bundle::manifest::SpawnPoint;
 
-use super::arrival::{Arriving, Standing};
-use super::import::Renderer;
-use super::loaded::{self, Facts, Loaded};
+use super::import::{Imported, Renderer};
+use super::loaded::{self, BundleSummary, Loaded};
 use super::mover::Mover;
 use super::report::Report;
 use super::source;
-use crate::convert::{Mirror, OrNull, if_alive};
-use crate::generator::to_world;
+use super::standing::Standing;
+use crate::convert::{Mirror, OrNull, if_alive, to_world};
+use crate::model::ScheduledNodes;
 use crate::problems::MOST_PROBLEMS_SHOWN;
 use crate::worker::Worker;
 use crate::{model, saved};
@@ -47,7 +48,7 @@ pub struct SceneBundle {
     pub(super) wanted: Option<String>,
     /// Counts requests, so that nodes made for an old one are known.
     pub(super) requests: u64,
-    pub(super) arriving: Option<Arriving>,
+    pub(super) nodes: Rc<ScheduledNodes<(BundleSummary, Imported)>>,
     pub(super) standing: Option<Standing>,
     pub(super) report: Option<Report>,
     base: Base<Node3D>,
@@ -105,7 +106,8 @@ impl SceneBundle {
 
     #[func]
     fn load_bundle(&mut self, path: GString) {
-        let (path, renderer) = (path.to_string(), Renderer::current());
+        let path = path.to_string();
+        let renderer = Renderer::current();
         let settings = source::settings(self.strict, &self.budgets.to_variant());
         self.wanted = Some(path.clone());
         self.worker.request(move |job| {
@@ -119,11 +121,11 @@ impl SceneBundle {
     fn unload(&mut self) {
         self.stop_work();
         self.report = None;
-        let standing = self.standing.take();
+        self.standing = None;
         self.supersede();
-        if let Some(standing) = standing {
-            self.discard(standing.root);
-        }
+        let nodes = self.nodes.clone();
+        let _unborrowed = self.base_mut();
+        nodes.clear();
     }
 
     #[func]
@@ -133,8 +135,8 @@ impl SceneBundle {
 
     #[func]
     fn progress(&self) -> f64 {
-        match &self.arriving {
-            Some(arriving) => WORKER_SHARE + (1.0 - WORKER_SHARE) * arriving.assembly.progress(),
+        match self.nodes.progress() {
+            Some(share) => WORKER_SHARE + (1.0 - WORKER_SHARE) * share,
             None if self.is_loading() => WORKER_SHARE * self.worker.progress(),
             None => f64::from(self.report.is_some()),
         }
@@ -225,17 +227,15 @@ impl SceneBundle {
     #[func]
     pub(super) fn set_collision_layer(&mut self, value: u32) {
         self.collision_layer = value;
+        self.nodes.set_collision_layer(value);
         let Some(standing) = self.standing.as_mut() else { return };
-        if standing.root.is_instance_valid() {
-            model::set_collision_layer(&standing.root, value);
-        }
         standing.movers.retain(Mover::is_intact);
         standing.movers.iter_mut().for_each(|mover| mover.body.set_collision_layer(value));
     }
 }
 
 impl SceneBundle {
-    fn facts(&self) -> Option<&Facts> {
+    fn facts(&self) -> Option<&BundleSummary> {
         self.standing.as_ref().map(|standing| &standing.facts)
     }
 }

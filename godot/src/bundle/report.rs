@@ -36,7 +36,8 @@ impl Report {
     }
 
     pub fn with_error(mut self, code: &'static str, path: &str, message: impl ToString) -> Self {
-        let (path, message) = (path.into(), message.to_string());
+        let path = path.into();
+        let message = message.to_string();
         self.issues.push(Issue { is_error: true, code, path, message });
         self
     }

@@ -15,7 +15,8 @@ pub fn roads_under(city: &Node3D) -> Vec<DrawnRoad> {
 
 fn road(path: &Gd<Path3D>) -> Option<DrawnRoad> {
     let curve = path.get_curve().filter(|curve| curve.get_point_count() >= 2)?;
-    let (to_city, points) = (path.get_transform(), curve.tessellate());
+    let to_city = path.get_transform();
+    let points = curve.tessellate();
     let placed = points.as_slice().iter().map(|&point| to_city * point);
     let mut road = DrawnRoad::new(Vec::from_iter(placed.map(|at| [at.x.into(), at.z.into()])));
     let meta = |key: &str| path.has_meta(key).then(|| path.get_meta(key));

@@ -5,8 +5,8 @@ use groundwork_core::DVec3;
 use groundwork_core::city::{Lot, Plan};
 
 use super::GroundworkCity;
-use crate::convert::{Mirror, variant_or_nil};
-use crate::generator::{Answers, Fields, to_local};
+use crate::convert::{Mirror, to_local, variant_or_nil};
+use crate::generator::{Answers, Fields};
 
 #[godot_api(secondary)]
 impl GroundworkCity {
@@ -46,7 +46,7 @@ impl GroundworkCity {
 
 impl GroundworkCity {
     fn plan(&self) -> Option<&Plan> {
-        self.building().facts().map(|facts| &**facts.product.plan())
+        self.building().level()?.plan.as_deref()
     }
 
     fn on_map(&self, point: Vector3) -> Option<[f64; 2]> {

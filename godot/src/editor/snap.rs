@@ -22,10 +22,11 @@ pub fn run(selection: &Gd<EditorSelection>, mut history: Gd<EditorUndoRedoManage
     let selected = selection.clone().get_transformable_selected_nodes();
     let nodes: Vec<Gd<Node3D>> =
         selected.iter_shared().filter_map(|node| node.try_cast().ok()).collect();
-    let Some(mut probe) = Probe::among(&nodes) else {
+    let Some(mut probe) = StaticRay::among(&nodes) else {
         return vec!["select the 3D nodes to snap to the ground".into()];
     };
-    let (mut moves, mut refusals) = (Vec::new(), Vec::new());
+    let mut moves = Vec::new();
+    let mut refusals = Vec::new();
     for node in nodes {
         let footprint = Footprint::of(&node);
         // From its own top first, so that it stays under a bridge; from the sky if it is buried.
@@ -47,13 +48,13 @@ pub fn run(selection: &Gd<EditorSelection>, mut history: Gd<EditorUndoRedoManage
 }
 
 /// Casts through whatever is selected or can move.
-struct Probe {
+struct StaticRay {
     space: Gd<PhysicsDirectSpaceState3D>,
     query: Gd<PhysicsRayQueryParameters3D>,
     selected: FxHashSet<InstanceId>,
 }
 
-impl Probe {
+impl StaticRay {
     fn among(nodes: &[Gd<Node3D>]) -> Option<Self> {
         Some(Self {
             space: nodes.first()?.get_world_3d()?.get_direct_space_state()?,

@@ -64,7 +64,8 @@ impl AnimatedSceneFinalizer {
         resource: Variant,
         #[opt(default = OrNull::default())] material_source_root: OrNull,
     ) -> VarDictionary {
-        let (source, options) = (material_source(&material_source_root.0), this.bind().options());
+        let source = material_source(&material_source_root.0);
+        let options = this.bind().options();
         let verdict =
             finalize::finalize_scene(&mut Nodes::default(), &resource, source.as_ref(), options);
         Self::note(this, verdict).as_ref().map(with_report).unwrap_or_default()

@@ -47,7 +47,9 @@ impl SceneHost for Nodes {
     }
 
     fn free(&mut self, root: Gd<Node>) {
-        let (mut pieces, mut pending, mut children) = (Vec::new(), vec![(root, 0)], Vec::new());
+        let mut pieces = Vec::new();
+        let mut pending = vec![(root, 0)];
+        let mut children = Vec::new();
         while let Some((node, depth)) = pending.pop() {
             self.children(&node, &mut children);
             pending.extend(children.drain(..).map(|child| (child, depth + 1)));

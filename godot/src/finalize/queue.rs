@@ -147,7 +147,8 @@ impl Job {
     }
 
     fn finalize(&self, options: Options) -> Verdict {
-        let (input, source) = (self.take_input(), material_source(&self.material_source));
+        let input = self.take_input();
+        let source = material_source(&self.material_source);
         if input.is_nil() || input.try_to::<Gd<Resource>>().is_ok() {
             return finalize::finalize_scene(
                 &mut Nodes::default(),

@@ -3,18 +3,19 @@
 use std::time::Duration;
 
 use godot::prelude::*;
+use groundwork_core::level::Generator as _;
 use groundwork_core::model::Model;
 use groundwork_core::{Job, Problem};
 
-use super::{Generator, Product};
-use crate::convert::Mirror;
-use crate::model::{self, Assembly, Options, Plan};
+use super::Generator;
+use crate::convert::{to_local, to_world};
+use crate::model::{self, ABILITIES, ScheduledNodes, marker_transform, steps_of};
 use crate::problems;
 use crate::worker::Outcome;
 
 /// Like `recipe_members!`, with a generator's signals and methods. The class has a field `building`.
 macro_rules! generator_members {
-    ($class:ident builds $product:ty, in_recipe: $properties:tt) => {
+    ($class:ident, in_recipe: $properties:tt) => {
         $crate::generator::recipe_members! {
             impl $class {
                 #[signal]
@@ -82,7 +83,7 @@ macro_rules! generator_members {
                     #[opt(default = $crate::convert::OrNull::default())] manifest: $crate::convert::OrNull,
                     #[opt(default = $crate::convert::OrNull::default())] budgets: $crate::convert::OrNull,
                 ) -> VarDictionary {
-                    $crate::bundle::write(self, &path.to_string(), &manifest.0, &budgets.0)
+                    $crate::bundle::write(self.model(), Self::noun(), &path.to_string(), &manifest.0, &budgets.0)
                 }
             }
             on_change: request,
@@ -90,13 +91,11 @@ macro_rules! generator_members {
         }
 
         impl $crate::generator::Fields for $class {
-            type Product = $product;
-
-            fn building(&self) -> &Building<$product> {
+            fn building(&self) -> &Building {
                 &self.building
             }
 
-            fn building_mut(&mut self) -> &mut Building<$product> {
+            fn building_mut(&mut self) -> &mut Building {
                 &mut self.building
             }
 
@@ -117,6 +116,15 @@ macro_rules! generator_members {
 pub(crate) use generator_members;
 
 pub trait Answers: Generator {
+    fn noun() -> &'static str {
+        Self::Recipe::NOUN
+    }
+
+    fn model(&self) -> Outcome<&Model> {
+        let missing = || format!("no {} stands yet: call build(), or await built", Self::noun());
+        self.building().level().map(|level| &level.model).ok_or_else(missing)
+    }
+
     fn to_world(&self) -> Transform3D {
         to_world(&self.base())
     }
@@ -131,34 +139,32 @@ pub trait Answers: Generator {
     }
 
     fn found_problems(&self) -> &[Problem] {
-        self.building().facts().map_or(&[], |facts| &facts.problems)
+        self.building().level().map_or(&[], |level| &level.problems)
     }
 
     fn spawn(&self) -> Transform3D {
-        let Some(spawn) = self.building().facts().and_then(|facts| facts.spawn.as_ref()) else {
-            return self.to_world().orthonormalized();
-        };
-        let turn = Basis::from_axis_angle(Vector3::UP, spawn.yaw as f32);
-        (self.to_world() * Transform3D::new(turn, spawn.position.mirrored())).orthonormalized()
+        let spawn = self.building().level().and_then(|level| level.spawn());
+        (self.to_world() * spawn.map_or(Transform3D::IDENTITY, marker_transform)).orthonormalized()
     }
 
     fn height(&self, x: f32, z: f32) -> Option<f32> {
         let to_world = self.to_world();
         let up = to_world.basis.col_b();
-        let facts = self.building().facts().filter(|_| up.x.hypot(up.z) < 1e-6 * up.y)?;
+        let level = self.building().level().filter(|_| up.x.hypot(up.z) < 1e-6 * up.y)?;
         let [x, z] = to_local(to_world, Vector3::new(x, 0.0, z))?;
-        let y = facts.product.land().height(x, z)?;
+        let y = level.terrain.height(x, z)?;
         Some((to_world * Vector3::new(x as f32, y as f32, z as f32)).y)
     }
 
     fn baked(&self) -> Option<Gd<Node3D>> {
-        let plan = with_model(self, |model| Plan::new(model, Options::default(), Job::default()))?;
-        let mut root = Node3D::new_alloc();
-        Assembly::new(plan, root.clone(), self.layer()).advance(Duration::MAX);
+        let nodes = ScheduledNodes::default();
+        nodes.set_collision_layer(self.layer());
+        nodes.show(with_model(self, |model| steps_of(model, ABILITIES, Job::default()))?, ());
+        let ((), mut root) = nodes.advance_level(None, Duration::MAX)?;
         model::hand_over(&root);
         let name = self.base().get_name().to_string();
         root.set_name(&if name.is_empty() {
-            GString::from(Self::NOUN).capitalize().to_string()
+            GString::from(Self::noun()).capitalize().to_string()
         } else {
             name
         });
@@ -173,23 +179,6 @@ pub trait Answers: Generator {
 
 impl<G: Generator> Answers for G {}
 
-/// A node's global transform, which outside the tree is its own.
-pub fn to_world(node: &Node3D) -> Transform3D {
-    if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }
-}
-
-/// A global point on a node's own map, unless the node is scaled flat.
-pub fn to_local(to_world: Transform3D, point: Vector3) -> Option<[f64; 2]> {
-    let local = (to_world.basis.determinant() != 0.0).then(|| to_world.affine_inverse() * point)?;
-    Some([local.x.into(), local.z.into()])
-}
-
-/// Makes the model again, which is too large to keep for the few who need it.
 fn with_model<G: Generator, T>(node: &G, work: impl FnOnce(&Model) -> Outcome<T>) -> Option<T> {
-    let missing = || format!("no {} stands yet: call build(), or await built", G::NOUN);
-    (node.building().facts().ok_or_else(missing))
-        .and_then(|facts| facts.product.model(Job::default()).map_err(|error| error.to_string()))
-        .and_then(|model| work(&model))
-        .inspect_err(|error| godot_error!("{}: {error}", G::class_id()))
-        .ok()
+    node.model().and_then(work).inspect_err(|error| godot_error!("{}: {error}", G::class_id())).ok()
 }

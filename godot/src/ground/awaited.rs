@@ -3,7 +3,7 @@
 use godot::classes::{Engine, World3D};
 use godot::prelude::*;
 
-use super::terrains::is_disabled;
+use super::land::is_disabled;
 
 /// A group forgets a node that leaves the tree or is freed.
 const GROUP: &str = "_groundwork_awaited";

@@ -178,7 +178,8 @@ impl Query for DVec3 {
 fn register<Q: Query>() {
     let class = StringName::from("SceneGround");
     let method = StringName::from(Q::METHOD);
-    let (no_name, no_hint) = (StringName::default(), GString::new());
+    let no_name = StringName::default();
+    let no_hint = GString::new();
     let names = Vec::from_iter(Q::ARGUMENTS.iter().map(|&name| StringName::from(name)));
     let property =
         |type_, name: &StringName, usage: PropertyUsageFlags| sys::GDExtensionPropertyInfo {

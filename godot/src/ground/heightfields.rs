@@ -94,7 +94,8 @@ impl SceneGround {
 }
 
 fn load(path: &str, options: &Variant) -> Result<Heightfield, Box<dyn std::error::Error>> {
-    let (options, files) = (read_options(options)?, ProjectFiles::default());
+    let options = read_options(options)?;
+    let files = ProjectFiles::default();
     let field = Heightmap::read_from(&files, &files.locate(path), &options)?.field;
     field.gap_warning().inspect(|warning| godot_warn!("SceneGround: {path}: {warning}"));
     Ok(field)

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::batch::{self, Asked, Place};
 use super::node::SceneGround;
 use super::rays::Rays;
-use super::running::report;
+use super::warnings::report;
 use super::{mount, readers, region};
 use crate::convert::{Mirror, OrNull, aabb, variant_or_nil};
 

@@ -14,14 +14,13 @@ use godot::classes::{
 use godot::prelude::*;
 use groundwork_core::ground::Ground;
 use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 
 use super::awaited::is_any_awaited;
 use super::overlay::Overlay;
 use super::rays::Rays;
-use super::running::report;
 use super::scene::Scene;
-use super::terrains::Accepted;
-use super::warnings;
+use super::warnings::{self, report};
 
 /// These make their colliders a tick after they enter the tree.
 const LATE_CLASSES: [&str; 2] = ["CSGShape3D", "GridMap"];
@@ -51,11 +50,19 @@ pub fn with<T>(node: InstanceId, work: impl FnOnce(&mut Ground, &mut Mount) -> T
     })
 }
 
+/// The same for every node in the tree.
+pub fn for_each(mut work: impl FnMut(&mut Ground, &mut Mount)) {
+    MOUNTS.with(|all| {
+        all.borrow_mut().iter_mut().for_each(|(_, mount, ground)| work(&mut ground.lock(), mount))
+    });
+}
+
 pub struct Mount {
     pub rays: Rays,
     pub listeners: Vec<(&'static str, Callable)>,
     pub is_emitting: bool,
-    pub terrains: Accepted,
+    /// The nodes that may have given it land.
+    pub land_ids: FxHashSet<u64>,
     /// The world that the ground's tiles are of, and its shapes.
     shapes: Option<(Gd<World3D>, Scene)>,
     overlay: Option<Overlay>,
@@ -75,7 +82,7 @@ impl Mount {
         ray_node: Gd<RayCast3D>,
         tree: Gd<SceneTree>,
         listeners: Vec<(&'static str, Callable)>,
-        ground: &mut Ground,
+        ground: &Ground,
     ) -> Self {
         let mut rays = Rays::new(ray_node, ground.settings());
         rays.doubts_misses = !Engine::singleton().is_editor_hint();
@@ -84,7 +91,7 @@ impl Mount {
             rays,
             listeners,
             is_emitting: false,
-            terrains: Accepted::default(),
+            land_ids: FxHashSet::default(),
             shapes: None,
             overlay: None,
             tree,
@@ -98,18 +105,17 @@ impl Mount {
     }
 
     /// Leaves the ground as if it had never seen this scene.
-    pub fn clear(mut self, ground: &mut Ground) {
-        self.terrains.replace(Accepted::default(), ground);
+    pub fn clear(self, ground: &mut Ground) {
+        self.land_ids.into_iter().for_each(|id| ground.remove_land(id));
         ground.enter_scene();
     }
 
-    pub fn configure(&mut self, ground: &mut Ground) {
+    pub fn configure(&mut self, ground: &Ground) {
         if self.rays.settings.height_range() != ground.settings().height_range() {
             // Its searches reach only as high and as low as ground could be.
             self.shapes = None;
         }
         self.rays.configure(ground.settings());
-        self.accept_terrains(ground);
     }
 
     /// Through the parent, because the ray's node enters the tree after it.
@@ -117,14 +123,17 @@ impl Mount {
         self.rays.node.get_parent()?.get_viewport()?.find_world_3d()
     }
 
+    /// Starts afresh if the node's world has been exchanged, and says whether it has.
+    pub fn follow_world(&mut self, ground: &mut Ground) -> bool {
+        let world = self.rays.node.get_world_3d();
+        let former = self.shapes.take_if(|(known, _)| world.as_ref() != Some(known));
+        former.inspect(|_| _ = ground.enter_scene()).is_some()
+    }
+
     pub fn tick(&mut self, ground: &mut Ground) {
         self.follow_scene(ground);
-        let world = self.rays.node.get_world_3d();
-        if self.shapes.take_if(|(known, _)| world.as_ref() != Some(known)).is_some() {
-            ground.enter_scene();
-            self.configure(ground);
-        }
         if self.shapes.is_none() {
+            let world = self.rays.node.get_world_3d();
             self.shapes =
                 world.and_then(|world| Some((world.clone(), Scene::new(&world, &self.rays)?)));
         }

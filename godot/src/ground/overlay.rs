@@ -36,7 +36,8 @@ impl Overlay {
         material.set_transparency(Transparency::ALPHA);
         material.set_cull_mode(CullMode::DISABLED);
         material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
-        let (mesh, mut server) = (ArrayMesh::new_gd(), RenderingServer::singleton());
+        let mesh = ArrayMesh::new_gd();
+        let mut server = RenderingServer::singleton();
         let instance = server.instance_create2(mesh.get_rid(), scenario);
         server.instance_geometry_set_cast_shadows_setting(instance, ShadowCastingSetting::OFF);
         Self { instance, mesh, material, drawn: None, ticks: 0 }
@@ -57,7 +58,8 @@ impl Overlay {
     }
 
     fn redraw(&mut self, squares: &[DebugSquare], ground: &Ground, rays: &mut Rays) {
-        let (mut vertices, mut colours) = (Vec::new(), Vec::new());
+        let mut vertices = Vec::new();
+        let mut colours = Vec::new();
         for square in squares {
             let Area { min_x, min_z, max_x, max_z } = square.area;
             let gap = 0.04 * (max_x - min_x);
@@ -99,7 +101,8 @@ impl Drop for Overlay {
 
 /// Casts past the core, so that looking at the cache leaves its counters alone.
 fn highest(corners: [[f64; 2]; 4], ground: &Ground, rays: &mut Rays) -> Option<f64> {
-    let (span, skips_left) = (ground.bounds(), ground.settings().max_skips);
+    let span = ground.bounds();
+    let skips_left = ground.settings().max_skips;
     let mut results = [RayResult::default(); 4];
     rays.cast(
         &corners.map(|[x, z]| Ray { x, z, top: span.max.y, bottom: span.min.y, skips_left }),

@@ -9,17 +9,16 @@ use groundwork_core::ground::{Event, Ground, MAX_COORDINATE, MAX_FOCUS_POINTS, S
 
 use super::mount::{self, Mount};
 use super::node::SceneGround;
-use super::{fast_call, readers, warnings};
+use super::warnings::{self, report};
+use super::{fast_call, land, readers};
 use crate::convert::{Mirror, aabb, if_alive, variant_or_nil};
-
-pub fn report<T>(result: Result<T, InvalidValue>) -> Option<T> {
-    result.inspect_err(|error| godot_error!("SceneGround: {error}")).ok()
-}
 
 impl SceneGround {
     pub fn enter(&mut self) {
-        let (this, ray_node) = (self.to_gd(), self.hidden_ray_node());
-        let (mut tree, mut listeners) = (this.get_tree(), Vec::new());
+        let this = self.to_gd();
+        let ray_node = self.hidden_ray_node();
+        let mut tree = this.get_tree();
+        let mut listeners = Vec::new();
         if !Engine::singleton().is_editor_hint() {
             listeners.push(("node_added", tree_listener(&this, Mount::node_added)));
             listeners.push(("node_removed", tree_listener(&this, Mount::node_removed)));
@@ -35,22 +34,21 @@ impl SceneGround {
         for (signal, listener) in &listeners {
             tree.connect(*signal, listener);
         }
-        let mut ground = self.ground.lock();
-        mount::add(
-            this.instance_id(),
-            Mount::new(ray_node, tree, listeners, &mut ground),
-            self.ground.clone(),
-        );
+        let mount = Mount::new(ray_node, tree.clone(), listeners, &self.ground.lock());
+        mount::add(this.instance_id(), mount, self.ground.clone());
         readers::add(
             fast_call::binding_of(&this),
             this.instance_id(),
-            ground.reader(),
+            self.ground.lock().reader(),
             self.ground.clone(),
         );
+        let _unborrowed = self.base_mut();
+        land::ask_for_land(&mut tree);
     }
 
     pub fn exit(&mut self) {
-        let (id, mut tree) = (self.base().instance_id(), self.base().get_tree());
+        let id = self.base().instance_id();
+        let mut tree = self.base().get_tree();
         readers::remove(id);
         if let Some(mount) = mount::remove(id) {
             mount
@@ -102,7 +100,11 @@ impl SceneGround {
                 mount.configure(ground);
                 readers::refresh(id, ground.reader());
             });
-            self.base_mut().update_configuration_warnings();
+            let mut base = self.base_mut();
+            if base.is_inside_tree() {
+                land::ask_for_land(&mut base.get_tree());
+            }
+            base.update_configuration_warnings();
         }
     }
 
@@ -111,6 +113,10 @@ impl SceneGround {
             let node = this.bind();
             (node.focus_points(), node.debug_overlay)
         };
+        if mount::with(this.instance_id(), |ground, mount| mount.follow_world(ground)) == Some(true)
+        {
+            land::ask_for_land(&mut this.get_tree());
+        }
         mount::with(this.instance_id(), |ground, mount| {
             // A focus that has fallen out of the world must not take the others with it.
             let usable = points.iter().filter(|point| f64::from(point.length()) < MAX_COORDINATE);

@@ -1,6 +1,7 @@
 //! Setups that will not do what was meant.
 
 use godot::prelude::*;
+use groundwork_core::InvalidValue;
 
 use super::node::SceneGround;
 use super::readers;
@@ -43,4 +44,8 @@ pub fn for_editor(node: &SceneGround) -> PackedStringArray {
         warnings.push(format!("the focus \"{path}\" is not a Node3D in this scene"));
     }
     warnings.iter().map(GString::from).collect()
+}
+
+pub fn report<T>(result: Result<T, InvalidValue>) -> Option<T> {
+    result.inspect_err(|error| godot_error!("SceneGround: {error}")).ok()
 }

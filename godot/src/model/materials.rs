@@ -1,29 +1,17 @@
 //! Materials, with their pictures decoded.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use godot::classes::base_material_3d::{Flags, TextureFilter, TextureParam};
 use godot::classes::{Image, ImageTexture, StandardMaterial3D};
 use godot::global::Error;
 use godot::prelude::*;
-use groundwork_core::model::{Material, Model, Texture, TextureFormat};
-use rustc_hash::FxHashMap;
+use groundwork_core::model::{Material, Texture, TextureFormat};
 
 use crate::worker::Outcome;
 
-pub struct Paint {
+pub struct DecodedMaterial {
     name: String,
     colour: Color,
     image: Option<Gd<Image>>,
-}
-
-pub fn plan(model: &Model) -> Outcome<Vec<Paint>> {
-    let paint = |material: &Material| {
-        let image = material.texture.as_ref().map(decode).transpose()?;
-        Ok(Paint { name: material.name.clone(), colour: srgb(material.colour), image })
-    };
-    model.materials.iter().map(paint).collect()
 }
 
 pub fn srgb([red, green, blue]: [f32; 3]) -> Color {
@@ -34,7 +22,8 @@ pub fn srgb([red, green, blue]: [f32; 3]) -> Color {
 }
 
 pub fn decode(texture: &Texture) -> Outcome<Gd<Image>> {
-    let (mut image, bytes) = (Image::new_gd(), PackedByteArray::from(&texture.bytes[..]));
+    let mut image = Image::new_gd();
+    let bytes = PackedByteArray::from(&texture.bytes[..]);
     let status = match texture.format {
         TextureFormat::Png => image.load_png_from_buffer(&bytes),
         TextureFormat::Jpeg => image.load_jpg_from_buffer(&bytes),
@@ -48,22 +37,18 @@ pub fn decode(texture: &Texture) -> Outcome<Gd<Image>> {
     Ok(image)
 }
 
-/// Materials by name and colour, for models that should not each have their own.
-#[derive(Clone, Default)]
-pub struct Palette(Rc<RefCell<FxHashMap<PaintKey, Gd<StandardMaterial3D>>>>);
-
-type PaintKey = (String, [u32; 3]);
-
-impl Palette {
-    pub(super) fn material(&self, paint: Paint) -> Gd<StandardMaterial3D> {
-        let Color { r, g, b, .. } = paint.colour;
-        let key = (paint.name.clone(), [r, g, b].map(f32::to_bits));
-        self.0.borrow_mut().entry(key).or_insert_with(|| paint.into_material()).clone()
+impl DecodedMaterial {
+    pub fn of(material: &Material) -> Outcome<Self> {
+        let image = material.texture.as_ref().map(decode).transpose()?;
+        Ok(Self { name: material.name.clone(), colour: srgb(material.colour), image })
     }
-}
 
-impl Paint {
-    pub fn into_material(self) -> Gd<StandardMaterial3D> {
+    /// What tells the materials of a world's tiles apart.
+    pub fn key(&self) -> (String, u32) {
+        (self.name.clone(), self.colour.to_u32(godot::builtin::ColorChannelOrder::RGBA))
+    }
+
+    pub fn into_resource(self) -> Gd<StandardMaterial3D> {
         let mut material = StandardMaterial3D::new_gd();
         material.set_name(&self.name);
         material.set_albedo(self.colour);

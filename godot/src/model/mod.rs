@@ -1,8 +1,7 @@
-//! The one path from a core `Model` to nodes.
+//! Carries out the core's steps, which turn a `Model` into nodes.
 //!
-//! A worker makes a [`Plan`], which holds everything in the engine's own arrays. The main thread then
-//! runs an [`Assembly`], as many steps at a time as its budget allows. A [`Demolition`] is
-//! the reverse.
+//! A worker converts the steps to the engine's own arrays in `steps`. On the main thread, `scheduled`
+//! asks the core what to do next, and `group` makes the nodes.
 //!
 //! ```text
 //! root
@@ -11,16 +10,12 @@
 //! └ Markers    Marker3Ds
 //! ```
 
-mod assembly;
-mod colliders;
-mod demolition;
-mod drawing;
-mod groups;
+mod group;
 mod materials;
-mod plan;
+mod scheduled;
+mod steps;
 
-pub use assembly::{Assembly, hand_over, move_bodies_now, set_collision_layer, takes_children};
-pub use colliders::Shape;
-pub use demolition::Demolition;
-pub use materials::{Palette, decode};
-pub use plan::{Options, Plan};
+pub use group::{hand_over, takes_children};
+pub use materials::decode;
+pub use scheduled::{Change, ScheduledNodes};
+pub use steps::{ABILITIES, Shape, Step, marker_transform, steps_of};

@@ -12,23 +12,23 @@ use groundwork_core::world::HeightSource;
 
 use crate::worker::Outcome;
 
-/// The source for the workers and, if they post their questions, the desk that must answer.
-pub fn source(function: Callable, is_threaded: bool) -> (Arc<dyn HeightSource>, Option<Desk>) {
+/// The source for the workers and, if they post their questions, the answerer that must answer.
+pub fn source(function: Callable, is_threaded: bool) -> (Arc<dyn HeightSource>, Option<Answerer>) {
     if is_threaded {
         return (Arc::new(Direct(function)), None);
     }
     let (post, inbox) = channel();
-    (Arc::new(Posted(post)), Some(Desk { function, inbox, open: None }))
+    (Arc::new(Posted(post)), Some(Answerer { function, inbox, open: None }))
 }
 
 #[derive(Clone, Copy)]
-struct Grid {
+struct HeightRequest {
     origin: [f64; 2],
     cell_size: f64,
     columns: usize,
 }
 
-impl Grid {
+impl HeightRequest {
     fn sample(self, function: &Callable, index: usize) -> Outcome<f32> {
         let x = self.origin[0] + (index % self.columns) as f64 * self.cell_size;
         let z = self.origin[1] + (index / self.columns) as f64 * self.cell_size;
@@ -60,7 +60,7 @@ impl HeightSource for Direct {
         columns: usize,
         heights: &mut [f32],
     ) -> Outcome<()> {
-        let grid = Grid { origin, cell_size, columns };
+        let grid = HeightRequest { origin, cell_size, columns };
         for (index, height) in heights.iter_mut().enumerate() {
             *height = grid.sample(&self.0, index)?;
         }
@@ -69,7 +69,7 @@ impl HeightSource for Direct {
 }
 
 struct Question {
-    grid: Grid,
+    grid: HeightRequest,
     count: usize,
     heights: Vec<f32>,
     reply: Sender<Outcome<Vec<f32>>>,
@@ -85,8 +85,9 @@ impl HeightSource for Posted {
         columns: usize,
         heights: &mut [f32],
     ) -> Outcome<()> {
-        let (grid, count, (reply, answer)) =
-            (Grid { origin, cell_size, columns }, heights.len(), channel());
+        let grid = HeightRequest { origin, cell_size, columns };
+        let count = heights.len();
+        let (reply, answer) = channel();
         _ = self.0.send(Question { grid, count, heights: Vec::with_capacity(count), reply });
         heights.copy_from_slice(&answer.recv().map_err(|_| "the world has stopped")??);
         Ok(())
@@ -94,13 +95,13 @@ impl HeightSource for Posted {
 }
 
 /// Dropping it fails every question, so drop it before joining the threads that ask them.
-pub struct Desk {
+pub struct Answerer {
     function: Callable,
     inbox: Receiver<Question>,
     open: Option<Question>,
 }
 
-impl Desk {
+impl Answerer {
     /// Calls the function once, and again until the deadline. It runs scripts.
     pub fn answer(&mut self, deadline: Instant) {
         while let Some(mut question) = self.open.take().or_else(|| self.inbox.try_recv().ok()) {

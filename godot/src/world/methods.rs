@@ -8,7 +8,7 @@ use groundwork_core::{DVec3, Problem};
 
 use super::node::GroundworkWorld;
 use crate::city::describe_lot;
-use crate::convert::{Mirror, if_alive, variant_or_nil};
+use crate::convert::{Mirror, variant_or_nil};
 use crate::model::takes_children;
 
 /// While blocking, how long to work before looking for finished tiles, and how long to wait for one.
@@ -48,7 +48,8 @@ impl GroundworkWorld {
     pub(super) fn is_loading(&self) -> bool {
         let is_starting =
             self.base().is_inside_tree() && !self.is_started || self.starter.is_busy();
-        is_starting || self.core_stats().waiting + self.tiles.arriving_count() > 0
+        is_starting
+            || self.core_stats().waiting + self.nodes.schedule.borrow().unfinished_count() > 0
     }
 
     #[func]
@@ -90,16 +91,12 @@ impl GroundworkWorld {
 
     #[func]
     fn lot_at(&self, point: Vector3) -> VarDictionary {
-        let (shift, [x, z]) = (self.shift(), on_map(point));
-        // A building may reach over the rim of the tile that owns it.
-        let found = self.core.iter().flat_map(World::tiles).find_map(|tile| {
-            let index = tile.plan().lot_at([x + shift.x, z + shift.z])?;
-            let mut lot =
-                describe_lot(index, &tile.plan().lots()[index], |at| (at - shift).mirrored());
-            lot.set("tile", Vector2i::from_array(tile.coordinates));
-            Some(lot)
-        });
-        found.unwrap_or_default()
+        let found = self.core.as_ref().and_then(|core| core.lot_at(on_map(point)));
+        let Some((tile, index)) = found else { return VarDictionary::new() };
+        let place = |point: DVec3| (point - self.shift()).mirrored();
+        let mut lot = describe_lot(index, &tile.plan().lots()[index], place);
+        lot.set("tile", Vector2i::from_array(tile.coordinates));
+        lot
     }
 
     #[func]
@@ -110,18 +107,22 @@ impl GroundworkWorld {
 
     #[func]
     pub(super) fn is_solid_at(&self, point: Vector3) -> bool {
-        let stands = |tile: &Tile| self.tiles.stands_solid(tile.coordinates);
+        let schedule = self.nodes.schedule.borrow();
+        let stands = |tile: &Tile| {
+            schedule.stands_solid(tile.coordinates)
+                && self.nodes.root_of(tile.coordinates).is_some()
+        };
         self.core.as_ref().is_some_and(|core| core.is_solid_at(on_map(point), stands))
     }
 
     #[func]
     fn standing_tiles(&self) -> Array<Vector2i> {
-        self.tiles.standing.keys().copied().map(Vector2i::from_array).collect()
+        self.nodes.schedule.borrow().standing_tiles().map(Vector2i::from_array).collect()
     }
 
     #[func]
     fn tile_node(&self, coordinates: Vector2i) -> Option<Gd<Node3D>> {
-        if_alive(&self.tiles.standing.get(&coordinates.to_array())?.root)
+        self.nodes.root_of(coordinates.to_array())
     }
 
     #[func]
@@ -132,11 +133,12 @@ impl GroundworkWorld {
     #[func]
     fn stats(&self) -> VarDictionary {
         let stats = self.core_stats();
+        let schedule = self.nodes.schedule.borrow();
         vdict! {
-            "standing" => self.tiles.standing.len() as i64,
+            "standing" => schedule.standing_tiles().len() as i64,
             "waiting" => stats.waiting as i64,
-            "assembling" => self.tiles.arriving_count() as i64,
-            "freeing" => self.tiles.rubble.root_count() as i64,
+            "assembling" => schedule.unfinished_count() as i64,
+            "freeing" => schedule.unwanted_count() as i64,
             "failed" => stats.failed as i64,
             "bytes" => stats.bytes as i64,
             "frame_msec" => self.last_frame.as_secs_f64() * 1000.0,

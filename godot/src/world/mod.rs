@@ -4,4 +4,3 @@ mod heights;
 mod methods;
 mod node;
 mod running;
-mod tiles;

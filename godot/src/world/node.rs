@@ -1,5 +1,6 @@
 //! The `GroundworkWorld` class as Godot sees it: properties, signals and warnings.
 
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,16 +10,14 @@ use godot::register::info::PropertyInfo;
 use groundwork_core::city::Settings;
 use groundwork_core::world::{LandSettings, Recipe, StreamSettings, World};
 
-use super::heights::Desk;
-use super::running::News;
-use super::tiles::Tiles;
+use super::heights::Answerer;
 use crate::city::{town_class, town_members};
 use crate::convert::Mirror;
 use crate::files::ProjectFiles;
 use crate::focus::{Follower, Paths};
 use crate::generator::{Fallible, lock_if_among, recipe_members};
-use crate::ground::set_awaited;
-use crate::model::{Palette, Plan};
+use crate::ground::{LAND_WANTED, set_awaited};
+use crate::model::{ScheduledNodes, Step};
 use crate::problems;
 use crate::saved::FORMAT_VERSION;
 use crate::worker::Worker;
@@ -28,11 +27,11 @@ const MAX_BUDGET_MSEC: f64 = 1000.0;
 town_class! {
     pub struct GroundworkWorld {
         /// Dropped before the core, whose threads may be waiting for it.
-        pub(super) desk: Option<Desk>,
-        pub(super) starter: Worker<World<Plan>>,
-        pub(super) core: Option<World<Plan>>,
+        pub(super) answerer: Option<Answerer>,
+        pub(super) starter: Worker<World<Vec<Step>>>,
+        pub(super) core: Option<World<Vec<Step>>>,
         /// Cores that were stopped in the middle of a tick, until its end.
-        pub(super) stopped: Vec<World<Plan>>,
+        pub(super) stopped: Vec<World<Vec<Step>>>,
         /// Counts stops, so that what was lent before one is known.
         pub(super) runs: u64,
         pub(super) is_started: bool,
@@ -42,9 +41,7 @@ town_class! {
         /// So that one that leads nowhere is warned of only once.
         pub(super) is_focus_checked: bool,
         pub(super) files: Arc<ProjectFiles>,
-        pub(super) tiles: Tiles,
-        pub(super) palette: Palette,
-        pub(super) news: Vec<News>,
+        pub(super) nodes: Rc<ScheduledNodes>,
         pub(super) error: Option<String>,
         pub(super) problems_logged: usize,
         pub(super) last_frame: Duration,
@@ -103,7 +100,9 @@ impl INode3D for GroundworkWorld {
             }
             Node3DNotification::READY => self.follower.look(&self.base(), &self.focus),
             Node3DNotification::EXIT_TREE => self.stop(),
-            Node3DNotification::DISABLED | Node3DNotification::ENABLED => self.offer(),
+            Node3DNotification::DISABLED | Node3DNotification::ENABLED | LAND_WANTED => {
+                self.offer()
+            }
             Node3DNotification::INTERNAL_PROCESS => {
                 let seconds = self.frame_budget_msec.clamp(0.0, MAX_BUDGET_MSEC) / 1000.0;
                 let budget = Duration::try_from_secs_f64(seconds).unwrap_or_default();
@@ -188,8 +187,7 @@ impl GroundworkWorld {
     }
 
     fn apply_collision_layer(&mut self) {
-        self.forget_freed_tiles();
-        self.tiles.set_collision_layer(self.collision_layer);
+        self.nodes.set_collision_layer(self.collision_layer);
         self.offer();
     }
 
@@ -201,8 +199,7 @@ impl GroundworkWorld {
         let moved = std::mem::replace(&mut self.origin, origin) - origin;
         if moved != Vector2::ZERO {
             let offset = Vector3::new(moved.x, 0.0, moved.y);
-            self.forget_freed_tiles();
-            self.tiles.shift(self.shift(), offset);
+            self.nodes.set_origin(self.shift());
             self.offer();
             self.signals().origin_shifted().emit(offset);
         }

@@ -64,7 +64,9 @@ func test_the_floor_below_is_found_under_a_deck():
 		near(ground.ground_y_below(Vector3(1, 11, 1)), 10)
 		near(ground.ground_y_below(Vector3(1, 9.999, 1)), 10)
 		near(ground.ground_y_below(Vector3(1, 2, 1)), 0)
-		var heights := ground.ground_y_below_many([Vector3(1, 9.9, 1), Vector3.ONE, Vector3.DOWN * 9])
+		var heights := ground.ground_y_below_many(
+			[Vector3(1, 9.9, 1), Vector3.ONE, Vector3.DOWN * 9]
+		)
 		check(absf(heights[0] - 10) < 0.01 and absf(heights[1]) < 0.01 and is_nan(heights[2]))
 		await settle()
 	same([ground.stats().cached, ground.stats().exact], [6, 6])

@@ -87,7 +87,8 @@ func test_a_swapped_mesh_collides_by_its_triangles_at_any_scale():
 		write_wedge("detail/wedge.glb", scale)
 		var site := await site_of(
 			{
-				"props": [block("w-a", -10), block("w-b", 10, [8, 8, 8]), block("w-c", 0, [3.9, 3.9, 3.9])],
+				"props":
+				[block("w-a", -10), block("w-b", 10, [8, 8, 8]), block("w-c", 0, [3.9, 3.9, 3.9])],
 				"meshes": [{"id": "w-*", "file": "wedge.glb"}],
 			}
 		)

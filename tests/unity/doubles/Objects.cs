@@ -5,6 +5,8 @@ using System.Reflection;
 
 namespace UnityEngine
 {
+    public enum HideFlags { None, DontSave }
+
     /// <summary>A destroyed object equals null, and Destroy waits for the end of the frame.</summary>
     public class Object
     {
@@ -23,6 +25,7 @@ namespace UnityEngine
         }
 
         public virtual string name { get; set; } = "";
+        public HideFlags hideFlags { get; set; }
 
         public static bool operator ==(Object a, Object b) => ReferenceEquals(a, b) || (a is null ? b.IsDestroyed : b is null && a.IsDestroyed);
         public static bool operator !=(Object a, Object b) => !(a == b);

@@ -198,7 +198,7 @@ namespace UnityEngine
 
         private static IEnumerable<(Collider collider, Bounds box, Vector3[] corners)> Visible(int mask, QueryTriggerInteraction triggers) =>
             Environment.CurrentManagedThreadId != Engine.MainThread ? throw new InvalidOperationException("Physics is for the main thread.")
-            : synced.Where(each => each.collider != null && each.collider.isActiveAndEnabled && (mask >> each.collider.gameObject.layer & 1) == 1
+            : synced.Where(each => each.collider != null && each.collider.gameObject.activeInHierarchy && (mask >> each.collider.gameObject.layer & 1) == 1
                 && !(each.collider.isTrigger && triggers == QueryTriggerInteraction.Ignore));
 
         private static int Fill<T>(T[] results, IEnumerable<T> found)

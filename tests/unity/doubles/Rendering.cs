@@ -98,7 +98,13 @@ namespace UnityEngine
         public int[] triangles { get; private set; }
         public IndexFormat indexFormat { get => format; set => (format, triangles) = (value, null); }
 
-        public void SetVertices(Vector3[] values) => (vertices, vertexCount) = (values, values.Length);
+        public void SetVertices(Vector3[] values)
+        {
+            var around = new Bounds(values.FirstOrDefault(), default);
+            Array.ForEach(values, value => around.Encapsulate(value));
+            (vertices, vertexCount, bounds) = (values, values.Length, around);
+        }
+
         public void SetNormals(Vector3[] values) => normals = PerVertex(values);
         public void SetUVs(int channel, Vector2[] values) => uv = PerVertex(values);
         public void SetColors(Color[] values) => colors = PerVertex(values);
@@ -117,6 +123,7 @@ namespace UnityEngine
     public class Renderer : Component
     {
         private Material[] materials = Array.Empty<Material>();
+        public bool enabled { get; set; } = true;
         public Material[] sharedMaterials { get => (Material[])materials.Clone(); set => materials = (Material[])value.Clone(); }
         public Material sharedMaterial { get => materials[0]; set => materials = new[] { value }; }
     }

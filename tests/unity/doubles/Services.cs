@@ -10,11 +10,13 @@ namespace UnityEngine
     public sealed class TextAreaAttribute : Attribute { public TextAreaAttribute(int minLines, int maxLines) { } }
     public sealed class AddComponentMenu : Attribute { public AddComponentMenu(string menuName) { } }
     public sealed class DefaultExecutionOrder : Attribute { public DefaultExecutionOrder(int order) { } }
+    public sealed class ExecuteAlways : Attribute { }
     public sealed class DisallowMultipleComponent : Attribute { }
 
     public static class Application
     {
         public static bool isPlaying { get; set; }
+        public static bool IsPlaying(Object target) => isPlaying;
         public static string streamingAssetsPath => System.IO.Path.GetFullPath("tests");
     }
 

@@ -18,7 +18,9 @@ protected:
 
 struct FKBoxElem : FKShapeElem {
     FKBoxElem GetFinalScaled(const FVector &Scale, const FTransform &) const {
-        return Moved(FKBoxElem{*this, X * std::abs(Scale.X), Y * std::abs(Scale.Y), Z * std::abs(Scale.Z)}, Scale);
+        return Moved(
+            FKBoxElem{*this, X * std::abs(Scale.X), Y * std::abs(Scale.Y), Z * std::abs(Scale.Z)},
+            Scale);
     }
     double X, Y, Z;
 };
@@ -34,7 +36,8 @@ struct FKSphereElem : FKShapeElem {
 struct FKSphylElem : FKShapeElem {
     FKSphylElem GetFinalScaled(const FVector &Scale, const FTransform &) const {
         const double Scaled = Radius * std::max(Scale.X, Scale.Y);
-        return Moved(FKSphylElem{*this, Scaled, (Length + 2 * Radius) * Scale.Z - 2 * Scaled}, Scale);
+        return Moved(FKSphylElem{*this, Scaled, (Length + 2 * Radius) * Scale.Z - 2 * Scaled},
+                     Scale);
     }
     double Radius, Length;
 };

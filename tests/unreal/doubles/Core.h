@@ -292,6 +292,7 @@ public:
         : Weak(Object != nullptr ? Object->weak_from_this() : std::weak_ptr<UObject>()) {}
     bool IsValid() const { return ::IsValid(Weak.lock().get()); }
     T *Get() const { return IsValid() ? static_cast<T *>(Weak.lock().get()) : nullptr; }
+    T *operator->() const { return Get(); }
     bool operator<(const TWeakObjectPtr &Other) const { return Weak.owner_before(Other.Weak); }
 
 private:

@@ -61,6 +61,8 @@ public:
     using Super = USceneComponent;
     void SetRelativeTransform(const FTransform &Relative) { Transform = Relative; }
     void SetMobility(EComponentMobility::Type Value) { Mobility = Value; }
+    void SetVisibility(bool bNewVisibility) { bVisible = bNewVisibility; }
+    bool bVisible = true;
     void SetupAttachment(USceneComponent *Parent) { AttachParent = Parent; }
     void SetAbsolute(bool bLocation, bool, bool) { bAbsolute = bLocation; }
     void SetWorldLocation(const FVector &Location) {
@@ -255,8 +257,9 @@ public:
                                     const FCollisionQueryParams &) const {
         for (UPrimitiveComponent *Each : Colliders(Types)) {
             const FVector From = Start + Each->Transform.Translation * -1;
-            const double Z = Each->Surface ? Each->Surface(Start.X, Start.Y) :
-                Each->Transform.Translation.Z + Each->Slope.X * From.X + Each->Slope.Y * From.Y;
+            const double Z = Each->Surface ? Each->Surface(Start.X, Start.Y)
+                                           : Each->Transform.Translation.Z +
+                                                 Each->Slope.X * From.X + Each->Slope.Y * From.Y;
             if (std::abs(From.X) <= Each->Extent.X && std::abs(From.Y) <= Each->Extent.Y &&
                 Z <= Start.Z && Z >= End.Z) {
                 Hits.Add({{Each}, {Start.X, Start.Y, Z}, {-Each->Slope.X, -Each->Slope.Y, 1}});

@@ -78,11 +78,14 @@ struct FBox {
     explicit FBox(EForceInit) : Min(0, 0, 0), Max(0, 0, 0), IsValid(false) {}
     FVector GetCenter() const { return (Min + Max) * 0.5; }
     FVector GetExtent() const { return (Max - Min) * 0.5; }
-    FBox ExpandBy(double By) const { return {Min - FVector(By, By, By), Max + FVector(By, By, By)}; }
+    FBox ExpandBy(double By) const {
+        return {Min - FVector(By, By, By), Max + FVector(By, By, By)};
+    }
     void operator+=(const FVector &At) {
         const FBox From = IsValid ? *this : FBox(At, At);
-        *this = {{std::min(From.Min.X, At.X), std::min(From.Min.Y, At.Y), std::min(From.Min.Z, At.Z)},
-                 {std::max(From.Max.X, At.X), std::max(From.Max.Y, At.Y), std::max(From.Max.Z, At.Z)}};
+        *this = {
+            {std::min(From.Min.X, At.X), std::min(From.Min.Y, At.Y), std::min(From.Min.Z, At.Z)},
+            {std::max(From.Max.X, At.X), std::max(From.Max.Y, At.Y), std::max(From.Max.Z, At.Z)}};
     }
     FVector Min, Max;
     bool IsValid;

@@ -241,7 +241,9 @@ public:
 class ULandscapeHeightfieldCollisionComponent : public UPrimitiveComponent {
 public:
     bool FillHeightTile(TArrayView<float> To, int32, int32) const { return Fill(Heights, To); }
-    bool FillMaterialIndexTile(TArrayView<uint8> To, int32, int32) const { return Fill(Materials, To); }
+    bool FillMaterialIndexTile(TArrayView<uint8> To, int32, int32) const {
+        return Fill(Materials, To);
+    }
 
     int32 CollisionSizeQuads = 0, SimpleCollisionSizeQuads = 0;
     float CollisionScale = 1;
@@ -251,6 +253,7 @@ public:
 
 private:
     template <class T> static bool Fill(const std::vector<T> &From, TArrayView<T> To) {
-        return From.size() == static_cast<size_t>(To.Count) && std::copy(From.begin(), From.end(), To.First);
+        return From.size() == static_cast<size_t>(To.Count) &&
+               std::copy(From.begin(), From.end(), To.First);
     }
 };

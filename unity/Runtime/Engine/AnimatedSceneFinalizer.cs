@@ -7,6 +7,15 @@ using Object = UnityEngine.Object;
 
 namespace Groundwork
 {
+    /// <summary>Owns the most recently used prototypes, by their prefabs or any other key. Use it on the main thread.</summary>
+    public sealed class AnimatedSceneCache : PrototypeCache<GameObject>
+    {
+        /// <summary>Holds <paramref name="capacity"/> prototypes, 1 to 65,536.</summary>
+        public AnimatedSceneCache(int capacity = 64) : base(new AnimatedSceneFinalizer.GameObjects(), capacity)
+        {
+        }
+    }
+
     /// <summary>
     /// Turns an animated prefab into a prototype, or destroys the instance. What it instantiates is
     /// inactive, so no Awake has run. Use it on the main thread.
@@ -18,7 +27,7 @@ namespace Groundwork
         {
         }
 
-        private sealed class GameObjects : ISceneHost
+        internal sealed class GameObjects : ISceneHost
         {
             public object Instantiate(object scene)
             {

@@ -26,15 +26,19 @@ namespace Groundwork
     /// <summary>A building's place, in world space.</summary>
     public readonly struct Lot
     {
-        internal Lot(int index, GwLot lot, Transform city)
+        /// <summary>A world's lots have no <paramref name="city"/>.</summary>
+        internal Lot(int index, GwLot lot, Transform city = null)
         {
-            Vector3 Corner(GwPoint point) => city.TransformPoint(Axes.ToUnity(point.X, lot.Y, point.Z));
+            Vector3 Place(Vector3 point) => city != null ? city.TransformPoint(point) : point;
+            Vector3 Corner(GwPoint point) => Place(Axes.ToUnity(point.X, lot.Y, point.Z));
             Footprint = new[] { Corner(lot.FrontStart), Corner(lot.FrontEnd), Corner(lot.BackEnd), Corner(lot.BackStart) };
-            (Index, Entrance) = (index, city.TransformPoint(Axes.ToUnity(lot.Entrance)));
-            (Height, Shoreline) = ((float)lot.Height * city.lossyScale.y, lot.Shoreline != 0);
+            Index = index;
+            Entrance = Place(Axes.ToUnity(lot.Entrance));
+            Height = (float)lot.Height * (city != null ? city.lossyScale.y : 1);
+            Shoreline = lot.Shoreline != 0;
         }
 
-        /// <summary>Its building is the object named "building-" and this.</summary>
+        /// <summary>Its place among the lots of its city or tile.</summary>
         public int Index { get; }
 
         /// <summary>The four corners of the floor. The first two are on its front.</summary>
@@ -51,7 +55,7 @@ namespace Groundwork
     }
 
     /// <summary>A city on carved land. Its queries are in world space, and find nothing until it is built.</summary>
-    [AddComponentMenu("Groundwork/City")]
+    [AddComponentMenu("Groundwork/City"), ExecuteAlways]
     public sealed class GroundworkCity : RecipeGenerator
     {
         /// <summary>Added to the recipe's drawn roads when a build starts.</summary>
@@ -59,7 +63,7 @@ namespace Groundwork
         public List<RoadPath> roads = new();
 
         /// <summary>Starts with the recipe of a small city.</summary>
-        public GroundworkCity() : base("{\"version\": 1, \"land\": {\"width\": 512, \"depth\": 512}, \"city\": {\"seed\": 1}}")
+        public GroundworkCity() : base("city", "{\"version\": 1, \"land\": {\"width\": 512, \"depth\": 512}, \"city\": {\"seed\": 1}}")
         {
         }
 

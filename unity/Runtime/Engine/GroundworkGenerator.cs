@@ -13,6 +13,10 @@ namespace Groundwork
         [Tooltip("Starts a build whenever the component is enabled.")]
         public bool buildOnEnable = true;
 
+        /// <summary>Shows the result in edit mode too. It is built again after each change here, and is never saved.</summary>
+        [Tooltip("Shows the result in edit mode too. It is built again after each change here, and is never saved.")]
+        public bool preview = true;
+
         /// <summary>The materials to copy.</summary>
         [Tooltip("The materials to copy.")]
         public ModelLook look = new();
@@ -32,7 +36,8 @@ namespace Groundwork
 
         // None of these survives a domain reload, before which Unity calls OnDisable.
         [NonSerialized] private RecipeJob job;
-        [NonSerialized] private ModelObjects rising;
+        [NonSerialized] private ScheduledObjects scheduled;
+        [NonSerialized] private bool isPreviewStale;
         [NonSerialized] private ModelObjects objects;
         [NonSerialized] private RecipeJob result;
 
@@ -68,8 +73,11 @@ namespace Groundwork
         public void Cancel()
         {
             job?.Dispose();
-            rising?.Dispose();
-            (job, rising) = (null, null);
+            job = null;
+            scheduled?.Schedule.Show(null);
+            while (scheduled?.TakeStep(out _, out _) == true)
+            {
+            }
         }
 
         /// <summary>Destroys what is built.</summary>
@@ -104,7 +112,8 @@ namespace Groundwork
 
         private protected void OnEnable()
         {
-            if (buildOnEnable)
+            isPreviewStale = true;
+            if (buildOnEnable && Application.IsPlaying(this))
             {
                 StartJob();
             }
@@ -112,17 +121,53 @@ namespace Groundwork
 
         private protected void OnDisable()
         {
+            // In edit mode, Unity refuses to destroy the children of an object that is being deactivated.
+            if (Application.IsPlaying(this) || gameObject.activeInHierarchy)
+            {
+                OnDestroy();
+            }
+        }
+
+        private protected void OnDestroy()
+        {
             Cancel();
             Clear();
+            scheduled?.Dispose();
+            scheduled = null;
         }
+
+        // Objects may not be made or destroyed in here.
+        private protected void OnValidate() => isPreviewStale = true;
 
         private protected void Update()
         {
-            if (job is { IsDone: true } && Assemble())
+            if (!Application.IsPlaying(this))
             {
-                Finish();
+                RefreshPreview();
+                return;
+            }
+            if (job is { IsDone: true })
+            {
+                Assemble(frameBudgetMsec);
             }
             FollowTransform();
+        }
+
+        /// <summary>It blocks, since in edit mode Unity calls Update only after a change.</summary>
+        private void RefreshPreview()
+        {
+            if (isPreviewStale && preview)
+            {
+                StartJob();
+                job.Wait();
+                Assemble(double.PositiveInfinity);
+                objects?.MarkAsPreview();
+            }
+            else if (!preview)
+            {
+                Clear();
+            }
+            isPreviewStale = false;
         }
 
         private void StartJob()
@@ -131,22 +176,26 @@ namespace Groundwork
             job = CreateJob();
         }
 
-        /// <summary>Makes one frame's objects, and says whether they were the last.</summary>
-        private bool Assemble()
+        /// <summary>Makes one frame's objects.</summary>
+        private void Assemble(double milliseconds)
         {
-            var budget = new FrameBudget(frameBudgetMsec);
+            ModelObjects whole = null;
             try
             {
                 job.ThrowIfFailed();
-                rising ??= ModelObjects.Begin(job.Model, transform, look, job.Grid);
-                while (rising.MakeNext())
+                scheduled ??= new ScheduledObjects();
+                if (job.Model != null)
                 {
-                    if (!budget.HasTime)
-                    {
-                        return false;
-                    }
+                    TerrainGrid grid = job.Grid;
+                    scheduled.Open = () => new ModelObjects(transform, look, grid);
+                    scheduled.Schedule.Show(job.Model);
+                    job.DropModel();
                 }
-                return true;
+                scheduled.Schedule.BeginFrame(milliseconds);
+                while (scheduled.TakeStep(out Step step, out ModelObjects group))
+                {
+                    whole = step.Kind == GwStepKind.Show ? group : whole;
+                }
             }
             catch (Exception cause)
             {
@@ -154,15 +203,17 @@ namespace Groundwork
                 Cancel();
                 Debug.LogError($"{name}: {cause.Message}", this);
                 failed.Invoke(cause.Message);
-                return false;
+            }
+            if (whole != null)
+            {
+                Finish(whole);
             }
         }
 
-        private void Finish()
+        private void Finish(ModelObjects made)
         {
             Clear();
-            (objects, result, rising, job) = (rising, job, null, null);
-            result.DropModel();
+            (objects, result, job) = (made, job, null);
             Ended(result);
             foreach (Problem problem in Problems)
             {

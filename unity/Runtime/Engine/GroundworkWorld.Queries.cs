@@ -12,11 +12,10 @@ namespace Groundwork
         public IReadOnlyList<Problem> Problems => world?.GetProblems() ?? Array.Empty<Problem>();
 
         /// <summary>Whether every collider that may reach over a point exists, so that the ground there is final. Hold a body until then.</summary>
-        public bool IsSolidAt(Vector3 point)
-        {
-            Span<GwTile> unfinished = stackalloc GwTile[] { rising?.Native ?? default };
-            return world != null && world.IsSolidAt(Axes.ToCorePoint(point), unfinished.Slice(0, rising != null ? 1 : 0));
-        }
+        public bool IsSolidAt(Vector3 point) => world != null && world.IsSolidAt(Axes.ToCorePoint(point));
+
+        /// <summary>The lot whose building covers a point.</summary>
+        public Lot? LotAt(Vector3 point) => world?.LotAt(Axes.ToCorePoint(point)) is (int index, GwLot lot) ? new Lot(index, lot) : null;
 
         /// <summary>The height of the carved terrain.</summary>
         public float? HeightAt(float x, float z) => (float?)world?.HeightAt(Axes.ToCore(x, z));
@@ -39,11 +38,6 @@ namespace Groundwork
         public void Evict(Vector2Int coordinates) => world?.Evict(coordinates.x, Axes.MirrorRow(coordinates.y));
 
         /// <summary>A tile whose objects are being made is counted as waiting as well as loaded.</summary>
-        public GwWorldStats Stats()
-        {
-            GwWorldStats stats = world?.Stats() ?? default;
-            stats.Waiting += rising != null ? 1u : 0u;
-            return stats;
-        }
+        public GwWorldStats Stats() => world?.Stats() ?? default;
     }
 }

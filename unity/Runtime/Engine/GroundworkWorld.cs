@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
-using System.Linq;
 using Groundwork.Native;
 using UnityEngine;
 using UnityEngine.Events;
@@ -62,12 +61,10 @@ namespace Groundwork
         public UnityEvent<Vector2Int, string> tileFailed = new();
 
         private readonly Dictionary<Vector2Int, WorldTile> tiles = new();
-        private readonly Queue<WorldTile> falling = new();
 
         // None of these survives a domain reload, before which Unity calls OnDisable.
         [NonSerialized] private World world;
-        [NonSerialized] private WorldTile rising;
-        [NonSerialized] private ModelLook completedLook;
+        [NonSerialized] private ScheduledObjects scheduled;
         [NonSerialized] private SceneGround served;
         [NonSerialized] private GwPoint origin;
         [NonSerialized] private int problemsLogged;
@@ -99,13 +96,9 @@ namespace Groundwork
         {
             Serve(null);
             world?.Dispose();
-            foreach (WorldTile tile in AllTiles())
-            {
-                tile.Objects.Dispose();
-            }
+            scheduled?.Dispose();
             tiles.Clear();
-            falling.Clear();
-            (world, rising) = (null, null);
+            (world, scheduled) = (null, null);
         }
 
         /// <summary>
@@ -126,10 +119,7 @@ namespace Groundwork
                 Serve(ground);
             }
             origin = moved;
-            foreach (WorldTile tile in AllTiles())
-            {
-                tile.Place(origin);
-            }
+            TakeSteps();
             // Until the next physics step, rays would meet the colliders where they were.
             Physics.SyncTransforms();
         }
@@ -160,13 +150,11 @@ namespace Groundwork
             {
                 return;
             }
-            var budget = new FrameBudget(frameBudgetMsec);
             FollowFocus();
-            // A listener may stop the streaming.
-            while (Step() && world != null && budget.HasTime)
-            {
-            }
+            world.Feed();
             Serve(ground);
+            scheduled.Schedule.BeginFrame(frameBudgetMsec);
+            TakeSteps();
             for (; problemsLogged < Problems.Count; problemsLogged++)
             {
                 Debug.LogWarning($"{name}: {Problems[problemsLogged]}", this);
@@ -193,7 +181,9 @@ namespace Groundwork
                 throw;
             }
             StopStreaming();
-            (world, completedLook, problemsLogged) = (opened, completed, 0);
+            (world, problemsLogged) = (opened, 0);
+            scheduled = new ScheduledObjects { Open = () => new ModelObjects(transform, completed) { IsTile = true } };
+            world.SetSchedule(scheduled.Schedule);
         }
 
         private void FollowFocus()
@@ -209,70 +199,31 @@ namespace Groundwork
             }
         }
 
-        /// <summary>Does one small piece of work, or returns false if there is none.</summary>
-        private bool Step()
+        /// <summary>A listener may stop the streaming.</summary>
+        private void TakeSteps()
         {
-            if (falling.Count > 0)
+            while (scheduled != null && scheduled.TakeStep(out Step step, out ModelObjects objects))
             {
-                if (!falling.Peek().Objects.DestroyNext())
+                Vector2Int coordinates = Axes.TileToUnity(step.Tile);
+                if (step.Kind == GwStepKind.Show)
                 {
-                    falling.Dequeue();
+                    // The ground would not notice the new colliders until it next listed them.
+                    if (step.Tile.Detail == GwDetail.Near && served?.Running is Ground running)
+                    {
+                        world.RefreshGround(running, step.Tile.Column, step.Tile.Row);
+                    }
+                    tileReady.Invoke(tiles[coordinates] = new WorldTile(step.Tile, objects));
+                }
+                else if (step.Kind == GwStepKind.Gone && tiles.Remove(coordinates, out WorldTile gone))
+                {
+                    tileGone.Invoke(gone);
+                }
+                else if (step.Kind == GwStepKind.Fail)
+                {
+                    Debug.LogError($"{name}: tile {coordinates.x}, {coordinates.y}: {step.Message}", this);
+                    tileFailed.Invoke(coordinates, step.Message);
                 }
             }
-            else if (rising != null)
-            {
-                if (!rising.Objects.MakeNext())
-                {
-                    FinishTile();
-                }
-            }
-            else if (world.PollEvent(out TileEvent next))
-            {
-                Handle(next);
-            }
-            else
-            {
-                return false;
-            }
-            return true;
-        }
-
-        private void Handle(TileEvent next)
-        {
-            Vector2Int coordinates = Axes.TileToUnity(next.Tile);
-            if (next.Kind == GwTileEventKind.Ready)
-            {
-                using Model model = next.Model;
-                rising = new WorldTile(next.Tile, ModelObjects.Begin(model.ToData(), transform, completedLook), origin);
-            }
-            else if (next.Kind == GwTileEventKind.Failed)
-            {
-                Debug.LogError($"{name}: tile {coordinates.x}, {coordinates.y}: {next.Message}", this);
-                tileFailed.Invoke(coordinates, next.Message);
-            }
-            else if (tiles.Remove(coordinates, out WorldTile gone))
-            {
-                falling.Enqueue(gone);
-                tileGone.Invoke(gone);
-            }
-        }
-
-        /// <summary>The tile that it replaces has stood until now, so there is never a hole.</summary>
-        private void FinishTile()
-        {
-            WorldTile made = rising;
-            if (tiles.Remove(made.Coordinates, out WorldTile replaced))
-            {
-                falling.Enqueue(replaced);
-            }
-            (tiles[made.Coordinates], rising) = (made, null);
-            Serve(ground);
-            if (made.IsSolid && served?.Running is Ground running)
-            {
-                // The ground would not notice the new colliders until it next listed them.
-                world.RefreshGround(running, made.Native.Column, made.Native.Row);
-            }
-            tileReady.Invoke(made);
         }
 
         private void Serve(SceneGround wanted)
@@ -287,7 +238,5 @@ namespace Groundwork
                 world?.UpdateGround(current);
             }
         }
-
-        private IEnumerable<WorldTile> AllTiles() => tiles.Values.Concat(falling).Append(rising).Where(tile => tile != null);
     }
 }

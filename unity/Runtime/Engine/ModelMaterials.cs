@@ -19,7 +19,7 @@ namespace Groundwork
         public ModelMaterials(ModelMaterial[] sources, ModelLook look, List<Object> owned) =>
             (this.sources, Look, this.owned) = (sources, look, owned);
 
-        public ModelLook Look { get; }
+        private ModelLook Look { get; }
 
         /// <summary>Unity passes these to a shader as they are, whatever the project's colour space.</summary>
         public static Color[] VertexColours(float[] linear)

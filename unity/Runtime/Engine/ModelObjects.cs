@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using Groundwork.Native;
 using UnityEngine;
 using UnityEngine.Rendering;
@@ -15,32 +16,45 @@ namespace Groundwork
     {
         private readonly List<Object> owned = new();
         private readonly Dictionary<string, Transform> markers = new();
-        private IEnumerator<ModelInstance> steps;
+        private readonly List<Renderer> renderers = new();
+        private readonly Transform parent;
+        private readonly ModelLook look;
+
+        // What the steps work from, until all is made.
+        private TerrainGrid grid;
+        private Model model;
+        private ModelData data;
+        private Mesh[] meshes;
+        private ModelMaterials materials;
+        private TerrainPicture picture;
 
         /// <summary>
-        /// Makes an object under <paramref name="parent"/>, on its layer, for each instance and marker. With
-        /// <paramref name="terrain"/>, a Terrain takes the place of the model's terrain chunks.
+        /// Makes a model's objects under <paramref name="parent"/>, on its layer. With <paramref name="terrain"/>,
+        /// a Terrain takes the place of the model's terrain chunks.
         /// </summary>
         public ModelObjects(ModelData model, Transform parent, ModelLook look = null, TerrainGrid terrain = null)
-            : this(parent, model, look, terrain)
+            : this(parent, look ?? new ModelLook(), terrain)
         {
-            while (MakeNext())
+            using var schedule = new Schedule();
+            schedule.Show(model.Arranged ?? throw new ArgumentException("It must come from Model.ToData.", nameof(model)));
+            schedule.BeginFrame(double.PositiveInfinity);
+            while (schedule.Next(out Step step))
             {
+                Take(step);
             }
         }
 
-        private ModelObjects(Transform parent, ModelData model, ModelLook look, TerrainGrid terrain)
-        {
-            var materials = new ModelMaterials(model.Materials, (look ?? new ModelLook()).Completed(), owned);
-            Root = Own(Child("Model", parent)).transform;
-            steps = Make(model, materials, terrain).GetEnumerator();
-        }
+        internal ModelObjects(Transform parent, ModelLook look, TerrainGrid terrain = null) =>
+            (this.parent, this.look, grid) = (parent, look.Completed(), terrain);
 
         /// <summary>The parent of everything that was made.</summary>
-        public Transform Root { get; }
+        public Transform Root { get; private set; }
 
         /// <summary>Null unless one was asked for.</summary>
         public Terrain Terrain { get; private set; }
+
+        /// <summary>A tile stands in world space, and a level at its parent.</summary>
+        internal bool IsTile { get; set; }
 
         /// <summary>A named place such as "spawn", whose forward is the way it faces, or null.</summary>
         public Transform FindMarker(string name) => markers.TryGetValue(name, out Transform found) ? found : null;
@@ -50,42 +64,44 @@ namespace Groundwork
         {
             owned.ForEach(Destroy);
             owned.Clear();
-            steps = null;
+            ForgetModel();
         }
 
-        /// <summary>Makes only the root, and leaves the rest to <see cref="MakeNext"/>.</summary>
-        internal static ModelObjects Begin(ModelData model, Transform parent, ModelLook look, TerrainGrid terrain = null) =>
-            new(parent, model, look, terrain);
+        /// <summary>Keeps all of it out of the saved scene.</summary>
+        internal void MarkAsPreview() => owned.ForEach(made => made.hideFlags = HideFlags.DontSave);
 
-        internal static GameObject Child(string name, Transform parent)
+        /// <summary>Carries out one of the core's steps.</summary>
+        internal void Take(in Step step)
         {
-            var child = new GameObject(name) { layer = parent != null ? parent.gameObject.layer : 0 };
-            child.transform.SetParent(parent, false);
-            return child;
-        }
-
-        /// <summary>Makes one instance, or returns false when all is made.</summary>
-        internal bool MakeNext()
-        {
-            steps = steps?.MoveNext() == true ? steps : null;
-            return steps != null;
-        }
-
-        /// <summary>Destroys the thing that was made last, or returns false when none is left.</summary>
-        internal bool DestroyNext()
-        {
-            if (owned.Count == 0)
+            switch (step.Kind)
             {
-                return false;
+                case GwStepKind.Open:
+                    Open(step.Model);
+                    Place(step.Tile);
+                    break;
+                case GwStepKind.Move:
+                    Place(step.Tile);
+                    break;
+                case GwStepKind.Mesh:
+                    data.Meshes[step.Index] ??= model.GetMesh(step.Index);
+                    break;
+                case GwStepKind.Batch:
+                    AddBatch(data.Instances[step.Index], step.Collider);
+                    break;
+                case GwStepKind.Marker:
+                    AddMarker(data.Markers[step.Index]);
+                    break;
+                case GwStepKind.Show or GwStepKind.Hide or GwStepKind.Gone:
+                    SetDrawn(step.Kind == GwStepKind.Show);
+                    ForgetModel();
+                    break;
+                case GwStepKind.DestroyOne:
+                    DestroyNewest();
+                    break;
+                case GwStepKind.Close:
+                    Dispose();
+                    break;
             }
-            // Destroy waits for the end of the frame. This leaves the physics now, where it is timed.
-            if (owned[^1] is GameObject placed && placed != null)
-            {
-                placed.SetActive(false);
-            }
-            Destroy(owned[^1]);
-            owned.RemoveAt(owned.Count - 1);
-            return true;
         }
 
         private static void Destroy(Object doomed)
@@ -102,35 +118,101 @@ namespace Groundwork
             }
         }
 
-        private IEnumerable<ModelInstance> Make(ModelData model, ModelMaterials materials, TerrainGrid terrain)
+        private static GameObject Child(string name, Transform parent)
         {
-            bool paints = terrain != null || materials.Look.vertexColourMaterial == null;
-            TerrainPicture picture = paints ? TerrainPicture.Of(model) : null;
-            var meshes = new Mesh[model.Meshes.Length];
-            foreach (ModelInstance instance in model.Instances)
+            var child = new GameObject(name) { layer = parent != null ? parent.gameObject.layer : 0 };
+            child.transform.SetParent(parent, false);
+            return child;
+        }
+
+        private void Open(Model arranged)
+        {
+            model = arranged;
+            data = model.WithoutMeshes();
+            meshes = new Mesh[data.Meshes.Length];
+            materials = new ModelMaterials(data.Materials, look, owned);
+            Root = Own(Child("Model", parent)).transform;
+            if (grid != null || look.vertexColourMaterial == null)
             {
-                ModelMesh source = model.Meshes[instance.Mesh];
-                if (instance.IsTerrain && terrain != null)
+                foreach (ModelInstance chunk in data.Instances.Where(instance => instance.IsTerrain))
                 {
-                    Terrain ??= AddTerrain(terrain, materials.TerrainLayerFor(source, picture, Axes.Narrow(terrain.Size)), materials.Look);
+                    data.Meshes[chunk.Mesh] = model.GetMesh(chunk.Mesh);
                 }
-                else if (instance.IsTerrain && picture != null)
-                {
-                    AddInstance(instance, source, CreateMesh(source, picture.UvsOf(instance, source), instance.Name), materials.For(source, picture));
-                }
-                else
-                {
-                    AddInstance(instance, source, meshes[instance.Mesh] ??= CreateMesh(source, source.Uvs, instance.Name), materials.For(source));
-                }
-                yield return instance;
+                picture = TerrainPicture.Of(data);
             }
-            foreach (ModelMarker marker in model.Markers)
+        }
+
+        private void Place(GwTile tile)
+        {
+            if (IsTile && Root != null)
             {
-                Transform placed = Child(marker.Name, Root).transform;
-                placed.localPosition = Axes.ToUnity(marker.Position);
-                placed.localRotation = Quaternion.Euler(0, Axes.YawToUnity(marker.Yaw), 0);
-                markers.TryAdd(marker.Name, placed);
+                Root.position = Axes.ToUnity(tile.Position);
             }
+        }
+
+        private void ForgetModel()
+        {
+            model?.Dispose();
+            (grid, model, data, meshes, materials, picture) = (null, null, null, null, null, null);
+        }
+
+        private void SetDrawn(bool isDrawn) => renderers.FindAll(each => each != null).ForEach(each => each.enabled = isDrawn);
+
+        /// <summary>The root is the oldest, and waits for the group to be closed.</summary>
+        private void DestroyNewest()
+        {
+            if (owned.Count > 1)
+            {
+                Destroy(owned[^1]);
+                owned.RemoveAt(owned.Count - 1);
+            }
+        }
+
+        private void AddBatch(ModelInstance instance, GwCollider collider)
+        {
+            ModelMesh source = data.Meshes[instance.Mesh];
+            if (instance.IsTerrain && grid != null)
+            {
+                Terrain ??= AddTerrain(materials.TerrainLayerFor(source, picture, Axes.Narrow(grid.Size)));
+                return;
+            }
+            bool isPainted = instance.IsTerrain && picture != null;
+            Mesh mesh = meshes[instance.Mesh] ??= CreateMesh(source, isPainted ? picture.UvsOf(instance, source) : source.Uvs, instance.Name);
+            GameObject placed = Own(Child(instance.Name, Root));
+            placed.transform.localPosition = Axes.ToUnity(instance.Position);
+            placed.transform.localRotation = Axes.ToUnity(instance.Rotation);
+            placed.transform.localScale = Axes.Narrow(instance.Scale);
+            // The collider precedes the filter, whose mesh it would otherwise take up and cook at once.
+            AddCollider(placed, mesh, collider);
+            placed.AddComponent<MeshFilter>().sharedMesh = mesh;
+            MeshRenderer renderer = placed.AddComponent<MeshRenderer>();
+            renderer.sharedMaterial = isPainted ? materials.For(source, picture) : materials.For(source);
+            renderer.enabled = false;
+            renderers.Add(renderer);
+        }
+
+        private static void AddCollider(GameObject placed, Mesh mesh, GwCollider kind)
+        {
+            if (kind == GwCollider.Box)
+            {
+                BoxCollider box = placed.AddComponent<BoxCollider>();
+                box.center = mesh.bounds.center;
+                box.size = mesh.bounds.extents * 2;
+            }
+            else if (kind != GwCollider.None)
+            {
+                MeshCollider collider = placed.AddComponent<MeshCollider>();
+                collider.convex = kind == GwCollider.Hull;
+                collider.sharedMesh = mesh;
+            }
+        }
+
+        private void AddMarker(ModelMarker marker)
+        {
+            Transform placed = Own(Child(marker.Name, Root)).transform;
+            placed.localPosition = Axes.ToUnity(marker.Position);
+            placed.localRotation = Quaternion.Euler(0, Axes.YawToUnity(marker.Yaw), 0);
+            markers.TryAdd(marker.Name, placed);
         }
 
         private Mesh CreateMesh(ModelMesh source, float[] uvs, string name)
@@ -153,31 +235,14 @@ namespace Groundwork
             return Own(mesh);
         }
 
-        private void AddInstance(ModelInstance instance, ModelMesh source, Mesh mesh, Material material)
-        {
-            GameObject placed = Own(Child(instance.Name, Root));
-            placed.transform.localPosition = Axes.ToUnity(instance.Position);
-            placed.transform.localRotation = Axes.ToUnity(instance.Rotation);
-            placed.transform.localScale = Axes.Narrow(instance.Scale);
-            // The collider precedes the filter, whose mesh it would otherwise take up and cook at once.
-            if (instance.Solid)
-            {
-                MeshCollider collider = placed.AddComponent<MeshCollider>();
-                collider.convex = source.Convex && source.Indices.Length / 3 <= MeshShapes.MaxHullTriangles;
-                collider.sharedMesh = mesh;
-            }
-            placed.AddComponent<MeshFilter>().sharedMesh = mesh;
-            placed.AddComponent<MeshRenderer>().sharedMaterial = material;
-        }
-
-        private Terrain AddTerrain(TerrainGrid grid, TerrainLayer layer, ModelLook look)
+        private Terrain AddTerrain(TerrainLayer layer)
         {
             // Setting the resolution changes the size, so it comes first.
-            TerrainData data = Own(new TerrainData { heightmapResolution = grid.Resolution, size = Axes.Narrow(grid.Size) });
-            data.SetHeights(0, 0, grid.Levels);
-            data.terrainLayers = new[] { layer };
+            TerrainData land = Own(new TerrainData { heightmapResolution = grid.Resolution, size = Axes.Narrow(grid.Size) });
+            land.SetHeights(0, 0, grid.Levels);
+            land.terrainLayers = new[] { layer };
 
-            GameObject placed = Terrain.CreateTerrainGameObject(data);
+            GameObject placed = Own(Terrain.CreateTerrainGameObject(land));
             placed.layer = Root.gameObject.layer;
             placed.transform.SetParent(Root, false);
             placed.transform.localPosition = Axes.Narrow(grid.Corner);

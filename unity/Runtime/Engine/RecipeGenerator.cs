@@ -35,13 +35,17 @@ namespace Groundwork
 
         [NonSerialized] private (SceneGround Ground, Vector3 Position, bool IsAligned) registered;
 
-        private protected RecipeGenerator(string example) => recipeJson = example;
+        private readonly string generator;
+
+        /// <summary>Takes the core's name for the generator, and the recipe that a new component has.</summary>
+        private protected RecipeGenerator(string generator, string example) => (this.generator, recipeJson) = (generator, example);
 
         /// <summary>Its terrain in the core's space, or null. The component owns it.</summary>
         public Heightfield Heightfield => Result?.Terrain;
 
         /// <summary>Takes from the scene what a build needs, on the main thread.</summary>
-        private protected abstract Generate PrepareBuild();
+        private protected virtual Generate PrepareBuild() =>
+            (recipe, folder, progress, cancel) => new Level(Level.Generate(generator, recipe, folder, progress, cancel));
 
         private protected override RecipeJob CreateJob()
         {

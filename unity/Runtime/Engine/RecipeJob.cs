@@ -24,7 +24,8 @@ namespace Groundwork
 
         public bool IsDone => thread.Join(0);
 
-        public ModelData Model { get; private set; }
+        /// <summary>Arranged for Unity, until it is taken.</summary>
+        public Model Model { get; private set; }
 
         public TerrainGrid Grid { get; private set; }
 
@@ -46,8 +47,14 @@ namespace Groundwork
 
         public void ThrowIfFailed() => failure?.Throw();
 
-        /// <summary>Lets go of the arrays that the engine has copied.</summary>
-        public void DropModel() => (Model, Grid) = (null, null);
+        public void Wait() => thread.Join();
+
+        /// <summary>Lets go of what the schedule now holds.</summary>
+        public void DropModel()
+        {
+            Model?.Dispose();
+            (Model, Grid) = (null, null);
+        }
 
         /// <summary>Stops the thread and waits for it, so that no native call outlives a domain reload.</summary>
         public void Dispose()
@@ -55,6 +62,7 @@ namespace Groundwork
             cancel.Cancel();
             thread.Join();
             cancel.Dispose();
+            DropModel();
             Terrain?.Dispose();
             Plan?.Dispose();
         }
@@ -65,7 +73,7 @@ namespace Groundwork
             {
                 using IGenerated made = generate(done => progress = (float)done, cancel.Token);
                 using Model model = made.GetModel();
-                (Model, Problems, Terrain) = (model.ToData(), made.GetProblems(), made.GetTerrain());
+                (Model, Problems, Terrain) = (model.Arrange(), made.GetProblems(), made.GetTerrain());
                 if (made is City city)
                 {
                     Plan = city.GetPlan();

@@ -5,7 +5,7 @@ using UnityEngine;
 namespace Groundwork
 {
     /// <summary>Loads a scene bundle that need not be trusted, and shows its static geometry with colliders.</summary>
-    [AddComponentMenu("Groundwork/Scene Bundle")]
+    [AddComponentMenu("Groundwork/Scene Bundle"), ExecuteAlways]
     public sealed class SceneBundle : GroundworkGenerator
     {
         /// <summary>A folder or a .zip file: in StreamingAssets, or at an absolute path.</summary>

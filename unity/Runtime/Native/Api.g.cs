@@ -335,6 +335,21 @@ namespace Groundwork.Native
         public static extern GwStatus gw_ground_default_spawn(ulong @ground, GwRays* @rays, IntPtr @hook, void* @user, GwSpawn* @spawn);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_level_build(byte* @generator, byte* @recipe, nuint @length, byte* @folder, IntPtr @progress, void* @user, ulong* @level);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_level_model(ulong @level, ulong* @model);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_level_terrain(ulong @level, ulong* @field);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_level_problems(ulong @level, GwProblem* @problems, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_level_destroy(ulong @level);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_model_read(byte* @path, ulong* @model);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -365,6 +380,9 @@ namespace Groundwork.Native
         public static extern GwStatus gw_model_instances(ulong @model, GwModelInstance* @instances, nuint @capacity, nuint* @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_model_roles(ulong @model, GwInstanceRole* @roles, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_model_markers(ulong @model, GwMarker* @markers, nuint @capacity, nuint* @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -375,6 +393,27 @@ namespace Groundwork.Native
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_model_texture_mean(ulong @model, nuint @material, GwColour* @mean);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_model_arrange(ulong @model, GwAbilities @abilities, ulong* @arranged);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_schedule_create(ulong* @schedule);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_schedule_show(ulong @schedule, ulong @arranged);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_schedule_clear(ulong @schedule);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_schedule_begin_frame(ulong @schedule, double @milliseconds);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_schedule_next(ulong @schedule, GwStep* @step);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_schedule_destroy(ulong @schedule);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_site_build(byte* @recipe, nuint @length, byte* @folder, IntPtr @progress, void* @user, ulong* @site);
@@ -431,6 +470,12 @@ namespace Groundwork.Native
         public static extern GwStatus gw_world_create(byte* @recipe, nuint @length, byte* @folder, IntPtr @heights, void* @user, ulong* @world);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_world_set_schedule(ulong @world, ulong @schedule, GwAbilities @abilities);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_world_feed(ulong @world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_set_focus(ulong @world, GwPoint* @points, nuint @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -459,6 +504,9 @@ namespace Groundwork.Native
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_nearest_road_point(ulong @world, double @x, double @z, GwVec3* @nearest);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_world_lot_at(ulong @world, double @x, double @z, GwLot* @lot, int* @index);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_route(ulong @world, GwPoint* @from, GwPoint* @to, GwVec3* @points, nuint @capacity, nuint* @count);

@@ -19,12 +19,12 @@ namespace Groundwork.Native
         public double Width { get; set; }
     }
 
-    /// <summary>A city that has been built and checked. It never changes, and any thread may use it.</summary>
-    public sealed unsafe class City : IGenerated
+    /// <summary>A city.</summary>
+    public sealed unsafe class City : Level
     {
-        private readonly OwnedHandle handle;
-
-        private City(ulong id) => handle = new OwnedHandle(id, Api.gw_city_destroy);
+        private City(ulong id) : base(id)
+        {
+        }
 
         /// <summary>
         /// Builds a JSON recipe as <see cref="Site.Build"/> does. <paramref name="land"/> takes the place of
@@ -50,23 +50,11 @@ namespace Groundwork.Native
             }, progress, cancel));
         }
 
-        /// <summary>Its meshes, instances and markers. The caller owns the result.</summary>
-        public Model GetModel() => new(handle.Get<ulong>(Api.gw_city_model));
-
-        /// <summary>The carved land.</summary>
-        public Heightfield GetTerrain() => new(handle.Get<ulong>(Api.gw_city_terrain));
-
         /// <summary>Its roads and lots. The caller owns the result.</summary>
         public Plan GetPlan() => new(handle.Get<ulong>(Api.gw_city_plan));
 
         /// <summary>For each of the terrain's samples, 1 if a road or its pavement lies on it.</summary>
         public byte[] GetRoadMask() => handle.List<byte>(Api.gw_city_road_mask);
-
-        /// <summary>What the check found.</summary>
-        public IReadOnlyList<Problem> GetProblems() => Problem.ListOf(handle, Api.gw_city_problems);
-
-        /// <summary>Frees it. What it gave lives on.</summary>
-        public void Dispose() => handle.Dispose();
 
         private static GwDrawnRoad[] Describe(IReadOnlyList<DrawnRoad> drawn, GwPoint* points)
         {

@@ -6,9 +6,11 @@ namespace Groundwork.Native
     /// <summary>What every generator returns. It never changes, and any thread may use it.</summary>
     public sealed unsafe class Model : IDisposable
     {
-        private readonly OwnedHandle handle;
+        private GwModelMesh[] meshes;
 
-        internal Model(ulong id) => handle = new OwnedHandle(id, Api.gw_model_destroy);
+        internal Model(ulong id) => Handle = new OwnedHandle(id, Api.gw_model_destroy);
+
+        internal OwnedHandle Handle { get; }
 
         /// <summary>Reads the static geometry of a glTF or GLB file.</summary>
         public static Model Read(string path)
@@ -23,21 +25,34 @@ namespace Groundwork.Native
         /// <summary>Copies all of it into managed arrays.</summary>
         public ModelData ToData()
         {
-            using OwnedHandle.Lease keepsTheNames = handle.Borrow();
-            return new ModelData
-            {
-                Meshes = handle.List<GwModelMesh>(Api.gw_model_meshes).Select(CopyMesh).ToArray(),
-                Materials = handle.List<GwModelMaterial>(Api.gw_model_materials).Select(CopyMaterial).ToArray(),
-                Instances = Array.ConvertAll(handle.List<GwModelInstance>(Api.gw_model_instances), CopyInstance),
-                Markers = Array.ConvertAll(handle.List<GwMarker>(Api.gw_model_markers), CopyMarker),
-            };
+            ModelData data = WithoutMeshes();
+            data.Meshes = data.Meshes.Select((_, index) => GetMesh(index)).ToArray();
+            data.Arranged = Arrange();
+            return data;
         }
 
         /// <summary>The bytes of a binary glTF file.</summary>
-        public byte[] ToGlb() => handle.List<byte>(Api.gw_model_to_glb);
+        public byte[] ToGlb() => Handle.List<byte>(Api.gw_model_to_glb);
 
         /// <summary>Frees it. What it gave lives on.</summary>
-        public void Dispose() => handle.Dispose();
+        public void Dispose() => Handle.Dispose();
+
+        /// <summary>The model cut into the objects that Unity makes of it.</summary>
+        internal Model Arrange() => new(Handle.Get<ulong>((id, to) => Api.gw_model_arrange(id, GwAbilities.None, to)));
+
+        /// <summary>Each mesh is left null, for <see cref="GetMesh"/> to copy when it is needed.</summary>
+        internal ModelData WithoutMeshes()
+        {
+            using OwnedHandle.Lease keepsTheNames = Handle.Borrow();
+            meshes = Handle.List<GwModelMesh>(Api.gw_model_meshes);
+            return new ModelData
+            {
+                Meshes = new ModelMesh[meshes.Length],
+                Materials = Handle.List<GwModelMaterial>(Api.gw_model_materials).Select(CopyMaterial).ToArray(),
+                Instances = Array.ConvertAll(Handle.List<GwModelInstance>(Api.gw_model_instances), CopyInstance),
+                Markers = Array.ConvertAll(Handle.List<GwMarker>(Api.gw_model_markers), CopyMarker),
+            };
+        }
 
         private static ModelInstance CopyInstance(GwModelInstance instance) => new()
         {
@@ -53,10 +68,10 @@ namespace Groundwork.Native
         private static ModelMarker CopyMarker(GwMarker marker) =>
             new() { Name = OwnedHandle.Text(marker.Name), Position = marker.Position, Yaw = marker.Yaw };
 
-        private ModelMesh CopyMesh(GwModelMesh mesh, int index)
+        internal ModelMesh GetMesh(int index)
         {
             float[] Values(GwVertexAttribute attribute) =>
-                handle.List<float>((id, to, capacity, count) => Api.gw_model_vertices(id, (nuint)index, attribute, to, capacity, count));
+                Handle.List<float>((id, to, capacity, count) => Api.gw_model_vertices(id, (nuint)index, attribute, to, capacity, count));
 
             return new ModelMesh
             {
@@ -64,9 +79,9 @@ namespace Groundwork.Native
                 Normals = Values(GwVertexAttribute.Normal),
                 Uvs = Values(GwVertexAttribute.Uv),
                 Colours = Values(GwVertexAttribute.Colour),
-                Indices = handle.List<int>((id, to, capacity, count) => Api.gw_model_indices(id, (nuint)index, (uint*)to, capacity, count)),
-                Material = (int)mesh.Material,
-                Convex = mesh.Convex != 0,
+                Indices = Handle.List<int>((id, to, capacity, count) => Api.gw_model_indices(id, (nuint)index, (uint*)to, capacity, count)),
+                Material = (int)meshes[index].Material,
+                Convex = meshes[index].Convex != 0,
             };
         }
 
@@ -76,16 +91,16 @@ namespace Groundwork.Native
             Colour = material.Colour,
             FlatColour = material.FlatColour,
             TextureFormat = material.Texture,
-            Texture = handle.List<byte>((id, to, capacity, count) => Api.gw_model_texture(id, (nuint)index, to, capacity, count)),
+            Texture = Handle.List<byte>((id, to, capacity, count) => Api.gw_model_texture(id, (nuint)index, to, capacity, count)),
             Pixels = material.Texture == GwTextureFormat.Webp ? Decode((nuint)index) : null,
         };
 
         /// <summary>Null if the picture is damaged.</summary>
         private ModelPixels Decode(nuint material)
         {
-            GwTextureSize size = handle.Get<GwTextureSize>((id, to) => Api.gw_model_texture_size(id, material, to));
+            GwTextureSize size = Handle.Get<GwTextureSize>((id, to) => Api.gw_model_texture_size(id, material, to));
             var pixels = new ModelPixels { Width = (int)size.Width, Height = (int)size.Height, Rgba = new byte[4 * size.Width * size.Height] };
-            using OwnedHandle.Lease lease = handle.Borrow();
+            using OwnedHandle.Lease lease = Handle.Borrow();
             nuint count;
             fixed (byte* to = pixels.Rgba)
             {

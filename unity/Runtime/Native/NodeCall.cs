@@ -93,7 +93,15 @@ namespace Groundwork.Native
             Guard(user, call => *root = scene == 0 ? 0 : call.IdOf(call.host.Instantiate(call[scene])));
 
         [MonoPInvokeCallback(typeof(Api.GwNodesDestroy))]
-        private static int OnDestroy(void* user, ulong root) => Guard(user, call => call.host.Destroy(call[root]));
+        private static int OnDestroy(void* user, ulong root) =>
+            Guard(user, call =>
+            {
+                object doomed = call[root];
+                // A cache's call lives long, and must not keep what it has dropped.
+                call.ids.Remove(doomed);
+                call.objects[(int)root] = null;
+                call.host.Destroy(doomed);
+            });
 
         [MonoPInvokeCallback(typeof(Api.GwNodesChildren))]
         private static int OnChildren(void* user, ulong node, ulong* children, nuint capacity, nuint* count) =>

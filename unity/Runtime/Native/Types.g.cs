@@ -230,6 +230,31 @@ namespace Groundwork.Native
         Webp = 3,
     }
 
+    /// <summary>What an instance is: one of the GW_INSTANCE_ values.</summary>
+    internal enum GwInstanceRole : uint
+    {
+        /// <summary>Anything that is none of the others, such as all that is read from a file.</summary>
+        Prop = 0,
+        /// <summary>A chunk of a heightfield.</summary>
+        Terrain = 1,
+        /// <summary>Water, or the sides of a terrain.</summary>
+        Scenery = 2,
+        /// <summary>A road, pavement, verge, bridge or path.</summary>
+        Road = 3,
+        /// <summary>A part of a building.</summary>
+        Building = 4,
+    }
+
+    /// <summary>What a host's engine can do. A sum of the GW_ABILITY_ values.</summary>
+    [Flags]
+    internal enum GwAbilities : uint
+    {
+        /// <summary>Each object draws one mesh once. In a large model, small repeated meshes are merged.</summary>
+        None = 0,
+        /// <summary>One object can draw a mesh in many places.</summary>
+        Instancing = 1,
+    }
+
     /// <summary>How finely a tile is loaded.</summary>
     public enum GwDetail : uint
     {
@@ -239,6 +264,48 @@ namespace Groundwork.Native
         Far = 1,
         /// <summary>Everything, and solid.</summary>
         Near = 2,
+    }
+
+    /// <summary>What to do to a group: one of the GW_STEP_ values. Pass over any other.</summary>
+    internal enum GwStepKind : uint
+    {
+        /// <summary>Nothing more in this frame.</summary>
+        None = 0,
+        /// <summary>Make its parent at the tile's position, with nothing drawn yet. Later steps index into model.</summary>
+        Open = 1,
+        /// <summary>Make the mesh first, and its material if that is not made yet.</summary>
+        Mesh = 2,
+        /// <summary>Make one object of count instances from first, which share a mesh, and give it its collider.</summary>
+        Batch = 3,
+        /// <summary>Make the marker first.</summary>
+        Marker = 4,
+        /// <summary>It is whole: draw it, and tell the user. Its model is no longer needed.</summary>
+        Show = 5,
+        /// <summary>Put its parent at the tile's position.</summary>
+        Move = 6,
+        /// <summary>Stop drawing it, since another has taken its place.</summary>
+        Hide = 7,
+        /// <summary>Stop drawing it, and tell the user that its tile has gone.</summary>
+        Gone = 8,
+        /// <summary>Destroy its newest object, if it has one left.</summary>
+        DestroyOne = 9,
+        /// <summary>Destroy all that is left of it, with its parent.</summary>
+        Close = 10,
+        /// <summary>Report message: the tile could not be made, and has no group.</summary>
+        Fail = 11,
+    }
+
+    /// <summary>What a mesh collides as: one of the GW_COLLIDER_ values.</summary>
+    internal enum GwCollider : uint
+    {
+        /// <summary>It is not solid.</summary>
+        None = 0,
+        /// <summary>The box around its vertices, which is also their hull.</summary>
+        Box = 1,
+        /// <summary>The convex hull of its vertices. It has at most 255 triangles.</summary>
+        Hull = 2,
+        /// <summary>Its triangles.</summary>
+        Triangles = 3,
     }
 
     /// <summary>What happened to a tile: one of the GW_TILE_ values. Pass over any other.</summary>
@@ -912,6 +979,42 @@ namespace Groundwork.Native
         public uint Height;
     }
 
+    /// <summary>One square of a world. Moving the origin does not change its column or row.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct GwTile
+    {
+        /// <summary>Its corner of least x and z, which its model is placed from. Zeros unless it is loaded.</summary>
+        public GwVec3 Position;
+        /// <summary>Counted along +X.</summary>
+        public int Column;
+        /// <summary>Counted along +Z.</summary>
+        public int Row;
+        /// <summary>How finely it is loaded.</summary>
+        public GwDetail Detail;
+    }
+
+    /// <summary>One small piece of a host's work. What its kind does not name is zero.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct GwStep
+    {
+        /// <summary>Names the group. No other group of the schedule ever has it.</summary>
+        public ulong Group;
+        /// <summary>Where the group stands. A level's is at zero, and near.</summary>
+        public GwTile Tile;
+        /// <summary>The caller owns it until gw_model_destroy.</summary>
+        public ulong Model;
+        /// <summary>An index into the model.</summary>
+        public nuint First;
+        /// <summary>How many instances.</summary>
+        public nuint Count;
+        /// <summary>It lasts until the next step is taken.</summary>
+        public byte* Message;
+        /// <summary>What to do.</summary>
+        public GwStepKind Kind;
+        /// <summary>What each instance collides as.</summary>
+        public GwCollider Collider;
+    }
+
     /// <summary>The size and place of a heightfield.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct GwHeightfieldInfo
@@ -990,27 +1093,13 @@ namespace Groundwork.Native
         public nuint MessageCapacity;
     }
 
-    /// <summary>One square of a world. Moving the origin does not change its column or row.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public struct GwTile
-    {
-        /// <summary>Its corner of least x and z, which its model is placed from. Zeros unless it is loaded.</summary>
-        public GwVec3 Position;
-        /// <summary>Counted along +X.</summary>
-        public int Column;
-        /// <summary>Counted along +Z.</summary>
-        public int Row;
-        /// <summary>How finely it is loaded.</summary>
-        public GwDetail Detail;
-    }
-
     /// <summary>How a world's tiles stand.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct GwWorldStats
     {
         /// <summary>Those whose ready event has been taken.</summary>
         public nuint Loaded;
-        /// <summary>Those that are wanted, and not yet loaded as finely as they should be.</summary>
+        /// <summary>Those that are wanted, and not yet loaded as finely as they should be, or that a schedule has not finished.</summary>
         public nuint Waiting;
         /// <summary>Those in range that failed.</summary>
         public nuint Failed;

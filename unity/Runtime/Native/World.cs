@@ -124,6 +124,15 @@ namespace Groundwork.Native
             return double.IsNaN(found.Y) ? null : found;
         }
 
+        /// <summary>The lot whose building covers a point, and its index among its tile's lots, or null.</summary>
+        public (int Index, GwLot Lot)? LotAt(GwPoint point)
+        {
+            GwLot lot;
+            int index;
+            Check(Api.gw_world_lot_at(handle.Id, point.X, point.Z, &lot, &index));
+            return index >= 0 ? (index, lot) : null;
+        }
+
         /// <summary>The way along loaded roads. It is empty if none joins the two places.</summary>
         public GwVec3[] Route(GwPoint from, GwPoint to)
         {
@@ -176,6 +185,10 @@ namespace Groundwork.Native
                 handle.Dispose();
             }
         }
+
+        internal void SetSchedule(Schedule schedule) => Check(Api.gw_world_set_schedule(handle.Id, schedule.Id, GwAbilities.None));
+
+        internal void Feed() => Check(Api.gw_world_feed(handle.Id));
 
         private void Check(GwStatus status)
         {

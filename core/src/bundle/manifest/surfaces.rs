@@ -162,7 +162,8 @@ impl MediaSurface {
     }
 
     pub(super) fn normalized(&self) -> Value {
-        let (plane, mut json) = (self.plane(), json!(self));
+        let plane = self.plane();
+        let mut json = json!(self);
         if let Self::Legacy(_) = self {
             json["position"] = json!(Position::from(plane.position));
             json["input"] =

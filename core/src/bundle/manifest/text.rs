@@ -6,7 +6,7 @@ use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use crate::bundle::{MANIFEST, Report};
-use crate::recipe::text::{decode, foreign_syntax, respell_numbers};
+use crate::recipe::{decode, explain};
 
 pub(in crate::bundle) const MAX_BYTES: u64 = 4 << 20;
 /// A parsed value is far larger than its text.
@@ -21,7 +21,7 @@ fn read(bytes: &[u8], report: &mut Report) -> Result<Value, String> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(format!("it is larger than {MAX_BYTES} bytes"));
     }
-    let text = respell_numbers(&decode(bytes)?, null_if_infinite);
+    let text = decode(bytes)?;
     if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(bytes) {
         let message = format!(
             "it is {} with a byte-order mark, which Vrata refuses: save it as UTF-8 without one",
@@ -29,33 +29,22 @@ fn read(bytes: &[u8], report: &mut Report) -> Result<Value, String> {
         );
         report.warn("scene_json_byte_order_mark", MANIFEST, message);
     }
-    let not_json = |cause: serde_json::Error| {
-        format!("it is not valid JSON: {}", foreign_syntax(&text).unwrap_or(cause.to_string()))
-    };
-    let mut survey = Survey { values: 0, repeated: Vec::new() };
-    survey.deserialize(&mut serde_json::Deserializer::from_str(&text)).map_err(not_json)?;
-    for key in survey.repeated {
-        let message = format!("an object has the key {key:?} twice, and only the last counts");
-        report.warn("duplicate_scene_json_key", MANIFEST, message);
-    }
-    serde_json::from_str(&text).map_err(not_json)
+    let mut builder = ValueBuilder { values: 0, report };
+    let mut reader = serde_json::Deserializer::from_str(&text);
+    let value = builder.deserialize(&mut reader).and_then(|value| reader.end().map(|()| value));
+    value.map_err(|cause| format!("it is not valid JSON: {}", explain(&cause, &text)))
 }
 
-/// `1e999` is valid JSON that the parser refuses. As `null`, it is reported at its own path.
-fn null_if_infinite(number: &str) -> Option<String> {
-    number.parse().is_ok_and(f64::is_infinite).then(|| "null".into())
-}
-
-/// A pass that builds nothing: it counts values and notes keys that hide one another.
-struct Survey {
+/// Builds a [`Value`] as serde does, but within a limit, and warns of keys that hide one another.
+struct ValueBuilder<'a> {
     values: usize,
-    repeated: Vec<String>,
+    report: &'a mut Report,
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Survey {
-    type Value = ();
+impl<'de> DeserializeSeed<'de> for &mut ValueBuilder<'_> {
+    type Value = Value;
 
-    fn deserialize<D: serde::Deserializer<'de>>(self, reader: D) -> Result<(), D::Error> {
+    fn deserialize<D: serde::Deserializer<'de>>(self, reader: D) -> Result<Value, D::Error> {
         self.values += 1;
         if self.values > MAX_VALUES {
             return Err(D::Error::custom(format_args!("it has more than {MAX_VALUES} values")));
@@ -64,21 +53,20 @@ impl<'de> DeserializeSeed<'de> for &mut Survey {
     }
 }
 
-macro_rules! ignore {
-    ($($method:ident($($kind:ty)?)),*) => {
-        $(fn $method<E>(self $(, _: $kind)?) -> Result<(), E> { Ok(()) })*
+macro_rules! plain_values {
+    ($($method:ident($kind:ty)),*) => {
+        $(fn $method<E>(self, value: $kind) -> Result<Value, E> { Ok(value.into()) })*
     };
 }
 
-impl<'de> Visitor<'de> for &mut Survey {
-    type Value = ();
+impl<'de> Visitor<'de> for &mut ValueBuilder<'_> {
+    type Value = Value;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("JSON")
     }
 
-    ignore!(
-        visit_unit(),
+    plain_values!(
         visit_bool(bool),
         visit_i64(i64),
         visit_u64(u64),
@@ -86,17 +74,24 @@ impl<'de> Visitor<'de> for &mut Survey {
         visit_str(&str)
     );
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        while items.next_element_seed(&mut *self)?.is_some() {}
-        Ok(())
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        let mut keys = std::collections::BTreeSet::new();
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| items.next_element_seed(&mut *self).transpose()).collect()
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Value, A::Error> {
+        let mut object = serde_json::Map::new();
         while let Some(key) = members.next_key::<String>()? {
-            self.repeated.extend(keys.replace(key));
-            members.next_value_seed(&mut *self)?;
+            if object.contains_key(&key) {
+                let message =
+                    format!("an object has the key {key:?} twice, and only the last counts");
+                self.report.warn("duplicate_scene_json_key", MANIFEST, message);
+            }
+            object.insert(key, members.next_value_seed(&mut *self)?);
         }
-        Ok(())
+        Ok(object.into())
     }
 }

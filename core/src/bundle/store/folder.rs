@@ -7,7 +7,8 @@ use crate::Job;
 use crate::bundle::Settings;
 
 pub(super) fn list(root: &Path, settings: &Settings, job: Job) -> Result<Listing, Failure> {
-    let (mut listing, mut entries) = (Listing::new(), 0);
+    let mut listing = Listing::new();
+    let mut entries = 0;
     let mut pending = vec![(root.to_owned(), String::new())];
     while let Some((folder, prefix)) = pending.pop() {
         job.reached(0, 1)?;

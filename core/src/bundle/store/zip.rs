@@ -72,7 +72,9 @@ pub(super) fn list(
     let members = members(&archive, report)?;
     let root = root(&members)?;
     let total = members.values().fold(0, |total, member| member.size.saturating_add(total));
-    let (mut listing, mut strays, mut done) = (Listing::new(), 0_u64, 0.0);
+    let mut listing = Listing::new();
+    let mut strays = 0_u64;
+    let mut done = 0.0;
     for (name, member) in &members {
         let inner = name.strip_prefix(&root);
         let is_small_manifest = inner == Some(MANIFEST) && member.size <= text::MAX_BYTES;
@@ -105,14 +107,11 @@ fn members(
     if archive.has_duplicate_names() {
         return Err(invalid("two entries have the same name"));
     }
-    let (mut members, mut quirks) = (BTreeMap::new(), BTreeMap::new());
+    let mut members = BTreeMap::new();
+    let mut quirks = BTreeMap::new();
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index).map_err(invalid)?;
-        // Finder writes UTF-8 without saying so.
-        let (stored, is_unicode) = match std::str::from_utf8(entry.name_raw()) {
-            Ok(name) => (name.to_owned(), true),
-            Err(_) => (entry.name().map_err(invalid)?.into_owned(), false),
-        };
+        let stored = entry.name().map_err(invalid)?.into_owned();
         if stored.ends_with(['/', '\\']) {
             continue;
         }
@@ -125,7 +124,10 @@ fn members(
         let found = [
             (stored.contains('\\'), "has backslashes in its name"),
             (stored.starts_with("./"), "has a name that starts with \"./\""),
-            (!is_unicode || composed(&stored) != stored, "has a name that is not composed UTF-8"),
+            (
+                composed(&stored).as_bytes() != entry.name_raw(),
+                "has a name that is not composed UTF-8",
+            ),
             (entry.compression() == CompressionMethod::Deflate64, "is compressed with Deflate64"),
         ];
         for (_, quirk) in found.into_iter().filter(|(is_found, _)| *is_found) {

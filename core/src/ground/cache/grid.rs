@@ -66,13 +66,13 @@ impl Location {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Grid {
+pub struct TileGrid {
     pub cell_size: f64,
     pub tile_cells: usize,
     tiles_per_metre: f64,
 }
 
-impl Grid {
+impl TileGrid {
     pub fn new(settings: &Settings) -> Self {
         let Settings { cell_size, tile_cells, .. } = *settings;
         let tiles_per_metre = 1.0 / (cell_size * f64::from(tile_cells));

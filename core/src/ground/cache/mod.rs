@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use self::grid::{Grid, Location, Offset, TileKey, TileRange};
+pub use self::grid::{Location, Offset, TileGrid, TileKey, TileRange};
 pub use self::patch::{Fold, Patch, Plane};
 pub use self::quick::Query;
 pub use self::store::{Reading, Store, StoredTile, Tile};

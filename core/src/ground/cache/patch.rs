@@ -115,7 +115,9 @@ impl Patch {
     #[inline(always)]
     fn sides(&self, at: Offset) -> [f32; 2] {
         let [u, v] = [at.u, at.v].map(|axis| (axis >> 1) as i32 as f32);
-        let ([c, _], [a, b], [d, e]) = (halves(self.0[1]), halves(self.0[2]), halves(self.0[3]));
+        let [c, _] = halves(self.0[1]);
+        let [a, b] = halves(self.0[2]);
+        let [d, e] = halves(self.0[3]);
         [a * u + b * v, d * u + e * v + c * SIDE]
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytemuck::zeroed_slice_box;
 
 use super::directory::Directory;
-use super::grid::{Grid, Location};
+use super::grid::{Location, TileGrid};
 use super::patch::{Patch, SharedPatch};
 use super::words::{Lease, Pool};
 use crate::ground::exact::{Floors, fine_top};
@@ -55,7 +55,7 @@ impl<T> Reading<T> {
 }
 
 pub struct Store {
-    pub grid: Grid,
+    pub grid: TileGrid,
     /// The settings that the tiles were filled under, for readers.
     pub settings: Settings,
     /// The least and greatest height of ground.
@@ -72,7 +72,7 @@ impl Store {
     pub const BYTES_PER_CELL: usize = size_of::<SharedPatch>() + size_of::<AtomicU64>();
 
     pub fn new(settings: &Settings) -> Self {
-        let grid = Grid::new(settings);
+        let grid = TileGrid::new(settings);
         let tiles = if settings.cache { settings.max_tiles as usize } else { 0 };
         let [bottom, top] = settings.height_range();
         Self {

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::source::{Body, Progress, ShapeSource};
 use super::spot_check::rays_agree;
 use crate::geometry::{Area, Form, Shape};
-use crate::ground::cache::{Grid, TileKey, TileRange};
+use crate::ground::cache::{TileGrid, TileKey, TileRange};
 use crate::ground::settings::MAX_DEPTH;
 use crate::ground::{RayCaster, Region};
 
@@ -84,15 +84,15 @@ impl Block {
         self.snapshot.get_or_insert_with(shapes).clone()
     }
 
-    fn replace(&mut self, id: u64, known: Option<Known>, ledger: &mut Ledger) {
+    fn replace(&mut self, id: u64, known: Option<Known>, bookkeeping: &mut Bookkeeping) {
         let new = known.as_ref().map(|known| known.shapes.clone());
         let old = match known {
             Some(known) => self.bodies.insert(id, known),
             None => self.bodies.remove(&id),
         };
-        ledger.count(id, old.is_some(), new.is_some());
+        bookkeeping.count(id, old.is_some(), new.is_some());
         let [old, new] = [old.map(|known| known.shapes), new].map(Option::unwrap_or_default);
-        ledger.changed.extend(old.differences(&new));
+        bookkeeping.changed.extend(old.differences(&new));
         self.shape_count = self.shape_count + new.0.len() - old.0.len();
         self.snapshot = None;
     }
@@ -100,7 +100,7 @@ impl Block {
 
 /// What reading has found, across all blocks.
 #[derive(Default)]
-pub struct Ledger {
+pub struct Bookkeeping {
     /// Where shapes have changed since this was last emptied.
     pub changed: Vec<Area>,
     /// Unreadable colliders that the host has not been told of.
@@ -112,7 +112,7 @@ pub struct Ledger {
     bodies: FxHashMap<u64, u32>,
 }
 
-impl Ledger {
+impl Bookkeeping {
     pub fn bodies(&self) -> usize {
         self.bodies.len()
     }
@@ -134,7 +134,7 @@ impl Ledger {
 pub struct Blocks {
     /// Each by its first tile.
     pub all: BTreeMap<TileKey, Block>,
-    pub ledger: Ledger,
+    pub bookkeeping: Bookkeeping,
     /// Areas that the host has yet to be told are no longer in use.
     pub released: Vec<Area>,
     /// The blocks that were listed and glanced at last.
@@ -147,7 +147,7 @@ pub struct Blocks {
 
 impl Blocks {
     /// The key of the block that holds a tile. The block is added if it is new.
-    pub fn holding(&mut self, tile: TileKey, grid: &Grid) -> TileKey {
+    pub fn holding(&mut self, tile: TileKey, grid: &TileGrid) -> TileKey {
         let tiles = tile.block((BLOCK_SIDE / grid.tile_size()).round().clamp(1.0, 16.0) as i64);
         self.all.entry(tiles.first()).or_insert_with(|| Block {
             tiles,
@@ -170,14 +170,14 @@ impl Blocks {
 
     pub fn remove(&mut self, key: TileKey) {
         if let Some(block) = self.all.remove(&key) {
-            block.bodies.keys().for_each(|&body| self.ledger.count(body, true, false));
+            block.bodies.keys().for_each(|&body| self.bookkeeping.count(body, true, false));
             self.released.push(block.area);
         }
     }
 
     pub fn clear(&mut self) {
         self.released.extend(std::mem::take(&mut self.all).values().map(|block| block.area));
-        self.ledger.bodies.clear();
+        self.bookkeeping.bodies.clear();
     }
 
     /// Has a region listed again before a tile is made there.
@@ -216,16 +216,16 @@ impl Blocks {
             block.is_stale = false;
             if self.listing != block.listed || block.listed.is_empty() {
                 std::mem::swap(&mut self.listing, &mut block.listed);
-                compare_listing(block, &mut self.ledger);
+                compare_listing(block, &mut self.bookkeeping);
             }
         }
         while let Some(&body) = block.unread.last() {
-            let Some(shapes) = host.read(&body, &block.area, &mut self.ledger) else { break };
+            let Some(shapes) = host.read(&body, &block.area, &mut self.bookkeeping) else { break };
             block.unread.pop();
             block.replace(
                 body.id,
                 Some(Known { revision: Some(body.revision), shapes }),
-                &mut self.ledger,
+                &mut self.bookkeeping,
             );
             if Instant::now() >= host.deadline {
                 break;
@@ -236,10 +236,10 @@ impl Blocks {
 }
 
 /// Forgets the bodies that are no longer listed, and notes those that must be read.
-fn compare_listing(block: &mut Block, ledger: &mut Ledger) {
+fn compare_listing(block: &mut Block, bookkeeping: &mut Bookkeeping) {
     let listed = FxHashSet::from_iter(block.listed.iter().map(|body| body.id));
     let gone = Vec::from_iter(block.bodies.keys().copied().filter(|id| !listed.contains(id)));
-    gone.into_iter().for_each(|id| block.replace(id, None, ledger));
+    gone.into_iter().for_each(|id| block.replace(id, None, bookkeeping));
     let is_known = |body: &Body| {
         block.bodies.get(&body.id).is_some_and(|known| known.revision == Some(body.revision))
     };
@@ -256,7 +256,12 @@ pub struct Host<'a, S: ?Sized, C: ?Sized> {
 
 impl<S: ShapeSource + ?Sized, C: RayCaster + ?Sized> Host<'_, S, C> {
     /// `None` if the body must be read later.
-    fn read(&mut self, body: &Body, block: &Area, ledger: &mut Ledger) -> Option<BodyShapes> {
+    fn read(
+        &mut self,
+        body: &Body,
+        block: &Area,
+        bookkeeping: &mut Bookkeeping,
+    ) -> Option<BodyShapes> {
         let mut shapes = Vec::new();
         if self.source.read(body.id, block, &mut shapes) == Progress::Later {
             return None;
@@ -273,10 +278,10 @@ impl<S: ShapeSource + ?Sized, C: RayCaster + ?Sized> Host<'_, S, C> {
             shapes = vec![Shape::unreadable(collider, corners)];
         }
         for shape in shapes.iter().filter(|shape| matches!(shape.form, Form::Unreadable { .. })) {
-            if ledger.is_first_report(shape.collider) {
-                ledger.unreadable.push(shape.collider);
+            if bookkeeping.is_first_report(shape.collider) {
+                bookkeeping.unreadable.push(shape.collider);
                 let text = |error| format!("collider {collider} cannot be read: {error}");
-                ledger.refusal = ledger.refusal.take().or(refusal.as_ref().map(text));
+                bookkeeping.refusal = bookkeeping.refusal.take().or(refusal.as_ref().map(text));
             }
         }
         Some(BodyShapes::new(shapes, block))

@@ -54,7 +54,7 @@ impl Square {
         let holds = |point: &DVec2| faces.iter().any(|face| face.holds(*point, 0.0));
         faces.len() <= MAX_COVERING_FACES
             && self.corners().iter().all(holds)
-            && Polygon::from(self).is_covered_by(faces)
+            && Polygon::from(self).lies_under(faces)
     }
 }
 
@@ -129,16 +129,16 @@ impl Polygon {
         Self(kept)
     }
 
-    fn is_covered_by(mut self, faces: &[&Face]) -> bool {
+    fn lies_under(mut self, faces: &[&Face]) -> bool {
         let Some((first, others)) = faces.split_first() else { return false };
         let is_outside = |edge: &Plane| self.0.iter().all(|&corner| edge.at(corner) <= 0.0);
         if first.edges.iter().any(is_outside) {
-            return self.is_covered_by(others);
+            return self.lies_under(others);
         }
         first.edges.iter().all(|edge| {
             let outside = self.clipped(edge, -1.0);
             self = self.clipped(edge, 1.0);
-            outside.0.is_empty() || outside.is_covered_by(others)
+            outside.0.is_empty() || outside.lies_under(others)
         })
     }
 }

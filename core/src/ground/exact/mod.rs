@@ -1,7 +1,7 @@
 //! Exact heights from a host's shapes.
 //!
 //! `source` is what a host implements. `blocks` remembers what it has read, and `reading` spends each
-//! tick's time on it. `workers` index a tile's shapes on other threads: `pieces` cuts the shapes down
+//! tick's time on it. An `order` has a worker thread index a tile: `pieces` cuts the shapes down
 //! to what can be a floor there, `index` sorts those into a list for each part of each cell, and
 //! `top` finds the cells whose highest floor is simple. `floors` is the lists' format and their reader.
 
@@ -9,7 +9,9 @@ mod blocks;
 mod candidates;
 mod face;
 mod floors;
+mod frame;
 mod index;
+mod order;
 mod pieces;
 mod reading;
 mod round;
@@ -17,14 +19,13 @@ mod source;
 mod spot_check;
 mod top;
 mod window;
-mod workers;
 
 pub(super) use self::blocks::Blocks;
 pub(super) use self::floors::{Floors, fine_top};
 pub(crate) use self::index::floors_at;
+pub(super) use self::order::Indexed;
 pub use self::source::{Body, Progress, ShapeSource};
 pub use self::spot_check::spot_to_test;
-pub(super) use self::workers::{Indexing, Workers};
 
 /// A surface reaches this far past its rim, as a share of a tile's side. That covers the rounding
 /// of single precision, so the rim itself is ground.

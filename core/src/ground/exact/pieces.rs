@@ -1,9 +1,10 @@
 //! Cuts shapes down to the pieces that can be a floor in one tile.
 
-use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::RIM;
 use super::face::{Face, Square};
+use super::frame::Frame;
 use super::round::PlacedRound;
 use super::window::Window;
 use crate::geometry::{Area, Form, Shape};
@@ -14,32 +15,6 @@ const LEAST_FLATNESS: f64 = 1e-5;
 
 /// The most faces and heightmap samples in one tile.
 pub const MAX_PIECES: usize = 1 << 20;
-
-/// Where a tile lies. In its own space it runs from 0 to 1, and heights count from `origin`.
-#[derive(Clone, Copy, Debug)]
-pub struct Frame {
-    pub origin: DVec3,
-    pub side: f64,
-}
-
-impl Frame {
-    pub fn to_world(self) -> DAffine3 {
-        DAffine3::from_translation(self.origin) * DAffine3::from_scale(self.scale())
-    }
-
-    /// The tile, and the rim around it.
-    pub fn area(&self) -> Area {
-        Area::under([self.origin, self.origin + self.side]).grown(RIM * self.side)
-    }
-
-    fn to_tile(self, point: DVec3) -> DVec3 {
-        (point - self.origin) / self.scale()
-    }
-
-    fn scale(&self) -> DVec3 {
-        DVec3::new(self.side, 1.0, self.side)
-    }
-}
 
 pub struct Piece {
     pub kind: Kind,

@@ -3,13 +3,14 @@
 use std::time::{Duration, Instant};
 
 use super::blocks::Host;
+use super::order::Order;
 use super::pieces::MAX_PIECES;
 use super::source::{Progress, ShapeSource};
-use super::workers::Order;
 use crate::ground::cache::TileKey;
 use crate::ground::sampled::Fill;
-use crate::ground::tiles::Stage;
+use crate::ground::tiles::FillState;
 use crate::ground::{Event, Ground, RayCaster};
+use crate::threads::{Pool, spare_cores};
 
 /// Blocks are listed ahead of their turn until this many shapes have been, so a small scene is
 /// looked at whole on every tick.
@@ -47,7 +48,7 @@ impl Ground {
         if is_looping {
             self.take_indexed(Some(host.deadline));
         }
-        if let Some(refusal) = self.blocks.ledger.refusal.take() {
+        if let Some(refusal) = self.blocks.bookkeeping.refusal.take() {
             self.events.push(Event::Warning(refusal));
         }
         self.blocks.last_read = Some(Instant::now());
@@ -56,7 +57,7 @@ impl Ground {
     /// Takes the id of a collider whose shapes could not be read, or disagreed with the host's rays.
     /// Queries over it cast. Each is given once.
     pub fn next_unreadable(&mut self) -> Option<u64> {
-        self.blocks.ledger.unreadable.pop()
+        self.blocks.bookkeeping.unreadable.pop()
     }
 
     /// Lists this tick's share of the blocks again, and lets go of those that are no longer in use.
@@ -114,7 +115,7 @@ impl Ground {
         block.is_stale |= is_stale;
         let tiles = block.tiles;
         let progress = self.blocks.update(key, host);
-        let changed = std::mem::take(&mut self.blocks.ledger.changed);
+        let changed = std::mem::take(&mut self.blocks.bookkeeping.changed);
         self.refill_in_block(tiles, &changed);
         progress
     }
@@ -137,16 +138,20 @@ impl Ground {
                 continue;
             };
             let stage = if self.settings.sampling {
-                Stage::Sampling(Fill::new(tile, &grid, &self.settings, &self.colliders))
+                FillState::Sampling(Fill::new(tile, &grid, &self.settings, &self.colliders))
             } else {
                 let area = grid.area_of(tile).grown(super::RIM * grid.tile_size());
-                Stage::Indexing(self.workers.start(Order {
+                let order = Order {
                     tile,
                     store: self.tiles.cache.store.clone(),
                     bodies: block.snapshot(),
                     given_shapes: self.given.shapes_over(&area).cloned().collect(),
                     given_terrain: self.given.terrain_over(&area),
-                }))
+                };
+                // Without a thread the tile stays cold, and queries there cast.
+                self.workers = self.workers.take().or_else(|| Pool::new(spare_cores()).ok());
+                let Some(workers) = &self.workers else { return };
+                FillState::Indexing(workers.start(move |_| order.carry_out()))
             };
             self.tiles.set_stage(tile, stage);
         }
@@ -154,6 +159,8 @@ impl Ground {
 
     fn take_indexed(&mut self, wait_until: Option<Instant>) {
         for (tile, indexed) in self.tiles.take_finished(|indexing| indexing.take(wait_until)) {
+            // The panic hook has reported the cause of a failure.
+            let indexed = indexed.unwrap_or_default();
             if indexed.is_too_dense && !std::mem::replace(&mut self.has_warned.of_density, true) {
                 let [x, z] = self.tiles.grid().area_of(tile).centre();
                 self.events.push(Event::Warning(format!(

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec2, DVec3};
 
-use super::pieces::Frame;
+use super::frame::Frame;
 use crate::geometry::{Round, Shape};
 
 #[derive(Clone, Copy, Debug)]

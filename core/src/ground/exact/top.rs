@@ -142,7 +142,7 @@ fn is_top(fold: &Fold, faces: &[Face], cell: &Square) -> bool {
         let outline = face.outline_in(cell).0;
         let [first, second] = fold.planes.map(|plane| {
             let above = face.height.minus(&plane);
-            crate::plane::range(outline.iter().map(|&corner| above.at(corner)))
+            crate::geometry::plane::range(outline.iter().map(|&corner| above.at(corner)))
         });
         let is_under = [first, second].map(|[_, greatest]| greatest <= SAME_HEIGHT);
         let is_over = [first, second].map(|[least, _]| least >= -SAME_HEIGHT);

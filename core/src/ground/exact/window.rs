@@ -6,7 +6,7 @@ use glam::{Affine2, DAffine2, DMat2, DVec2, DVec3, UVec2, Vec2, Vec3Swizzles};
 
 use super::RIM;
 use super::face::{Face, Square};
-use super::pieces::Frame;
+use super::frame::Frame;
 use crate::geometry::{Diagonal, HeightGrid, Shape, placed_bounds};
 use crate::ground::cache::{load, load_half};
 
@@ -75,7 +75,7 @@ impl Window {
         }
         let [first, end] = [min.floor(), max.ceil().min(last)].map(|at| at.as_uvec2());
         let rows = (first.y..=end.y).flat_map(|row| (first.x..=end.x).map(move |at| (at, row)));
-        Some(crate::plane::range(rows.map(|(column, row)| self.height(column, row))))
+        Some(crate::geometry::plane::range(rows.map(|(column, row)| self.height(column, row))))
     }
 
     /// The triangles over a square, if it lies wholly in one cell.

@@ -59,7 +59,8 @@ impl Colliders {
         if old.iter().copied().map(unrevised).eq(new.iter().copied().map(unrevised)) {
             return old.iter().zip(new).filter(|(a, b)| a != b).map(|pair| *pair.1).collect();
         }
-        let (gone, come) = (only_in(old, new), only_in(new, old));
+        let gone = only_in(old, new);
+        let come = only_in(new, old);
         if gone.len() + come.len() > self.index.size() / 4 + 64 {
             let all = self.shapes.iter().flat_map(|(&collider, shapes)| {
                 shapes.iter().map(move |&shape| Indexed::new(collider, shape))
@@ -81,7 +82,8 @@ impl Colliders {
 /// Two lists without the start and end that they share: for one edit in a large level, nearly all.
 fn differing_parts<'a>(a: &'a [ShapeBox], b: &'a [ShapeBox]) -> (&'a [ShapeBox], &'a [ShapeBox]) {
     let start = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let (a, b) = (&a[start..], &b[start..]);
+    let a = &a[start..];
+    let b = &b[start..];
     let end = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
     (&a[..a.len() - end], &b[..b.len() - end])
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU64;
 use glam::{DVec2, Vec2};
 
 use crate::ground::cache::{
-    Fold, Grid, Location, Offset, Patch, Plane, Reading, Tile, load_half, paired,
+    Fold, Location, Offset, Patch, Plane, Reading, Tile, TileGrid, load_half, paired,
 };
 use crate::ground::rays::Finding;
 use crate::ground::{Area, Settings};
@@ -27,7 +27,7 @@ const CHECKS: [DVec2; 2] = [DVec2::new(0.5, 0.25), DVec2::new(0.5, 0.75)];
 const LEAST_WEIGHT: f64 = 0.25;
 
 /// Where a tile's rays go: to every corner, and with an `accuracy` then to every cell's checks.
-pub fn points(grid: &Grid, tile: &Area, settings: &Settings) -> Vec<DVec2> {
+pub fn points(grid: &TileGrid, tile: &Area, settings: &Settings) -> Vec<DVec2> {
     let square = |side: usize| {
         (0..side * side).map(move |index| DVec2::new((index % side) as f64, (index / side) as f64))
     };
@@ -38,7 +38,7 @@ pub fn points(grid: &Grid, tile: &Area, settings: &Settings) -> Vec<DVec2> {
 }
 
 /// The tile, from what was found at each of [`points`]. `casts` marks cells that must not be cached.
-pub fn tile(findings: &[Finding], casts: &[bool], grid: &Grid, settings: &Settings) -> Tile {
+pub fn tile(findings: &[Finding], casts: &[bool], grid: &TileGrid, settings: &Settings) -> Tile {
     let height = |finding: &Finding| finding.answer().ground().map_or(f64::NAN, |found| found.y);
     let side = grid.tile_cells + 1;
     let (lattice, checks) = findings.split_at(side * side);
@@ -72,7 +72,7 @@ pub fn read(
     words: &[AtomicU64],
     link: u32,
     at: &Location,
-    grid: &Grid,
+    grid: &TileGrid,
     top: f32,
 ) -> Option<Reading> {
     let inside = Vec2::new(at.offset.u as f32, at.offset.v as f32) / Offset::ONE as f32;
@@ -92,13 +92,13 @@ pub fn read(
 }
 
 /// The places of a cell's corners in the lattice, row by row.
-fn corners_of(cell: usize, grid: &Grid) -> [usize; 4] {
+fn corners_of(cell: usize, grid: &TileGrid) -> [usize; 4] {
     let side = grid.tile_cells + 1;
     [0, 1, side, side + 1].map(|step| cell + cell / grid.tile_cells + step)
 }
 
 /// Two triangles through the corners, if those on either diagonal also pass through the checks.
-fn fit([a, b, c, d]: [f64; 4], checks: [f64; 2], grid: &Grid, accuracy: f64) -> Option<Patch> {
+fn fit([a, b, c, d]: [f64; 4], checks: [f64; 2], grid: &TileGrid, accuracy: f64) -> Option<Patch> {
     let shift = OFF_THE_EDGES / grid.cell_size;
     let plane = |corner: DVec2, y, rise: [f64; 2]| Plane::through(corner + shift, y, rise.into());
     let anti = [plane(DVec2::ZERO, a, [b - a, c - a]), plane(DVec2::ONE, d, [d - c, d - b])];

@@ -9,7 +9,7 @@ use glam::DVec2;
 pub(super) use self::colliders::Colliders;
 pub(super) use self::lattice::{BORDER, read};
 pub use self::shape_box::ShapeBox;
-use super::cache::{Grid, Tile, TileKey};
+use super::cache::{Tile, TileGrid, TileKey};
 use super::rays::Finding;
 use super::{Area, Settings};
 
@@ -27,7 +27,7 @@ pub(super) struct Fill {
 }
 
 impl Fill {
-    pub fn new(tile: TileKey, grid: &Grid, settings: &Settings, colliders: &Colliders) -> Self {
+    pub fn new(tile: TileKey, grid: &TileGrid, settings: &Settings, colliders: &Colliders) -> Self {
         let area = grid.area_of(tile);
         let mut casts = vec![false; grid.tile_cells.pow(2)];
         for shape in colliders.over(&area) {
@@ -56,7 +56,7 @@ impl Fill {
         &mut self,
         index: usize,
         finding: Finding,
-        grid: &Grid,
+        grid: &TileGrid,
         settings: &Settings,
     ) -> Option<Tile> {
         self.findings[index] = finding;
@@ -66,9 +66,11 @@ impl Fill {
 }
 
 /// The indices of a tile's cells that a shape lies over.
-fn cells_under(shape: &ShapeBox, grid: &Grid, tile: &Area) -> impl Iterator<Item = usize> {
-    let (shape, Grid { cell_size, tile_cells, .. }) = (*shape, *grid);
-    let (origin, reach) = (DVec2::new(tile.min_x, tile.min_z), shape.area());
+fn cells_under(shape: &ShapeBox, grid: &TileGrid, tile: &Area) -> impl Iterator<Item = usize> {
+    let shape = *shape;
+    let TileGrid { cell_size, tile_cells, .. } = *grid;
+    let origin = DVec2::new(tile.min_x, tile.min_z);
+    let reach = shape.area();
     let span = move |min: f64, max: f64| {
         (min / cell_size - 1e-9) as usize..=((max / cell_size) as usize).min(tile_cells - 1)
     };

@@ -33,7 +33,8 @@ impl ShapeBox {
     }
 
     pub(in crate::ground) fn area(&self) -> Area {
-        let (min, max) = (self.centre - self.reach(), self.centre + self.reach());
+        let min = self.centre - self.reach();
+        let max = self.centre + self.reach();
         Area::new(min.x, min.z, max.x, max.z)
     }
 

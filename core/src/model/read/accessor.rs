@@ -102,7 +102,8 @@ impl Asset {
     }
 
     pub(super) fn check_accessors(&self) -> Result<Vec<Range>> {
-        let (accessors, mut budget) = (&self.document.accessors, self.number_budget());
+        let accessors = &self.document.accessors;
+        let mut budget = self.number_budget();
         for (index, accessor) in accessors.iter().enumerate() {
             self.check_extent(accessor)
                 .map_err(|cause| malformed(format_args!("/accessors/{index}"), cause))?;
@@ -125,7 +126,8 @@ impl Asset {
             let last = count.saturating_sub(1).saturating_mul(stride);
             offset.saturating_add(last).saturating_add(size) <= self.view(view).len()
         };
-        let (size, stride) = (accessor.element_size(), self.stride(accessor));
+        let size = accessor.element_size();
+        let stride = self.stride(accessor);
         if accessor.count == 0 {
             return Ok(());
         }
@@ -185,14 +187,16 @@ impl Asset {
         if accessor.count == 0 {
             return;
         }
-        let ((columns, rows, step), kind) = (accessor.layout(), accessor.component_type);
+        let (columns, rows, step) = accessor.layout();
+        let kind = accessor.component_type;
         let dense = accessor.buffer_view.map(|view| &self.view(view)[accessor.byte_offset..]);
         let stride = self.stride(accessor);
         let replacements = accessor.sparse.iter().flat_map(|sparse| {
             let values = &self.view(sparse.values.buffer_view)[sparse.values.byte_offset..];
             self.sparse_places(sparse).zip(values.chunks_exact(accessor.element_size()))
         });
-        let (mut replacements, mut numbers) = (replacements.peekable(), [0.0; 16]);
+        let mut replacements = replacements.peekable();
+        let mut numbers = [0.0; 16];
         for element in 0..accessor.count {
             let bytes = match replacements.next_if(|&(place, _)| place == element) {
                 Some((_, bytes)) => bytes,

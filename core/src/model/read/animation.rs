@@ -10,7 +10,8 @@ const RESAMPLING_RATE: f64 = 30.0;
 impl Asset {
     /// `joints` is how many each mesh needs.
     pub(super) fn check_skins(&self, ranges: &[Range], joints: &[usize]) -> Result<()> {
-        let (document, mut budget) = (&self.document, self.number_budget());
+        let document = &self.document;
+        let mut budget = self.number_budget();
         let mut last_skin = vec![None; document.nodes.len()];
         for (index, skin) in document.skins.iter().enumerate() {
             let place = format_args!("/skins/{index}");
@@ -32,8 +33,8 @@ impl Asset {
         }
         for (index, node) in document.nodes.iter().enumerate() {
             let Some((skin, mesh)) = node.skin.zip(node.mesh) else { continue };
-            let (place, found) =
-                (format_args!("/nodes/{index}"), document.skins[skin].joints.len());
+            let place = format_args!("/nodes/{index}");
+            let found = document.skins[skin].joints.len();
             let needed = joints[mesh];
             require(
                 needed <= found,
@@ -45,11 +46,13 @@ impl Asset {
     }
 
     pub(super) fn check_animations(&self, ranges: &[Range]) -> Result<()> {
-        let (accessors, mut budget) = (&self.document.accessors, self.number_budget());
+        let accessors = &self.document.accessors;
+        let mut budget = self.number_budget();
         for (index, animation) in self.document.animations.iter().enumerate() {
             for (at, sampler) in animation.samplers.iter().enumerate() {
                 let place = format_args!("/animations/{index}/samplers/{at}");
-                let (times, range) = (&accessors[sampler.input], &ranges[sampler.input]);
+                let times = &accessors[sampler.input];
+                let range = &ranges[sampler.input];
                 let are_floats =
                     times.shape == Shape::Scalar && times.component_type == Component::F32;
                 require(
@@ -83,8 +86,8 @@ impl Asset {
         let document = &self.document;
         let sampler =
             animation.samplers.get(channel.sampler).ok_or("its sampler does not exist")?;
-        let (times, values) =
-            (&document.accessors[sampler.input], &document.accessors[sampler.output]);
+        let times = &document.accessors[sampler.input];
+        let values = &document.accessors[sampler.output];
         let mesh = channel.target.node.and_then(|node| document.nodes[node].mesh);
         let (shape, per_key) = match &*channel.target.path {
             "rotation" => (Shape::Vec4, 1),

@@ -9,7 +9,7 @@ use super::document::{self, Node};
 use super::hierarchy::roots;
 use super::primitive::clamp_colour;
 use super::{Asset, Budget, MAX_BYTES, Result};
-use crate::model::{Instance, Marker, Material, Mesh, Model};
+use crate::model::{Instance, Marker, Material, Mesh, Model, Role};
 
 const MIRROR: DVec3 = DVec3::new(-1.0, 1.0, 1.0);
 
@@ -86,7 +86,8 @@ impl Asset {
             .for_each(|&joint| is_joint[joint] = true);
 
         for index in self.scene_nodes(&parents, true) {
-            let (node, json) = (&self.document.nodes[index], &self.json["nodes"][index]);
+            let node = &self.document.nodes[index];
+            let json = &self.json["nodes"][index];
             let Some(mesh) = node.mesh else {
                 if !is_joint[index] && json["extensions"].get("KHR_lights_punctual").is_none() {
                     builder.model.markers.extend(marker(node, placements[index]));
@@ -118,6 +119,7 @@ impl Asset {
                     rotation,
                     scale,
                     solid,
+                    role: Role::Prop,
                 });
             }
         }
@@ -146,7 +148,8 @@ impl Asset {
 
     /// Returns the model's meshes that each of the file's became.
     fn add_meshes(&self, builder: &mut Builder) -> Result<Vec<Range<usize>>> {
-        let (document, mut ranges) = (&self.document, Vec::new());
+        let document = &self.document;
+        let mut ranges = Vec::new();
         let mut uses = vec![0_usize; document.accessors.len()];
         for primitive in document.meshes.iter().flat_map(|mesh| &mesh.primitives) {
             uses[primitive.attributes["POSITION"]] += 1;

@@ -7,10 +7,12 @@ use super::{Asset, Result, malformed, require};
 impl Asset {
     /// Returns how many joints each mesh needs of a skin.
     pub(super) fn check_meshes(&self, ranges: &[Range]) -> Result<Vec<usize>> {
-        let (mut budget, mut joints) = (self.number_budget(), Vec::new());
+        let mut budget = self.number_budget();
+        let mut joints = Vec::new();
         for (index, mesh) in self.document.meshes.iter().enumerate() {
-            let (place, targets, mut needed) =
-                (format_args!("/meshes/{index}"), mesh.morph_targets(), 0);
+            let place = format_args!("/meshes/{index}");
+            let targets = mesh.morph_targets();
+            let mut needed = 0;
             for (at, primitive) in mesh.primitives.iter().enumerate() {
                 let place = format_args!("{place}/primitives/{at}");
                 require(
@@ -40,7 +42,8 @@ impl Asset {
     }
 
     fn check_primitive(&self, primitive: &Primitive, ranges: &[Range]) -> Result<(), String> {
-        let (accessors, attributes) = (&self.document.accessors, &primitive.attributes);
+        let accessors = &self.document.accessors;
+        let attributes = &primitive.attributes;
         let vertices = accessors[attributes["POSITION"]].count;
         let morphs = primitive.targets.iter().flatten().map(|attribute| (attribute, true));
         for ((name, &index), is_morph) in

@@ -123,8 +123,8 @@ impl Budget {
     fn spend(&mut self, amount: usize) -> Result<(), InvalidValue> {
         self.spent = self.spent.saturating_add(amount as u64);
         if self.spent > self.limit {
-            let (found, allowed) =
-                (format!("{} or more", self.spent), format!("at most {}", self.limit));
+            let found = format!("{} or more", self.spent);
+            let allowed = format!("at most {}", self.limit);
             return Err(InvalidValue::new(self.what, found, allowed));
         }
         Ok(())

@@ -136,7 +136,8 @@ impl Packed {
         extras: Option<&Value>,
     ) -> usize {
         let view = view.unwrap_or_else(|| {
-            let (start, length) = (self.append(&picture.bytes), picture.bytes.len());
+            let start = self.append(&picture.bytes);
+            let length = picture.bytes.len();
             self.push(
                 "bufferViews",
                 json!({ "buffer": 0, "byteOffset": start, "byteLength": length }),

@@ -57,7 +57,7 @@ const VECTORS: [(&str, usize); 4] = [
 ];
 
 /// Says what is wrong with a value, and where under it.
-type Verdict = Result<(), (String, String)>;
+type Checked = Result<(), (String, String)>;
 
 pub(super) fn check(json: &Value) -> Result<()> {
     let version = json["asset"]["version"].as_str().unwrap_or_default();
@@ -65,7 +65,7 @@ pub(super) fn check(json: &Value) -> Result<()> {
     let length = |list: &str| {
         json.pointer(&format!("/{list}")).and_then(Value::as_array).map_or(0, Vec::len)
     };
-    let follow = |pattern: &str, test: &dyn Fn(&Value) -> Verdict| {
+    let follow = |pattern: &str, test: &dyn Fn(&Value) -> Checked| {
         visit(json, &Vec::from_iter(pattern.split('/')), test)
             .map_err(|(place, cause)| malformed(place, cause))
     };
@@ -85,7 +85,7 @@ pub(super) fn check(json: &Value) -> Result<()> {
     follow("materials/#", &|material| check_textures(material, textures))
 }
 
-fn visit(value: &Value, pattern: &[&str], test: &dyn Fn(&Value) -> Verdict) -> Verdict {
+fn visit(value: &Value, pattern: &[&str], test: &dyn Fn(&Value) -> Checked) -> Checked {
     let Some((&step, rest)) = pattern.split_first() else { return test(value) };
     match (step, value) {
         ("#", Value::Array(items)) => items
@@ -103,11 +103,11 @@ fn visit(value: &Value, pattern: &[&str], test: &dyn Fn(&Value) -> Verdict) -> V
     }
 }
 
-fn under(step: impl std::fmt::Display, verdict: Verdict) -> Verdict {
+fn under(step: impl std::fmt::Display, verdict: Checked) -> Checked {
     verdict.map_err(|(place, cause)| (format!("/{step}{place}"), cause))
 }
 
-fn check_index(value: &Value, list: &str, length: usize) -> Verdict {
+fn check_index(value: &Value, list: &str, length: usize) -> Checked {
     let cause = match value.as_u64() {
         Some(index) if index < length as u64 => return Ok(()),
         Some(index) => format!("{index} is not an index into the {length} {list}"),
@@ -117,21 +117,21 @@ fn check_index(value: &Value, list: &str, length: usize) -> Verdict {
 }
 
 /// Godot crashes on a camera that has no type.
-fn check_kind(object: &Value, kinds: &[&str]) -> Verdict {
+fn check_kind(object: &Value, kinds: &[&str]) -> Checked {
     if kinds.iter().any(|kind| object["type"] == *kind) {
         return Ok(());
     }
     Err(("/type".into(), format!("it must be one of {}", kinds.join(", "))))
 }
 
-fn check_vector(value: &Value, length: usize) -> Verdict {
+fn check_vector(value: &Value, length: usize) -> Checked {
     match value.as_array() {
         Some(items) if items.len() == length && items.iter().all(Value::is_number) => Ok(()),
         _ => Err((String::new(), format!("it must be {length} numbers"))),
     }
 }
 
-fn check_slot(slot: &Value, textures: usize) -> Verdict {
+fn check_slot(slot: &Value, textures: usize) -> Checked {
     under("index", check_index(&slot["index"], "textures", textures))?;
     ["offset", "scale"].into_iter().try_for_each(|key| {
         visit(slot, &["extensions", "KHR_texture_transform", key], &|value| check_vector(value, 2))
@@ -139,7 +139,7 @@ fn check_slot(slot: &Value, textures: usize) -> Verdict {
 }
 
 /// In the core and in every material extension, a texture's slot is named `…Texture`.
-fn check_textures(value: &Value, textures: usize) -> Verdict {
+fn check_textures(value: &Value, textures: usize) -> Checked {
     let mut members = value.as_object().into_iter().flatten().filter(|(key, _)| *key != "extras");
     members.try_for_each(|(key, member)| {
         let verdict = if key.ends_with("Texture") {

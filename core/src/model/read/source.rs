@@ -10,7 +10,7 @@ use super::{
     Budget, MAX_BYTES, MAX_JSON_OBJECTS, MAX_JSON_VALUES, ModelError, Result, malformed, require,
 };
 use crate::Files;
-use crate::recipe::text::foreign_syntax;
+use crate::recipe::explain;
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
 const CONTAINER: &str = "the GLB container";
@@ -131,7 +131,8 @@ fn word(bytes: &[u8], at: usize) -> Result<usize> {
 }
 
 fn chunks(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    let (version, length) = (word(file, 4)?, word(file, 8)?);
+    let version = word(file, 4)?;
+    let length = word(file, 8)?;
     require(version == 2, CONTAINER, format_args!("its version is {version}, but must be 2"))?;
     // What follows the declared length is padding.
     require(
@@ -139,12 +140,14 @@ fn chunks(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         CONTAINER,
         format_args!("it declares {length} bytes, but the file has {}", file.len()),
     )?;
-    let (mut rest, mut known) = (&file[12..length], Vec::new());
+    let mut rest = &file[12..length];
+    let mut known = Vec::new();
     for position in 0.. {
         if rest.is_empty() {
             break;
         }
-        let (length, _kind) = (word(rest, 0)?, word(rest, 4)?);
+        let length = word(rest, 0)?;
+        let _kind = word(rest, 4)?;
         let (data, after) = rest[8..]
             .split_at_checked(length)
             .ok_or_else(|| malformed(CONTAINER, "a chunk runs past the end"))?;
@@ -168,19 +171,14 @@ fn parse(bytes: &[u8]) -> Result<Value> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let text = text.trim_end_matches(['\0', ' ']);
     require(!text.trim_start().is_empty(), "the file", "it is empty")?;
-    let broken = |place, cause| malformed(place, foreign_syntax(text).unwrap_or(cause));
-    if !text.trim_start().starts_with('{') {
-        return Err(broken(
-            "the file",
-            "it is neither GLB nor glTF, whose text starts with {".into(),
-        ));
-    }
+    let starts_as_json = text.trim_start().starts_with('{');
+    require(starts_as_json, "the file", "it is neither GLB nor glTF, whose text starts with {")?;
     // A parsed value is far larger than its text, so they are counted first.
     let count = |wanted: &[u8]| text.bytes().filter(|byte| wanted.contains(byte)).count();
     Budget::new("the number of JSON objects", MAX_JSON_OBJECTS).spend(count(b"{"))?;
     Budget::new("the number of JSON values", MAX_JSON_VALUES).spend(count(b",["))?;
     let mut json =
-        serde_json::from_str(text).map_err(|cause| broken("the JSON", cause.to_string()))?;
+        serde_json::from_str(text).map_err(|cause| malformed("the JSON", explain(&cause, text)))?;
     make_integers(&mut json);
     Ok(json)
 }

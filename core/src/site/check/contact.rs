@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3Swizzles};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use crate::plane::{at_height, bounds, separation};
+use crate::geometry::plane::{at_height, bounds, separation};
 use crate::site::{Prop, Site};
 use crate::{Job, JobError, Problem};
 

@@ -142,8 +142,8 @@ impl Site {
 
     /// Those of them that a template can do without: not the landmark, nor part of a group.
     pub(super) fn stranded_buildings(&self, job: Job) -> Result<Vec<usize>, JobError> {
-        let (mut stranded, landmark) =
-            (self.unreachable(&Walk::over(self, job)?).unwrap_or_default(), landmark(&self.props));
+        let mut stranded = self.unreachable(&Walk::over(self, job)?).unwrap_or_default();
+        let landmark = landmark(&self.props);
         stranded.retain(|&at| Some(at) != landmark && self.props[at].group.is_none());
         Ok(stranded)
     }

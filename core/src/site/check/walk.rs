@@ -2,11 +2,12 @@
 
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
-use crate::plane::{at_height, bounds, separation};
-use crate::site::forms::Part;
+use crate::geometry::plane::{at_height, bounds, separation};
+use crate::placement::Part;
 use crate::site::{Prop, Site};
 use crate::{Job, JobError};
 
+// The walker, in metres.
 const HEIGHT: f64 = 1.8;
 const RADIUS: f64 = 0.3;
 const STEP: f64 = 0.45;
@@ -69,7 +70,8 @@ impl Obstacle {
         let half = part.size / 2.0 + DVec3::new(widening, 0.0, widening);
         let middle = part.position + part.rotation * DVec3::Y * half.y;
         let frame = prop.frame() * DAffine3::from_rotation_translation(part.rotation, middle);
-        let (centre, reach) = (frame.translation.xz(), (frame.matrix3.abs() * half).xz());
+        let centre = frame.translation.xz();
+        let reach = (frame.matrix3.abs() * half).xz();
         Self {
             to_local: frame.inverse(),
             half,
@@ -82,7 +84,8 @@ impl Obstacle {
     fn pierced_at(&self, point: DVec2) -> Option<[f64; 2]> {
         let start = self.to_local.transform_point3(at_height(point, 0.0));
         let up = self.to_local.matrix3.y_axis;
-        let (mut low, mut high) = (f64::MIN, f64::MAX);
+        let mut low = f64::MIN;
+        let mut high = f64::MAX;
         for axis in 0..3 {
             if up[axis].abs() > 1e-9 {
                 let [a, b] =
@@ -122,7 +125,8 @@ impl<'a> Walk<'a> {
     pub(super) fn over(site: &'a Site, job: Job) -> Result<Self, JobError> {
         let [min, max] = site.terrain.corners();
         let [width, depth] = ((max - min) / CELL).to_array().map(|cells| (cells as usize).max(1));
-        let (origin, columns) = (min + CELL / 2.0, Vec::with_capacity(width * depth));
+        let origin = min + CELL / 2.0;
+        let columns = Vec::with_capacity(width * depth);
         let mut walk = Self { site, origin, width, columns, spans: Vec::new(), has_spawn: false };
         for row in 0..depth {
             (0..width).for_each(|_| walk.add_column());
@@ -173,7 +177,8 @@ impl<'a> Walk<'a> {
 
     fn spread_from(&mut self, start: Footing, job: Job) -> Result<(), JobError> {
         self.mark(start);
-        let (mut frontier, mut visited) = (vec![start], 0);
+        let mut frontier = vec![start];
+        let mut visited = 0;
         while let Some(Footing { column, y, .. }) = frontier.pop() {
             job.passing(visited, self.columns.len() + self.spans.len())?;
             visited += 1;
@@ -192,7 +197,8 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn reaches(&self, prop: &Prop) -> bool {
-        let (outline, [base, top]) = (prop.footprint(), prop.heights());
+        let outline = prop.footprint();
+        let [base, top] = prop.heights();
         let [min, max] = bounds(&outline);
         self.columns_in([min - REACH, max + REACH]).any(|at| {
             let column = self.columns[at];
@@ -206,11 +212,13 @@ impl<'a> Walk<'a> {
 
     /// The share of straight walks, a quarter of the site long, that a prop or a bank stops.
     pub(super) fn enclosure(&self) -> f64 {
-        let (width, depth) = (self.width, self.columns.len() / self.width);
+        let width = self.width;
+        let depth = self.columns.len() / self.width;
         let stride = width.min(depth) / 4;
         let rows = (0..depth).step_by(4).map(|row| (row * width..(row + 1) * width).step_by(1));
         let files = (0..width).step_by(4).map(|first| (first..self.columns.len()).step_by(width));
-        let (mut walks, mut stopped) = (0, 0);
+        let mut walks = 0;
+        let mut stopped = 0;
         for line in rows.chain(files) {
             let mut last_barrier = None;
             for (along, at) in line.enumerate() {
@@ -287,8 +295,10 @@ impl<'a> Walk<'a> {
 
     /// Those whose middles lie in a box.
     fn columns_in(&self, [min, max]: [DVec2; 2]) -> impl Iterator<Item = usize> + use<> {
-        let (first, end) = (((min - self.origin) / CELL).ceil(), (max - self.origin) / CELL + 1.0);
-        let (width, across) = (self.width, first.x as usize..(end.x as usize).min(self.width));
+        let first = ((min - self.origin) / CELL).ceil();
+        let end = (max - self.origin) / CELL + 1.0;
+        let width = self.width;
+        let across = first.x as usize..(end.x as usize).min(self.width);
         let rows = first.y as usize..(end.y as usize).min(self.columns.len() / width);
         rows.flat_map(move |row| across.clone().map(move |column| row * width + column))
     }

@@ -77,7 +77,9 @@ impl Stage {
     }
 
     fn passes(&self, prop: &Prop, filters: &[Filter]) -> bool {
-        let (terrain, at, outline) = (self.terrain(), prop.position.xz(), prop.footprint());
+        let terrain = self.terrain();
+        let at = prop.position.xz();
+        let outline = prop.footprint();
         let y = terrain.height_near(at);
         filters.iter().all(|filter| match *filter {
             Filter::ClearOfCircle { centre, radius } => at.distance(centre.into()) >= radius,
@@ -103,7 +105,8 @@ impl Stage {
 
     /// Measured across the prop's width, so that a ledge in a cliff is not level ground to a house.
     fn slope_under(&self, prop: &Prop) -> f64 {
-        let (at, reach) = (prop.position.xz(), prop.size.xz().max_element() / 2.0);
+        let at = prop.position.xz();
+        let reach = prop.size.xz().max_element() / 2.0;
         let rise = |axis: DVec2| {
             self.terrain().height_near(at + axis * reach)
                 - self.terrain().height_near(at - axis * reach)

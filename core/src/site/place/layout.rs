@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::InvalidValue;
 use crate::error::check_range;
-use crate::plane::{length, resampled, yaw_towards};
-use crate::random::Random;
+use crate::geometry::plane::{length, resampled, yaw_towards};
+use crate::geometry::random::Random;
+use crate::recipe::whole;
 use crate::site::earthworks::checked_path;
 use crate::site::limits::MAX_PROPS;
-use crate::site::survey::Survey;
+use crate::site::survey::LandFeatures;
 use crate::terrain::{check_coordinate, check_length, check_points};
 
 /// A place and a yaw.
@@ -27,26 +28,68 @@ pub enum Layout {
     /// `count` columns and rows, turned as a whole by `yaw`.
     Grid {
         centre: [f64; 2],
+        #[serde(deserialize_with = "whole")]
         count: [u32; 2],
         spacing: [f64; 2],
         #[serde(default)]
         yaw: f64,
     },
     /// A circle, facing its centre.
-    Ring { centre: [f64; 2], radius: f64, count: u32 },
+    Ring {
+        centre: [f64; 2],
+        radius: f64,
+        #[serde(deserialize_with = "whole")]
+        count: u32,
+    },
     /// Part of a circle with both its ends, facing its centre.
-    Arc { centre: [f64; 2], radius: f64, from: f64, to: f64, count: u32 },
+    Arc {
+        centre: [f64; 2],
+        radius: f64,
+        from: f64,
+        to: f64,
+        #[serde(deserialize_with = "whole")]
+        count: u32,
+    },
     /// A straight line with both its ends, facing along it.
-    Line { from: [f64; 2], to: [f64; 2], count: u32 },
+    Line {
+        from: [f64; 2],
+        to: [f64; 2],
+        #[serde(deserialize_with = "whole")]
+        count: u32,
+    },
     /// A line that swings `sway` metres to alternate sides, `bends` times.
-    Winding { from: [f64; 2], to: [f64; 2], count: u32, sway: f64, bends: u32 },
+    Winding {
+        from: [f64; 2],
+        to: [f64; 2],
+        #[serde(deserialize_with = "whole")]
+        count: u32,
+        sway: f64,
+        #[serde(deserialize_with = "whole")]
+        bends: u32,
+    },
     /// Anywhere on the site, facing any way.
-    Scatter { count: u32 },
+    Scatter {
+        #[serde(deserialize_with = "whole")]
+        count: u32,
+    },
     /// `count` spots within `radius` of each centre, facing it.
-    Clusters { centres: Vec<[f64; 2]>, radius: f64, count: u32 },
+    Clusters {
+        centres: Vec<[f64; 2]>,
+        radius: f64,
+        #[serde(deserialize_with = "whole")]
+        count: u32,
+    },
     /// `count` blocks with streets between them, each cut into `lots`. Lots on a street face it, and
     /// the others stay empty.
-    Blocks { centre: [f64; 2], count: [u32; 2], block: [f64; 2], street: f64, lots: [u32; 2] },
+    Blocks {
+        centre: [f64; 2],
+        #[serde(deserialize_with = "whole")]
+        count: [u32; 2],
+        block: [f64; 2],
+        street: f64,
+        #[serde(deserialize_with = "whole")]
+        lots: [u32; 2],
+    },
     /// Both sides of a path, `offset` from it and facing it.
     Beside { path: Vec<[f64; 2]>, spacing: f64, offset: f64 },
     /// Likewise, along the lowest way through the terrain from −z to +z.
@@ -56,13 +99,14 @@ pub enum Layout {
 impl Layout {
     pub(super) fn spots(
         &self,
-        survey: &Survey,
+        survey: &LandFeatures,
         random: &mut Random,
     ) -> Result<Vec<Spot>, InvalidValue> {
         let spots = match *self {
             Self::Grid { centre, count, spacing, yaw } => {
                 check_coordinate("yaw", yaw)?;
-                let (centre, turn) = (point(centre)?, DVec2::from_angle(-yaw));
+                let centre = point(centre)?;
+                let turn = DVec2::from_angle(-yaw);
                 lattice(count, lengths("spacing", spacing)?)?
                     .map(|at| (centre + turn.rotate(at), yaw))
                     .collect()
@@ -153,7 +197,8 @@ fn winding(
     bends: u32,
 ) -> Result<Vec<Spot>, InvalidValue> {
     check_length("sway", sway)?;
-    let (side, turns) = ((to - from).perp().normalize_or_zero() * sway, PI * f64::from(bends));
+    let side = (to - from).perp().normalize_or_zero() * sway;
+    let turns = PI * f64::from(bends);
     let spot = |share: f64| {
         let swing = DVec2::from_angle(turns * share);
         (from.lerp(to, share) + side * swing.y, yaw_towards(to - from + side * turns * swing.x))

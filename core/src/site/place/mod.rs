@@ -15,7 +15,7 @@ pub use self::sizes::Sizes;
 use super::prop::check_name;
 use super::{Form, Prop, Stage};
 use crate::InvalidValue;
-use crate::random::Random;
+use crate::geometry::random::Random;
 
 /// Props of one form, at those of a layout's spots that pass every filter.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -38,6 +38,7 @@ pub struct Placement {
     /// Props of one group are meant to touch.
     pub group: Option<String>,
     /// The most to place.
+    #[serde(default, deserialize_with = "crate::recipe::whole")]
     pub limit: Option<u32>,
 }
 
@@ -77,7 +78,8 @@ impl Stage {
         sizes.validate()?;
         filters.iter().try_for_each(Filter::validate)?;
         let mut random = self.random_for(name);
-        let (spots, mut placed) = (layout.spots(&self.survey, &mut random)?, 0);
+        let spots = layout.spots(&self.survey, &mut random)?;
+        let mut placed = 0;
         for (index, &(at, yaw)) in spots.iter().enumerate() {
             if limit.is_some_and(|limit| placed >= limit as usize) {
                 break;

@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::Filter;
 use crate::InvalidValue;
 use crate::error::check_range;
-use crate::plane::{at_height, facing, length, yaw_towards};
+use crate::geometry::plane::{at_height, facing, length, yaw_towards};
 use crate::site::earthworks::checked_path;
 use crate::site::prop::check_name;
 use crate::site::{Form, Prop, Stage};
 use crate::terrain::check_coordinate;
 
+// Lengths are metres.
 const TILE_LENGTH: f64 = 3.0;
 const DECK_THICKNESS: f64 = 0.4;
 const TILES_PER_PIER: usize = 3;
@@ -113,7 +114,7 @@ impl Run {
     }
 
     /// A level tile over a stretch, with no height yet.
-    fn tile(&self, stretch: &Stretch) -> Prop {
+    fn tile(&self, stretch: &PathPiece) -> Prop {
         let way = !matches!(self.course, Course::Wall { .. } | Course::Rampart { .. });
         let (material, group) = if way { ("paving", "ways") } else { ("wall", "walls") };
         let form = if matches!(self.course, Course::Rampart { .. }) {
@@ -135,21 +136,23 @@ impl Run {
 }
 
 /// One tile's part of a path.
-struct Stretch {
+struct PathPiece {
     ends: [DVec2; 2],
     /// How far along the path each end is, from 0 to 1.
     shares: [f64; 2],
 }
 
 /// Each reaches a little past a bend, to close the gap on its outside.
-fn stretches(path: &[DVec2], longest: f64, width: f64) -> Vec<Stretch> {
+fn stretches(path: &[DVec2], longest: f64, width: f64) -> Vec<PathPiece> {
     let heading = |at: usize| (path[at + 1] - path[at]).normalize_or_zero();
     let mitre = |at: usize| {
         let inner =
             (1..path.len() - 1).contains(&at).then(|| heading(at - 1).angle_to(heading(at)).abs());
         inner.map_or(0.0, |turn| width / 2.0 * libm::tan(turn / 2.0).min(1.0))
     };
-    let (total, mut walked, mut all) = (length(path), 0.0, Vec::new());
+    let total = length(path);
+    let mut walked = 0.0;
+    let mut all = Vec::new();
     for at in 0..path.len() - 1 {
         let side = path[at].distance(path[at + 1]);
         let count = (side / longest - 1e-9).ceil().max(1.0);
@@ -157,9 +160,11 @@ fn stretches(path: &[DVec2], longest: f64, width: f64) -> Vec<Stretch> {
             (0..=count as usize).map(|mark| side * mark as f64 / count).collect();
         marks[0] -= mitre(at);
         marks[count as usize] += mitre(at + 1);
-        all.extend(marks.windows(2).filter(|pair| pair[1] - pair[0] > 0.002).map(|pair| Stretch {
-            ends: [0, 1].map(|end| path[at] + heading(at) * pair[end]),
-            shares: [0, 1].map(|end| (walked + pair[end]) / total),
+        all.extend(marks.windows(2).filter(|pair| pair[1] - pair[0] > 0.002).map(|pair| {
+            PathPiece {
+                ends: [0, 1].map(|end| path[at] + heading(at) * pair[end]),
+                shares: [0, 1].map(|end| (walked + pair[end]) / total),
+            }
         }));
         walked += side;
     }
@@ -223,7 +228,7 @@ impl Stage {
         Ok(())
     }
 
-    fn slab(&self, tile: Prop, stretch: &Stretch) -> Prop {
+    fn slab(&self, tile: Prop, stretch: &PathPiece) -> Prop {
         let [near, far] = stretch.ends.map(|end| self.terrain().height_near(end));
         let slope = (far - near) / tile.size.z;
         let [low, high] = self.range_under_slope(&tile, slope);
@@ -232,7 +237,8 @@ impl Stage {
 
     /// The ground under a tile, measured from a plane that slopes along it through height 0.
     fn range_under_slope(&self, tile: &Prop, slope: f64) -> [f64; 2] {
-        let (middle, ahead) = (tile.position.xz(), facing(tile.yaw));
+        let middle = tile.position.xz();
+        let ahead = facing(tile.yaw);
         self.terrain().range_over_plane(&tile.footprint(), |at| slope * (at - middle).dot(ahead))
     }
 
@@ -243,7 +249,8 @@ impl Stage {
         [near, far]: [f64; 2],
         index: usize,
     ) -> Result<Option<Prop>, InvalidValue> {
-        let (top, slope) = (near.midpoint(far), (far - near) / tile.size.z);
+        let top = near.midpoint(far);
+        let slope = (far - near) / tile.size.z;
         if top <= self.range_under_slope(&tile, slope)[0] {
             return Ok(None);
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::InvalidValue;
 use crate::error::check_range;
-use crate::random::Random;
+use crate::geometry::random::Random;
 use crate::site::prop::check_size;
 use crate::terrain::check_points;
 

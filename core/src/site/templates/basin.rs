@@ -4,11 +4,11 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::Furnish;
+use super::PlaceProps;
 use super::common::{Done, HAMLET, TRACK_WIDTH, WALLABLE, arc};
 use crate::InvalidValue;
-use crate::random::Random;
-use crate::site::survey::Survey;
+use crate::geometry::random::Random;
+use crate::site::survey::LandFeatures;
 use crate::site::{Course, Earthworks, Filter, Form, Placement, Run, Sizes, Stage};
 
 /// The lowest dry terrace is this far above the water, and makes the beach.
@@ -16,10 +16,11 @@ const BEACH: f64 = 0.5;
 
 pub(super) fn cut(
     works: &mut Earthworks,
-    survey: &Survey,
+    survey: &LandFeatures,
     mut random: Random,
-) -> Result<Furnish, InvalidValue> {
-    let (lake, step) = (survey.hollows[0], (1.6 + 0.006 * survey.size).min(6.0));
+) -> Result<PlaceProps, InvalidValue> {
+    let lake = survey.hollows[0];
+    let step = (1.6 + 0.006 * survey.size).min(6.0);
     works.terrain.terrace(step, 0.28)?;
     let level =
         *works.water_level.get_or_insert((survey.height_over(0.08) / step).round() * step - BEACH);
@@ -63,12 +64,13 @@ pub(super) fn cut(
 /// In each direction from the lake, the first ground that is high enough and has room.
 fn hamlet_sites(
     works: &Earthworks,
-    survey: &Survey,
+    survey: &LandFeatures,
     lake: DVec2,
     height: f64,
     random: &mut Random,
 ) -> Vec<DVec2> {
-    let (first, near) = (random.angle(), 0.14 * survey.size + HAMLET);
+    let first = random.angle();
+    let near = 0.14 * survey.size + HAMLET;
     let outwards = |turn: u32| {
         let direction = DVec2::from_angle(first + 2.4 * f64::from(turn));
         let height = height.max(survey.height_over(0.15 * f64::from(turn % 4)));
@@ -116,7 +118,8 @@ fn terrace(stage: &mut Stage, hamlet: DVec2, lake: DVec2) -> Done {
 
 /// Hedges that run up from the lake and cut the terraces into plots.
 fn terrace_walls(stage: &mut Stage, lake: DVec2, random: &mut Random) -> Done {
-    let (size, count) = (stage.survey.size, 9);
+    let size = stage.survey.size;
+    let count = 9;
     for spoke in 0..count {
         let direction =
             DVec2::from_angle(TAU * (f64::from(spoke) + 0.6 * random.share()) / f64::from(count));

@@ -2,19 +2,19 @@
 
 use glam::{DVec2, Vec3Swizzles};
 
-use super::Furnish;
+use super::PlaceProps;
 use super::common::{BUILDABLE, Done, WALLABLE, points};
 use crate::InvalidValue;
-use crate::plane::resampled;
-use crate::random::Random;
-use crate::site::survey::Survey;
+use crate::geometry::plane::resampled;
+use crate::geometry::random::Random;
+use crate::site::survey::LandFeatures;
 use crate::site::{Course, Earthworks, Filter, Form, Layout, Placement, Run, Sizes, Stage};
 
 pub(super) fn cut(
     works: &mut Earthworks,
-    survey: &Survey,
+    survey: &LandFeatures,
     mut random: Random,
-) -> Result<Furnish, InvalidValue> {
+) -> Result<PlaceProps, InvalidValue> {
     let depth = survey.height_over(0.7) - survey.height_over(0.05);
     works.terrain.terrace((depth / 3.2).max(1.5), 0.6)?;
     let floor: Vec<_> =
@@ -34,10 +34,8 @@ pub(super) fn cut(
         )?;
         chain(stage, &floor, &mut random)?;
         for around in resampled(&floor, (0.25 * stage.survey.size).max(22.0)).windows(3) {
-            let (across, y) = (
-                (around[2] - around[0]).perp().normalize() * 0.4 * stage.survey.size,
-                stage.terrain().height_near(around[1]),
-            );
+            let across = (around[2] - around[0]).perp().normalize() * 0.4 * stage.survey.size;
+            let y = stage.terrain().height_near(around[1]);
             let filters =
                 [&WALLABLE[..], &[Filter::HeightBand { low: y - 6.0, high: y + 3.0 }]].concat();
             let wall = Run::new(
@@ -76,15 +74,17 @@ fn chain(stage: &mut Stage, floor: &[DVec2], random: &mut Random) -> Done {
 
 /// Spans the floor at the height of the lower rim, if there is one on each side.
 fn trestle(stage: &mut Stage, middle: DVec2, across: DVec2) -> Done {
-    let (terrain, survey) = (stage.terrain(), &stage.survey);
+    let terrain = stage.terrain();
+    let survey = &stage.survey;
     let outwards = |side: f64| {
         let ray = (0..(0.3 * survey.size) as u32)
             .map(move |metres| middle + across * side * f64::from(metres));
         ray.take_while(|&at| survey.inside(at, 3.0) == at)
-            .map(|at| crate::plane::at_height(at, terrain.height_near(at)))
+            .map(|at| crate::geometry::plane::at_height(at, terrain.height_near(at)))
     };
     let rim = |side: f64| outwards(side).map(|point| point.y).fold(f64::MIN, f64::max);
-    let (floor, lower_rim) = (terrain.height_near(middle), rim(1.0).min(rim(-1.0)));
+    let floor = terrain.height_near(middle);
+    let lower_rim = rim(1.0).min(rim(-1.0));
     let y = floor + 0.88 * (lower_rim - floor);
     let ends = [-1.0, 1.0].map(|side| outwards(side).find(|point| point.y >= y));
     match ends {

@@ -2,21 +2,21 @@
 
 use glam::DVec2;
 
-use super::Furnish;
+use super::PlaceProps;
 use super::common::{Done, Plot, points};
 use crate::InvalidValue;
-use crate::plane::resampled;
-use crate::random::Random;
-use crate::site::survey::Survey;
+use crate::geometry::plane::resampled;
+use crate::geometry::random::Random;
+use crate::site::survey::LandFeatures;
 use crate::site::{Course, Earthworks, Filter, Form, Layout, Placement, Run, Sizes, Stage};
 
-const PAVEMENT: f64 = 1.3;
+const PAVEMENT_WIDTH: f64 = 1.3;
 
 /// Where paving's top lies over graded ground.
 const ROAD_TOP: f64 = 0.06;
 
 /// The streets' middle lines, from the centre. Avenues run along the river, and rows cross it.
-struct Plan {
+struct StreetGrid {
     centre: DVec2,
     level: f64,
     street: f64,
@@ -27,13 +27,13 @@ struct Plan {
 
 pub(super) fn cut(
     works: &mut Earthworks,
-    survey: &Survey,
+    survey: &LandFeatures,
     mut random: Random,
-) -> Result<Furnish, InvalidValue> {
-    let (street, bank) =
-        ((3.5 + 0.02 * survey.size).min(7.0), (0.1 * survey.size).clamp(8.0, 20.0));
+) -> Result<PlaceProps, InvalidValue> {
+    let street = (3.5 + 0.02 * survey.size).min(7.0);
+    let bank = (0.1 * survey.size).clamp(8.0, 20.0);
     let edge = (survey.half - 2.0 - street / 2.0).min(DVec2::splat(450.0));
-    let plan = Plan {
+    let plan = StreetGrid {
         centre: survey.centre,
         level: survey.level.max(works.water_level.map_or(f64::MIN, |water| water + 1.0)),
         street,
@@ -50,11 +50,11 @@ pub(super) fn cut(
         .unwrap_or_default();
 
     let network: Vec<_> = plan.streets(0.0).iter().map(|street| points(street)).collect();
-    works.terrain.grade(&network, street + 2.0 * PAVEMENT + 4.0, plan.level, 6.0)?;
+    works.terrain.grade(&network, street + 2.0 * PAVEMENT_WIDTH + 4.0, plan.level, 6.0)?;
     works.terrain.flatten_pad(downtown[0].into(), downtown[1].into(), 0.0, plan.level, 0.0)?;
     // The river comes second, or the streets would dam it at every crossing.
-    let (phase, sway) =
-        (random.angle(), (0.5 * bank - 2.0 - 1.5 * works.terrain.cell_size()).max(0.0));
+    let phase = random.angle();
+    let sway = (0.5 * bank - 2.0 - 1.5 * works.terrain.cell_size()).max(0.0);
     let course = resampled(&[-1.0, 1.0].map(|end| DVec2::Y * end * (survey.half.y + 5.0)), 3.0);
     let bend = |at: &DVec2| {
         (plan.centre + *at + DVec2::X * sway * libm::sin(phase + at.y / (1.6 * bank))).into()
@@ -80,7 +80,7 @@ pub(super) fn cut(
         }
         let tower = Plot {
             centre: downtown[0],
-            width: (downtown[1].min_element() - 2.0 * PAVEMENT - 2.0).min(0.6 * tallest),
+            width: (downtown[1].min_element() - 2.0 * PAVEMENT_WIDTH - 2.0).min(0.6 * tallest),
             yaw: 0.0,
         };
         stage.keep_clear_around(tower.centre, 0.77 * tower.width);
@@ -115,17 +115,15 @@ fn divide(from: f64, to: f64, least: u32, random: &mut Random) -> Vec<f64> {
         .collect()
 }
 
-impl Plan {
+impl StreetGrid {
     fn at(&self, x: f64, z: f64) -> DVec2 {
         self.centre + DVec2::new(x, z)
     }
 
     /// Avenues, then each bank's part of every row, which stops `bank` from the centre.
     fn streets(&self, bank: f64) -> Vec<[DVec2; 2]> {
-        let (far, ends) = (
-            self.avenues[self.avenues.len() - 1] + self.street / 2.0,
-            [self.rows[0], self.rows[self.rows.len() - 1]],
-        );
+        let far = self.avenues[self.avenues.len() - 1] + self.street / 2.0;
+        let ends = [self.rows[0], self.rows[self.rows.len() - 1]];
         let one_bank = |side: f64| {
             let avenues = self.avenues.iter().map(move |&x| ends.map(|z| self.at(side * x, z)));
             avenues.chain(self.rows.iter().map(move |&z| [bank, far].map(|x| self.at(side * x, z))))
@@ -149,7 +147,8 @@ impl Plan {
     }
 
     fn pave(&self, stage: &mut Stage, bank: f64) -> Done {
-        let (flyover_row, streets) = (self.rows[self.rows.len() / 2], self.streets(bank));
+        let flyover_row = self.rows[self.rows.len() / 2];
+        let streets = self.streets(bank);
         for &street in &streets {
             stage
                 .lay(&Run::new("street", Course::Paving, street, self.street).made_of("asphalt"))?;
@@ -165,11 +164,10 @@ impl Plan {
         }
         // Each ramp fills the length of one block, so that no avenue runs into it.
         let last_spanned = (self.avenues.len() - 1) / 2;
-        let (top, foot) = (
-            self.avenues[last_spanned] + self.street / 2.0,
-            self.avenues[last_spanned + 1] - self.street / 2.0,
-        );
-        let (high, width) = (y + (0.26 * (foot - top)).min(6.5), self.street - 1.0);
+        let top = self.avenues[last_spanned] + self.street / 2.0;
+        let foot = self.avenues[last_spanned + 1] - self.street / 2.0;
+        let high = y + (0.26 * (foot - top)).min(6.5);
+        let width = self.street - 1.0;
         for side in [-1.0, 1.0] {
             self.deck(stage, "ramp", [side * foot, side * top], flyover_row, [y, high], width)?;
         }
@@ -219,8 +217,9 @@ impl Plan {
     fn pavement(&self, stage: &mut Stage, [middle, size]: [DVec2; 2]) -> Done {
         let corners =
             [[-1.0, 0.0], [-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, 0.0]];
-        let path = corners.map(|corner| middle + DVec2::from(corner) * (size - PAVEMENT) / 2.0);
-        stage.lay(&Run::new("pavement", Course::Paving, path, PAVEMENT).made_of("concrete"))
+        let path =
+            corners.map(|corner| middle + DVec2::from(corner) * (size - PAVEMENT_WIDTH) / 2.0);
+        stage.lay(&Run::new("pavement", Course::Paving, path, PAVEMENT_WIDTH).made_of("concrete"))
     }
 }
 
@@ -231,10 +230,8 @@ fn quarter(
     height: f64,
     random: &mut Random,
 ) -> Done {
-    let (room, filters) = (
-        size - 2.0 * PAVEMENT - 0.3,
-        [Filter::Slope { min: 0.0, max: 0.3 }, Filter::Dry, Filter::Fits(0.1)],
-    );
+    let room = size - 2.0 * PAVEMENT_WIDTH - 0.3;
+    let filters = [Filter::Slope { min: 0.0, max: 0.3 }, Filter::Dry, Filter::Fits(0.1)];
     if stage.survey.size > 100.0 && random.chance(0.1) {
         let park = Layout::Clusters {
             centres: vec![middle.into()],

@@ -5,9 +5,9 @@ use std::f64::consts::TAU;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::InvalidValue;
-use crate::plane::yaw_towards;
-use crate::random::Random;
-use crate::site::survey::Survey;
+use crate::geometry::plane::yaw_towards;
+use crate::geometry::random::Random;
+use crate::site::survey::LandFeatures;
 use crate::site::track::{MAX_SPUR_GRADE, without_hairpins};
 use crate::site::{Course, Earthworks, Filter, Form, Layout, Placement, Prop, Run, Sizes, Stage};
 
@@ -43,7 +43,7 @@ impl Earthworks {
     /// know of it.
     pub(super) fn plot(
         &mut self,
-        survey: &Survey,
+        survey: &LandFeatures,
         wanted: DVec2,
         width: f64,
         others: &[Plot],
@@ -126,11 +126,10 @@ impl Stage {
 
     /// Copses that cover about `share` of the site, and a few lone trees.
     pub(super) fn woods(&mut self, form: Form, share: f64, random: &mut Random) -> Done {
-        let (survey, radius) = (&self.survey, (0.07 * self.survey.size).clamp(7.0, 24.0));
-        let (area, site) = (
-            survey.area().min(500_000.0),
-            [survey.centre - survey.half, survey.centre + survey.half],
-        );
+        let survey = &self.survey;
+        let radius = (0.07 * self.survey.size).clamp(7.0, 24.0);
+        let area = survey.area().min(500_000.0);
+        let site = [survey.centre - survey.half, survey.centre + survey.half];
         let copse = TAU / 2.0 * radius * radius;
         let centres = (0..(share * area / copse).ceil() as usize)
             .map(|_| random.in_box(site).into())

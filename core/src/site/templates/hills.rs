@@ -4,19 +4,19 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::Furnish;
+use super::PlaceProps;
 use super::common::{Done, HAMLET, TRACK_WIDTH, WALLABLE, arc};
 use crate::InvalidValue;
-use crate::plane::{resampled, smooth};
-use crate::random::Random;
-use crate::site::survey::Survey;
+use crate::geometry::plane::{resampled, smooth};
+use crate::geometry::random::Random;
+use crate::site::survey::LandFeatures;
 use crate::site::{Course, Earthworks, Filter, Form, Run, Stage};
 
 pub(super) fn cut(
     works: &mut Earthworks,
-    survey: &Survey,
+    survey: &LandFeatures,
     mut random: Random,
-) -> Result<Furnish, InvalidValue> {
+) -> Result<PlaceProps, InvalidValue> {
     let count = (1.2 + survey.size / 75.0).min(12.0) as usize;
     let hamlets: Vec<_> = survey.hollows.iter().copied().take(count).collect();
     for &hamlet in &hamlets {
@@ -59,7 +59,8 @@ pub(super) fn cut(
 
 /// A wall round the hamlet, and others that wander from it up the hillsides.
 fn field_walls(stage: &mut Stage, hamlet: DVec2, random: &mut Random) -> Done {
-    let (radius, first) = (HAMLET + 3.5, random.angle());
+    let radius = HAMLET + 3.5;
+    let first = random.angle();
     let mut walls = vec![arc(hamlet, radius, first + 0.3, first + TAU)];
     for spoke in 0..4 {
         let mut angle = first + TAU * f64::from(spoke) / 4.0 + random.share();

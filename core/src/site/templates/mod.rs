@@ -13,10 +13,10 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::survey::Survey;
+use super::survey::LandFeatures;
 use super::{Earthworks, Stage};
 use crate::InvalidValue;
-use crate::random::Random;
+use crate::geometry::random::Random;
 use crate::terrain::{MeshOptions, Shape};
 
 /// A landform, and what usually stands on it.
@@ -58,7 +58,7 @@ pub enum Foreground {
 }
 
 /// The second half of a foreground, which runs once the ground has settled.
-pub(super) type Furnish = Box<dyn FnOnce(&mut Stage) -> Result<(), InvalidValue>>;
+pub(super) type PlaceProps = Box<dyn FnOnce(&mut Stage) -> Result<(), InvalidValue>>;
 
 impl Template {
     /// Every template.
@@ -100,13 +100,14 @@ impl Template {
     }
 
     /// Makes the foreground's cuts, and returns the rest of its work.
-    pub(super) fn cut(self, works: &mut Earthworks) -> Result<Furnish, InvalidValue> {
+    pub(super) fn cut(self, works: &mut Earthworks) -> Result<PlaceProps, InvalidValue> {
         let [_, top] = works.terrain().height_range();
         if let Some(level) = works.water_level.filter(|&level| level >= top) {
             let allowed = format!("under the highest ground, at {top:.2} m");
             return Err(InvalidValue::new("water_level", level, allowed));
         }
-        let (survey, random) = (Survey::of(works.terrain()), Random::new(works.seed, self.name()));
+        let survey = LandFeatures::of(works.terrain());
+        let random = Random::new(works.seed, self.name());
         let cut = match self {
             Self::Plains => plains::cut,
             Self::Hills => hills::cut,

@@ -2,27 +2,27 @@
 
 use glam::DVec2;
 
-use super::Furnish;
+use super::PlaceProps;
 use super::common::{BUILDABLE, Done, WALLABLE, homes};
 use crate::InvalidValue;
-use crate::plane::resampled;
-use crate::random::Random;
-use crate::site::survey::Survey;
+use crate::geometry::plane::resampled;
+use crate::geometry::random::Random;
+use crate::site::survey::LandFeatures;
 use crate::site::{Course, Earthworks, Filter, Form, Layout, Placement, Run, Sizes, Stage};
 
-const STRIP: f64 = 4.4;
+const CROP_STRIP_WIDTH: f64 = 4.4;
 
 pub(super) fn cut(
     works: &mut Earthworks,
-    survey: &Survey,
+    survey: &LandFeatures,
     mut random: Random,
-) -> Result<Furnish, InvalidValue> {
+) -> Result<PlaceProps, InvalidValue> {
     let heading = DVec2::from_angle(random.angle());
     let [from, to] = [-1.0, 1.0]
         .map(|end| survey.inside(survey.centre + end * heading * survey.half * 1.2, 4.0));
     let bend = survey.centre + heading.perp() * survey.size * random.between(-0.16, 0.16);
     let mut road = [works.easy_way(from, bend), works.easy_way(bend, to)].concat();
-    crate::plane::smooth(&mut road, 30);
+    crate::geometry::plane::smooth(&mut road, 30);
     works.cut_track(&road, 3.2);
     let aside =
         bend + (survey.centre - bend).normalize_or(heading.perp()) * (0.2 * survey.size).min(50.0);
@@ -77,10 +77,8 @@ fn farm(stage: &mut Stage, gate: DVec2, side: DVec2) -> Done {
 
 /// A patchwork that lines up with the road. Each hedge stops short, which leaves a gate.
 fn fields(stage: &mut Stage, heading: DVec2, random: &mut Random) -> Done {
-    let (centre, pitch) = (
-        stage.survey.centre,
-        (0.12 * stage.survey.size + 14.0).min(0.04 * stage.survey.size + 30.0),
-    );
+    let centre = stage.survey.centre;
+    let pitch = (0.12 * stage.survey.size + 14.0).min(0.04 * stage.survey.size + 30.0);
     let reach = (stage.survey.half.length() / pitch).ceil() as i32;
     for (across, down) in
         (-reach..reach).flat_map(|across| (-reach..reach).map(move |down| (across, down)))
@@ -96,19 +94,18 @@ fn fields(stage: &mut Stage, heading: DVec2, random: &mut Random) -> Done {
             }
         }
         if random.chance(0.4) {
-            let (crop, along) = (
-                if random.chance(0.65) { "straw" } else { "earth" },
-                if random.chance(0.5) { DVec2::X } else { DVec2::Y },
-            );
-            let strips = ((pitch - 4.0) / (STRIP + 0.5)).floor();
+            let crop = if random.chance(0.65) { "straw" } else { "earth" };
+            let along = if random.chance(0.5) { DVec2::X } else { DVec2::Y };
+            let strips = ((pitch - 4.0) / (CROP_STRIP_WIDTH + 0.5)).floor();
             for strip in 0..strips as usize {
                 let offset = along.perp().abs()
-                    * (pitch / 2.0 + (strip as f64 - (strips - 1.0) / 2.0) * (STRIP + 0.5));
+                    * (pitch / 2.0
+                        + (strip as f64 - (strips - 1.0) / 2.0) * (CROP_STRIP_WIDTH + 0.5));
                 let strip = Run::new(
                     "crop",
                     Course::Paving,
                     [2.5, pitch - 2.5].map(|end| place(offset + along * end)),
-                    STRIP,
+                    CROP_STRIP_WIDTH,
                 );
                 stage.lay(&strip.made_of(crop).in_group("crops").filtered(WALLABLE))?;
             }

@@ -4,16 +4,16 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3};
 
-use super::Furnish;
+use super::PlaceProps;
 use super::common::{BUILDABLE, Done, Plot, arc, homes, points};
 use crate::InvalidValue;
-use crate::plane::{at_height, yaw_towards};
-use crate::random::Random;
-use crate::site::survey::Survey;
+use crate::geometry::plane::{at_height, yaw_towards};
+use crate::geometry::random::Random;
+use crate::site::survey::LandFeatures;
 use crate::site::{Course, Earthworks, Filter, Form, Layout, Placement, Prop, Run, Sizes, Stage};
 
 const GATES: usize = 4;
-const STREET: f64 = 3.2;
+const STREET_WIDTH: f64 = 3.2;
 const WALL_HEIGHT: f64 = 5.5;
 const WALL_WIDTH: f64 = 2.0;
 
@@ -35,9 +35,9 @@ struct Town {
 
 pub(super) fn cut(
     works: &mut Earthworks,
-    survey: &Survey,
+    survey: &LandFeatures,
     mut random: Random,
-) -> Result<Furnish, InvalidValue> {
+) -> Result<PlaceProps, InvalidValue> {
     let radius = (0.25 * survey.size + 6.0).min(260.0);
     let sides = GATES * (radius / 19.0).round().max(2.0) as usize;
     let level = survey.level.max(works.water_level.map_or(f64::MIN, |water| water + 1.0));
@@ -52,18 +52,19 @@ pub(super) fn cut(
         let doorstep = town.centre + gate * (radius + 5.0);
         let foot =
             survey.inside(town.centre + DVec2::from_angle(0.45).rotate(gate) * survey.size, 3.0);
-        let mut road = crate::plane::resampled(
+        let mut road = crate::geometry::plane::resampled(
             &[town.centre + gate * radius, doorstep + gate * 2.0, foot],
             2.0,
         );
-        crate::plane::smooth(&mut road[2..], 10);
+        crate::geometry::plane::smooth(&mut road[2..], 10);
         road.retain(|&at| survey.inside(at, 2.5) == at);
         // On the smallest sites the rim turns a road back towards the wall.
         let clear = |at: &DVec2| {
-            (0..sides).all(|side| town.corner(side).distance(*at) > (TOWER + STREET) / 2.0 + 0.5)
+            (0..sides)
+                .all(|side| town.corner(side).distance(*at) > (TOWER + STREET_WIDTH) / 2.0 + 0.5)
         };
         road.truncate(road.iter().copied().take_while(clear).count());
-        works.cut_track(&road, STREET);
+        works.cut_track(&road, STREET_WIDTH);
     }
 
     Ok(Box::new(move |stage| {
@@ -74,7 +75,7 @@ pub(super) fn cut(
             yaw: yaw_towards(DVec2::from_angle(town.first_gate)),
         };
         stage.keep_clear_around(keep.centre, 0.75 * keep.width);
-        let streets = town.streets(stage, 0.71 * keep.width + 0.5 * STREET + 0.6)?;
+        let streets = town.streets(stage, 0.71 * keep.width + 0.5 * STREET_WIDTH + 0.6)?;
         town.rampart(stage)?;
         town.houses(stage, streets, &mut random)?;
         stage.woods(Form::Tree, 0.16, &mut random)?;
@@ -116,7 +117,7 @@ impl Town {
             }));
         }
         for street in &streets {
-            stage.lay(&Run::new("street", Course::Paving, street.clone(), STREET))?;
+            stage.lay(&Run::new("street", Course::Paving, street.clone(), STREET_WIDTH))?;
         }
         Ok(streets)
     }
@@ -126,8 +127,10 @@ impl Town {
             Run::new("rampart", Course::Rampart { height: WALL_HEIGHT }, [from, to], WALL_WIDTH)
         };
         for side in 0..self.sides {
-            let (from, to) = (self.corner(side), self.corner(side + 1));
-            let (middle, along) = (from.midpoint(to), (to - from).normalize());
+            let from = self.corner(side);
+            let to = self.corner(side + 1);
+            let middle = from.midpoint(to);
+            let along = (to - from).normalize();
             let tower = Prop::standing(
                 "tower",
                 Form::Tower,
@@ -194,8 +197,11 @@ impl Town {
             [(graded, 19.0), (homes(), 2.0), (Sizes::Uniform([3.6, 3.8, 4.2]), 1.5)]
         {
             for street in &streets {
-                let row =
-                    Layout::Beside { path: points(street), spacing, offset: STREET / 2.0 + 3.5 };
+                let row = Layout::Beside {
+                    path: points(street),
+                    spacing,
+                    offset: STREET_WIDTH / 2.0 + 3.5,
+                };
                 let material = if random.chance(0.3) { "clay" } else { "plaster" };
                 stage.place(
                     &Placement::new("house", Form::House, row, sizes.clone())

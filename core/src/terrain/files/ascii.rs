@@ -208,7 +208,9 @@ impl Commas {
 }
 
 pub fn encode(field: &Heightfield) -> String {
-    let (columns, rows, cell) = (field.columns, field.rows(), field.cell_size);
+    let columns = field.columns;
+    let rows = field.rows();
+    let cell = field.cell_size;
     let mut text = format!(
         "ncols {columns}\nnrows {rows}\nxllcenter 0\nyllcenter 0\ncellsize {cell}\nNODATA_value -99999999\n"
     );

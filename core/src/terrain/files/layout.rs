@@ -42,7 +42,7 @@ pub enum Method {
 }
 
 /// A file's samples, and the map that they lie on.
-struct Sheet<'a> {
+struct SampleMap<'a> {
     /// The column and row of the last sample.
     last: DVec2,
     to_map: DAffine2,
@@ -56,7 +56,7 @@ impl Layout {
         if raster.columns < 2 || raster.rows < 2 || options.window.is_none() {
             check_count(raster.columns, raster.rows)?;
         }
-        let sheet = Sheet::of(raster, options)?;
+        let sheet = SampleMap::of(raster, options)?;
         let middle = match &options.window {
             Some(window) => sheet.middle_of(window)?,
             None => sheet.last / 2.0,
@@ -89,7 +89,7 @@ fn reversed_axes(steps: DMat2) -> BVec2 {
     BVec2::new(steps.x_axis.x < 0.0, steps.y_axis.y < 0.0)
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> SampleMap<'a> {
     fn of(raster: &'a Raster, options: &ReadOptions) -> Result<Self, FileError> {
         let last = DVec2::new(raster.columns as f64, raster.rows as f64) - 1.0;
         let spaced = |cell: DVec2| DAffine2::from_scale(cell * DVec2::new(1.0, -1.0));
@@ -248,13 +248,13 @@ impl<'a> Sheet<'a> {
     ) -> Result<[DVec2; 2], FileError> {
         let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|unit| unit * self.last);
         let mut edges = Vec::new();
-        for (from, to) in crate::plane::sides(&corners) {
+        for (from, to) in crate::geometry::plane::sides(&corners) {
             let shares = (0..EDGE_POINTS).map(|step| f64::from(step) / f64::from(EDGE_POINTS - 1));
             let points: Result<Vec<_>, _> =
                 shares.map(|share| on_ground(from.lerp(to, share))).collect();
-            edges.push(crate::plane::bounds(&points?));
+            edges.push(crate::geometry::plane::bounds(&points?));
         }
-        let outer = crate::plane::bounds(edges.as_flattened());
+        let outer = crate::geometry::plane::bounds(edges.as_flattened());
         let inner = [
             edges.iter().map(|edge| edge[1]).fold(DVec2::INFINITY, DVec2::min),
             edges.iter().map(|edge| edge[0]).fold(DVec2::NEG_INFINITY, DVec2::max),

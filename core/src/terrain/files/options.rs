@@ -17,6 +17,7 @@ pub struct ReadOptions {
     /// Metres between samples. It overrides the file's, whose samples are then not resampled.
     pub cell_size: Option<f64>,
     /// Samples in a row of a bare file that is not square.
+    #[serde(deserialize_with = "crate::recipe::whole")]
     pub width: Option<usize>,
     /// The heights of black and of white, or in a file of floats, of 0 and of 1. It overrides the
     /// file's scale, offset and unit.
@@ -35,6 +36,7 @@ pub struct ReadOptions {
     /// The EPSG code of the file's coordinates, such as 4326 for longitude and latitude. It overrides
     /// the file's.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "crate::recipe::whole")]
     pub epsg: Option<u16>,
     /// The part to read, if not all.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -89,7 +89,8 @@ pub fn encode(field: &Heightfield, is_deep: bool) -> Result<Vec<u8>, FileError> 
     } else {
         (BitDepth::Eight, field.levels(255).map(|level| level as u8).collect())
     };
-    let (mut bytes, [low, high]) = (Vec::new(), field.height_range());
+    let mut bytes = Vec::new();
+    let [low, high] = field.height_range();
     let mut encoder = Encoder::new(&mut bytes, field.columns as u32, field.rows() as u32);
     encoder.set_color(ColorType::Grayscale);
     encoder.set_depth(depth);

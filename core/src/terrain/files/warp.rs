@@ -38,7 +38,7 @@ impl Warp {
 
     /// The least and the greatest column and row that are used.
     pub fn bounds(&self) -> [DVec2; 2] {
-        crate::plane::bounds(&self.controls)
+        crate::geometry::plane::bounds(&self.controls)
     }
 
     /// Interpolates the heights of a region. A sample over a cell outside it is NaN.

@@ -1,5 +1,6 @@
 //! Keeping the tiles round some moving points loaded.
 
+mod feed;
 mod queries;
 
 use std::collections::BTreeMap;
@@ -12,10 +13,10 @@ use super::arterials::Arterials;
 use super::loaded::LoadedRoads;
 use super::tile::MAX_DISTANCE;
 use super::wants::{FOCUS_SLACK, Wants};
-use super::workers::Workers;
-use super::{HeightSource, Recipe, StreamSettings, Tile, TileMaker};
+use super::{Detail, HeightSource, Recipe, StreamSettings, Tile, TileMaker};
 use crate::error::check_range;
 use crate::terrain::Heightfield;
+use crate::threads::{Pool, Task, spare_cores};
 use crate::{Files, InvalidValue, Job, Problem, RecipeError};
 
 const MAX_FOCUSES: usize = 64;
@@ -59,6 +60,15 @@ pub struct Stats {
     pub bytes: usize,
 }
 
+type Prepare<T> = dyn Fn(&mut Tile, Job) -> Result<T, String> + Send + Sync;
+
+/// A tile that a thread is making.
+struct Order<T> {
+    coordinates: [i32; 2],
+    detail: Detail,
+    task: Task<Result<(Tile, T), String>>,
+}
+
 struct Slot {
     tile: Arc<Tile>,
     /// Its terrain in the host's coordinates, once a ground has had it.
@@ -69,7 +79,10 @@ struct Slot {
 /// a tile on those threads. Every point that it takes or gives is measured from its
 /// [`origin`](Self::origin).
 pub struct World<T = ()> {
-    workers: Workers<T>,
+    /// Dropped before the threads, which cancels their work.
+    orders: Vec<Order<T>>,
+    threads: Pool,
+    prepare: Arc<Prepare<T>>,
     maker: Arc<TileMaker>,
     rules: StreamSettings,
     origin: DVec2,
@@ -80,8 +93,9 @@ pub struct World<T = ()> {
     /// Tiles whose `Gone` has yet to be taken.
     gone: Vec<[i32; 2]>,
     roads: Arc<LoadedRoads>,
-    /// Terrains that a ground has and should not. Holding them keeps their ids from being reused.
-    withdrawn: Vec<Arc<Heightfield>>,
+    /// The id under which a ground gets the terrain and roads, and which it gives as their collider.
+    /// It starts as one that nothing else has.
+    pub ground_id: u64,
     /// Round the tiles so far. `None` once the first view has loaded and been judged.
     arterials: Option<Arterials>,
     problems: Vec<Problem>,
@@ -96,8 +110,8 @@ impl<T: Send + 'static> World<T> {
         heights: Option<Arc<dyn HeightSource>>,
         prepare: impl Fn(&mut Tile, Job) -> Result<T, String> + Send + Sync + 'static,
     ) -> Result<Self, RecipeError> {
-        let (maker, rules) =
-            (Arc::new(TileMaker::new(recipe, files, heights)?), recipe.streaming.clone());
+        let maker = Arc::new(TileMaker::new(recipe, files, heights)?);
+        let rules = recipe.streaming.clone();
         for (field, distance) in [
             ("near_radius", rules.near_radius),
             ("far_radius", rules.far_radius),
@@ -106,7 +120,14 @@ impl<T: Send + 'static> World<T> {
             check_range(field, distance, 0.0..=32.0 * maker.tile_size())?;
         }
         Ok(Self {
-            workers: Workers::start(&maker, rules.threads, prepare)?,
+            orders: Vec::new(),
+            threads: Pool::new(if rules.threads > 0 {
+                rules.threads as usize
+            } else {
+                spare_cores()
+            })?,
+            prepare: Arc::new(prepare),
+            ground_id: Arc::as_ptr(&maker).addr() as u64,
             arterials: Some(Arterials::default()),
             problems: Vec::from_iter(maker.land.gap_warning()),
             maker,
@@ -118,12 +139,9 @@ impl<T: Send + 'static> World<T> {
             failed: FxHashSet::default(),
             gone: Vec::new(),
             roads: Arc::default(),
-            withdrawn: Vec::new(),
         })
     }
-}
 
-impl<T> World<T> {
     /// The side of a tile.
     pub fn tile_size(&self) -> f64 {
         self.maker.tile_size()
@@ -165,21 +183,16 @@ impl<T> World<T> {
         if let Some(coordinates) = self.gone.pop() {
             return Some(Event::Gone { coordinates });
         }
-        let Some((order, outcome)) = self.workers.finished() else {
-            self.place_orders();
-            return None;
-        };
-        let coordinates = order.coordinates;
+        let outcome_of =
+            |(at, order): (usize, &Order<T>)| Some((at, order.task.take(None)?.flatten()));
+        let (at, outcome) = self.orders.iter().enumerate().find_map(outcome_of)?;
+        let coordinates = self.orders.remove(at).coordinates;
         let event = match outcome {
             Ok((tile, prepared)) => {
                 let tile = Arc::new(tile);
                 self.arterials = self.arterials.map(|so_far| so_far.with(tile.arterials));
                 self.wants.record(coordinates, tile.detail, tile.bytes());
-                self.withdrawn.extend(
-                    self.slots
-                        .insert(coordinates, Slot { tile: tile.clone(), offered: None })
-                        .and_then(|old| old.offered),
-                );
+                self.slots.insert(coordinates, Slot { tile: tile.clone(), offered: None });
                 self.gather_roads();
                 Event::Ready { tile, prepared }
             }
@@ -218,7 +231,7 @@ impl<T> World<T> {
                 (centre(other) - centre(coordinates)).abs().max_element() <= reach
             });
             near.copied().collect::<Vec<_>>().into_iter().for_each(|other| self.unload(other));
-            self.workers.open.iter().for_each(|order| order.cancel());
+            self.orders.clear();
         }
         self.unload(coordinates);
         self.gather_roads();
@@ -234,7 +247,7 @@ impl<T> World<T> {
     /// world, so the host moves its nodes by the opposite of the change.
     pub fn set_origin(&mut self, origin: [f64; 2]) -> Result<(), InvalidValue> {
         self.origin = in_world("origin", origin.into())?;
-        self.withdrawn.extend(self.slots.values_mut().filter_map(|slot| slot.offered.take()));
+        self.slots.values_mut().for_each(|slot| slot.offered = None);
         Ok(())
     }
 
@@ -249,7 +262,7 @@ impl<T> World<T> {
         }
     }
 
-    fn missing(&self) -> impl Iterator<Item = ([i32; 2], super::Detail)> {
+    fn missing(&self) -> impl Iterator<Item = ([i32; 2], Detail)> {
         let is_loaded = |coordinates, detail| {
             self.slots.get(&coordinates).is_some_and(|slot| slot.tile.detail == detail)
         };
@@ -276,35 +289,28 @@ impl<T> World<T> {
             unwanted.into_iter().for_each(|coordinates| self.unload(coordinates));
             self.gather_roads();
         }
-        let stale = self
-            .workers
-            .open
-            .iter()
-            .filter(|order| !self.wants.tiles.contains(&(order.coordinates, order.detail)));
-        stale.for_each(|order| order.cancel());
-        self.place_orders();
+        self.orders.retain(|order| self.wants.tiles.contains(&(order.coordinates, order.detail)));
+        // Few orders are open at once, so that the next is always chosen for where the focus is now.
+        let room = 2 * self.threads.thread_count() - self.orders.len();
+        let is_new = |tile: &(_, _)| self.orders.iter().all(|order| order.coordinates != tile.0);
+        let next = Vec::from_iter(self.missing().filter(is_new).take(room));
+        next.into_iter().for_each(|(coordinates, detail)| self.order(coordinates, detail));
     }
 
-    fn place_orders(&mut self) {
-        while self.workers.has_room() {
-            let is_open = |coordinates| {
-                self.workers
-                    .open
-                    .iter()
-                    .any(|order| order.coordinates == coordinates && !order.is_cancelled())
-            };
-            let Some((coordinates, detail)) = self.missing().find(|each| !is_open(each.0)) else {
-                return;
-            };
-            self.workers.order(coordinates, detail);
-        }
+    fn order(&mut self, coordinates: [i32; 2], detail: Detail) {
+        let maker = self.maker.clone();
+        let prepare = self.prepare.clone();
+        let task = self.threads.start(move |job| {
+            let mut tile =
+                maker.tile(coordinates, detail, job).map_err(|error| error.to_string())?;
+            tile.plan().prepare_queries();
+            prepare(&mut tile, job).map(|prepared| (tile, prepared))
+        });
+        self.orders.push(Order { coordinates, detail, task });
     }
 
     fn unload(&mut self, coordinates: [i32; 2]) {
-        if let Some(slot) = self.slots.remove(&coordinates) {
-            self.withdrawn.extend(slot.offered);
-            self.gone.push(coordinates);
-        }
+        self.gone.extend(self.slots.remove(&coordinates).map(|_| coordinates));
     }
 
     fn gather_roads(&mut self) {

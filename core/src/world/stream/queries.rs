@@ -3,32 +3,27 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use rustc_hash::FxHashSet;
 
 use super::World;
-use crate::city::EDGE_LENGTH;
+use crate::geometry::plane::at_height;
 use crate::ground::{Area, Ground, Region, RoadSource};
-use crate::plane::at_height;
+use crate::roads::EDGE_LENGTH;
 use crate::world::{Detail, Tile};
 
-impl<T> World<T> {
+impl<T: Send + 'static> World<T> {
     /// Gives a ground the loaded tiles' terrain and roads, and takes back those that are gone, which
-    /// refreshes its cache there. It is cheap when nothing has changed.
+    /// refreshes its cache there. It is cheap when nothing has changed. [`Ground::remove_land`] with
+    /// [`ground_id`](Self::ground_id) takes all of it back.
     pub fn update_ground(&mut self, ground: &mut Ground) {
-        self.withdrawn.drain(..).for_each(|field| ground.set_heightfield(id_of(&field), None));
-        let (known, shift) = (FxHashSet::from_iter(ground.heightfield_ids()), self.shift());
-        for slot in self.slots.values_mut() {
-            if slot.offered.is_none() {
-                // An origin at the other end of the world puts a tile out of any ground's range.
-                slot.offered = slot.tile.terrain().translated(-shift).ok().map(Arc::new);
-            }
-            if let Some(field) =
-                slot.offered.as_ref().filter(|field| !known.contains(&id_of(field)))
-            {
-                ground.set_heightfield(id_of(field), Some(field.clone()));
-            }
-        }
-        ground.set_roads(id_of(&self.maker), Some(self.roads.clone()), -shift);
+        let shift = self.shift();
+        let fields = self.slots.values_mut().filter_map(|slot| {
+            // An origin at the other end of the world puts a tile out of any ground's range.
+            let moved = || slot.tile.terrain().translated(-shift).ok().map(Arc::new);
+            slot.offered = slot.offered.take().or_else(moved);
+            slot.offered.clone()
+        });
+        ground.set_heightfields(self.ground_id, &Vec::from_iter(fields));
+        ground.set_roads(self.ground_id, Some(self.roads.clone()), -shift);
     }
 
     /// Drops what a ground has cached wherever a tile's colliders may reach. A host that does not see
@@ -36,20 +31,11 @@ impl<T> World<T> {
     pub fn refresh_ground(&self, ground: &mut Ground, coordinates: [i32; 2]) {
         let corner = DVec2::from(coordinates.map(f64::from)) * self.tile_size() - self.origin;
         let overhang = self.maker.overhang();
-        let (min, max) = (corner - overhang, corner + self.tile_size() + overhang);
+        let min = corner - overhang;
+        let max = corner + self.tile_size() + overhang;
         let area = Area { min_x: min.x, min_z: min.y, max_x: max.x, max_z: max.y };
         // Only an area that is out of the ground's range is refused, and nothing is cached there.
         _ = ground.invalidate(Region::Box(area));
-    }
-
-    /// Takes back all that [`update_ground`](Self::update_ground) gave.
-    pub fn withdraw_from(&mut self, ground: &mut Ground) {
-        let offered = self.slots.values_mut().filter_map(|slot| slot.offered.take());
-        self.withdrawn
-            .drain(..)
-            .chain(offered)
-            .for_each(|field| ground.set_heightfield(id_of(&field), None));
-        ground.set_roads(id_of(&self.maker), None, DVec3::ZERO);
     }
 
     /// The loaded tiles.
@@ -77,6 +63,17 @@ impl<T> World<T> {
                 .maker
                 .tiles_near(self.origin + DVec2::from(point), self.maker.overhang())
                 .all(is_final)
+    }
+
+    /// The loaded tile and the index in its plan of the lot whose building covers a point. The lot
+    /// itself is in the world's own coordinates.
+    pub fn lot_at(&self, point: [f64; 2]) -> Option<(&Arc<Tile>, usize)> {
+        let point = Some(self.origin + DVec2::from(point)).filter(|point| point.is_finite())?;
+        // A building may reach over the rim of the tile that owns it.
+        self.maker.tiles_near(point, self.maker.overhang()).find_map(|coordinates| {
+            let tile = &self.slots.get(&coordinates)?.tile;
+            Some((tile, tile.plan().lot_at(point.into())?))
+        })
     }
 
     /// The height of the carved terrain, where a tile is loaded.
@@ -112,12 +109,8 @@ impl<T> World<T> {
         Some(route.into_iter().map(|point| point - self.shift()).collect())
     }
 
-    fn shift(&self) -> DVec3 {
+    /// The host's origin, at height 0.
+    pub fn shift(&self) -> DVec3 {
         at_height(self.origin, 0.0)
     }
-}
-
-/// An id that nothing else has while this lives.
-fn id_of<T>(shared: &Arc<T>) -> u64 {
-    Arc::as_ptr(shared).addr() as u64
 }

@@ -82,7 +82,8 @@ pub struct Search {
 
 impl Search {
     pub fn new(area: Area) -> Self {
-        let (queries, members) = (Vec::new(), Vec::new());
+        let queries = Vec::new();
+        let members = Vec::new();
         Self { area, queries, members, excluded: Array::new(), searched_at: 0, surveyed: 0 }
     }
 

@@ -20,7 +20,8 @@ static GwShape PlacedShape(GwShapeKind Kind, const FTransform &Own, const FTrans
     const auto Axis = [&](const FVector &Unit) {
         return DirectionToCore(ToWorld.TransformVector(Own.TransformVector(Unit)));
     };
-    GwShape Shape = groundwork::shape_at(Kind, ToCore(ToWorld.TransformPosition(Own.GetLocation())), 0);
+    GwShape Shape =
+        groundwork::shape_at(Kind, ToCore(ToWorld.TransformPosition(Own.GetLocation())), 0);
     Shape.axis_x = Axis(FVector(1, 0, 0));
     Shape.axis_y = Axis(FVector(0, 0, 1));
     Shape.axis_z = Axis(FVector(0, 1, 0));
@@ -38,7 +39,8 @@ template <class Vector> static std::vector<float> PositionsToCore(const TArray<V
     Positions.reserve(3 * static_cast<size_t>(Points.Num()));
     for (const Vector &Point : Points) {
         const GwVec3 At = ToCore(FVector(Point));
-        Positions.insert(Positions.end(), {static_cast<float>(At.x), static_cast<float>(At.y), static_cast<float>(At.z)});
+        Positions.insert(Positions.end(), {static_cast<float>(At.x), static_cast<float>(At.y),
+                                           static_cast<float>(At.z)});
     }
     return Positions;
 }
@@ -55,7 +57,8 @@ static FTransform TransformOf(UPrimitiveComponent &Component, int32 Item) {
 static FBox CollisionBoundsOf(const UPrimitiveComponent &Component, int32 Item) {
     const FBodyInstance *Body = Component.GetBodyInstance(NAME_None, true, Item);
     const bool bIsWhole = Cast<USkeletalMeshComponent>(&Component) == nullptr;
-    return bIsWhole && Body != nullptr && Body->IsValidBodyInstance() ? Body->GetBodyBounds() : Component.Bounds.GetBox();
+    return bIsWhole && Body != nullptr && Body->IsValidBodyInstance() ? Body->GetBodyBounds()
+                                                                      : Component.Bounds.GetBox();
 }
 
 /** Removes the entries whose objects have gone, each time that a map has doubled. */
@@ -80,16 +83,20 @@ TMap<TWeakObjectPtr<UObject>, FComponentShapes::FGeometry> &FComponentShapes::Ge
 void FComponentShapes::NoteGenerated(UObject &Made, groundwork::Geometry &&Triangles) {
     static int32 GeneratedPruneAt = 0;
     Groundwork::PruneWhenDoubled(Generated(), GeneratedPruneAt);
-    Generated().Add(TWeakObjectPtr<UObject>(&Made), std::make_shared<groundwork::Geometry>(std::move(Triangles)));
+    Generated().Add(TWeakObjectPtr<UObject>(&Made),
+                    std::make_shared<groundwork::Geometry>(std::move(Triangles)));
 }
 
 GwBody FComponentShapes::Describe(UPrimitiveComponent &Component, int32 Item, uint64 Id) {
     using namespace Groundwork;
     const FBox Bounds = CollisionBoundsOf(Component, Item);
-    const GwShape Place = PlacedShape(GW_SHAPE_BOX, FTransform::Identity, TransformOf(Component, Item));
+    const GwShape Place =
+        PlacedShape(GW_SHAPE_BOX, FTransform::Identity, TransformOf(Component, Item));
     const UBodySetup *Setup = Component.GetBodySetup();
-    GwBody Body{Id, Setup != nullptr ? GetTypeHash(Setup->BodySetupGuid) : 0, ToCore(Bounds.Min), ToCore(Bounds.Max), 1};
-    for (const GwVec3 &Vector : {Body.min, Body.max, Place.origin, Place.axis_x, Place.axis_y, Place.axis_z}) {
+    GwBody Body{Id, Setup != nullptr ? GetTypeHash(Setup->BodySetupGuid) : 0, ToCore(Bounds.Min),
+                ToCore(Bounds.Max), 1};
+    for (const GwVec3 &Vector :
+         {Body.min, Body.max, Place.origin, Place.axis_x, Place.axis_y, Place.axis_z}) {
         for (const double Number : {Vector.x, Vector.y, Vector.z}) {
             uint64 Bits = 0;
             std::memcpy(&Bits, &Number, sizeof Bits);
@@ -105,17 +112,21 @@ void FComponentShapes::Read(UPrimitiveComponent &Component, int32 Item, uint64 C
                             bool bTraceComplex, std::vector<GwShape> &Shapes) {
     using namespace Groundwork;
     UBodySetup *Setup = Component.GetBodySetup();
-    const bool bIsOneBody = Cast<USkeletalMeshComponent>(&Component) == nullptr &&
-                            (Item >= 0 || Cast<UInstancedStaticMeshComponent>(&Component) == nullptr);
+    const bool bIsOneBody =
+        Cast<USkeletalMeshComponent>(&Component) == nullptr &&
+        (Item >= 0 || Cast<UInstancedStaticMeshComponent>(&Component) == nullptr);
     bool bIsRead = false;
     if (auto *Land = Cast<ULandscapeHeightfieldCollisionComponent>(&Component)) {
         // Simple traces may meet a coarser copy of the heights, which cannot be read.
-        bIsRead = (bTraceComplex || Land->SimpleCollisionSizeQuads == 0) && ReadLandscape(*Land, Shapes);
+        bIsRead =
+            (bTraceComplex || Land->SimpleCollisionSizeQuads == 0) && ReadLandscape(*Land, Shapes);
     } else if (Setup != nullptr && bIsOneBody) {
         const ECollisionTraceFlag Flag = Setup->GetCollisionTraceFlag();
-        const bool bTriangles = Flag == CTF_UseComplexAsSimple || (bTraceComplex && Flag != CTF_UseSimpleAsComplex);
+        const bool bTriangles =
+            Flag == CTF_UseComplexAsSimple || (bTraceComplex && Flag != CTF_UseSimpleAsComplex);
         const FTransform ToWorld = TransformOf(Component, Item);
-        bIsRead = bTriangles ? ReadTriangles(*Setup, ToWorld, Shapes) : ReadSimple(*Setup, ToWorld, Shapes);
+        bIsRead = bTriangles ? ReadTriangles(*Setup, ToWorld, Shapes)
+                             : ReadSimple(*Setup, ToWorld, Shapes);
     }
     if (!bIsRead) {
         Shapes = {UnreadableShape(CollisionBoundsOf(Component, Item))};
@@ -135,7 +146,8 @@ FComponentShapes::FCopy &FComponentShapes::CopyOf(UBodySetup &Setup) {
     return Copy;
 }
 
-bool FComponentShapes::ReadSimple(UBodySetup &Setup, const FTransform &ToWorld, std::vector<GwShape> &Shapes) {
+bool FComponentShapes::ReadSimple(UBodySetup &Setup, const FTransform &ToWorld,
+                                  std::vector<GwShape> &Shapes) {
     using namespace Groundwork;
     const FKAggregateGeom &Parts = Setup.AggGeom;
     // The engine scales each solid by a rule of its own, and then only turns and moves it.
@@ -173,7 +185,8 @@ bool FComponentShapes::ReadSimple(UBodySetup &Setup, const FTransform &ToWorld, 
     return !Shapes.empty() && Shapes.size() == static_cast<size_t>(Parts.GetElementCount());
 }
 
-bool FComponentShapes::ReadTriangles(UBodySetup &Setup, const FTransform &ToWorld, std::vector<GwShape> &Shapes) {
+bool FComponentShapes::ReadTriangles(UBodySetup &Setup, const FTransform &ToWorld,
+                                     std::vector<GwShape> &Shapes) {
     using namespace Groundwork;
     FCopy &Copy = CopyOf(Setup);
     if (Copy.Triangles == nullptr) {
@@ -188,7 +201,9 @@ bool FComponentShapes::ReadTriangles(UBodySetup &Setup, const FTransform &ToWorl
         }
         std::vector<uint32_t> Indices;
         for (const FTriIndices &Triangle : Data.Indices) {
-            Indices.insert(Indices.end(), {static_cast<uint32_t>(Triangle.v0), static_cast<uint32_t>(Triangle.v1), static_cast<uint32_t>(Triangle.v2)});
+            Indices.insert(Indices.end(),
+                           {static_cast<uint32_t>(Triangle.v0), static_cast<uint32_t>(Triangle.v1),
+                            static_cast<uint32_t>(Triangle.v2)});
         }
         auto Mesh = groundwork::Geometry::create_mesh(PositionsToCore(Data.Vertices), Indices);
         if (!Mesh || Indices.empty()) {
@@ -203,12 +218,14 @@ bool FComponentShapes::ReadTriangles(UBodySetup &Setup, const FTransform &ToWorl
     return true;
 }
 
-bool FComponentShapes::ReadLandscape(ULandscapeHeightfieldCollisionComponent &Land, std::vector<GwShape> &Shapes) {
+bool FComponentShapes::ReadLandscape(ULandscapeHeightfieldCollisionComponent &Land,
+                                     std::vector<GwShape> &Shapes) {
     using namespace Groundwork;
     const int32 Side = Land.CollisionSizeQuads + 1;
     std::vector<float> Levels(static_cast<size_t>(Side) * Side);
     std::vector<uint8> Materials(Levels.size());
-    GwShape Shape = PlacedShape(GW_SHAPE_GEOMETRY, FTransform::Identity, Land.GetComponentTransform());
+    GwShape Shape =
+        PlacedShape(GW_SHAPE_GEOMETRY, FTransform::Identity, Land.GetComponentTransform());
     const bool bIsUpright = FMath::Abs(Shape.axis_x.y) + FMath::Abs(Shape.axis_z.y) < 1e-6;
     if (!bIsUpright || !Land.FillHeightTile(MakeArrayView(Levels.data(), Side * Side), 0, Side) ||
         !Land.FillMaterialIndexTile(MakeArrayView(Materials.data(), Side * Side), 0, Side)) {
@@ -229,13 +246,15 @@ bool FComponentShapes::ReadLandscape(ULandscapeHeightfieldCollisionComponent &La
             for (int32 Corner = 0; Corner < 4 && Holes.back() != 0; Corner++) {
                 const int32 X = Column + Corner % 2;
                 const int32 Y = Row + Corner / 2;
-                const FVector At = Land.GetComponentTransform().TransformPosition(FVector(X, Y, 0) * Land.CollisionScale);
+                const FVector At = Land.GetComponentTransform().TransformPosition(
+                    FVector(X, Y, 0) * Land.CollisionScale);
                 AroundHoles += FVector(At.X, At.Y, Levels[Y * Side + X]);
             }
         }
     }
     const auto Samples = static_cast<size_t>(Side);
-    auto Made = groundwork::Geometry::create_heightmap(Levels.data(), Samples, Samples, GW_DIAGONAL_MAIN, Holes.data());
+    auto Made = groundwork::Geometry::create_heightmap(Levels.data(), Samples, Samples,
+                                                       GW_DIAGONAL_MAIN, Holes.data());
     Heights = std::move(Made.value);
     Shape.geometry = Heights.handle();
     Shapes.push_back(Shape);

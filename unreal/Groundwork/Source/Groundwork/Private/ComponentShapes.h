@@ -13,10 +13,12 @@ class UPrimitiveComponent;
 /** Reads a component's collision as the core's shapes. Use it on the game thread. */
 class FComponentShapes {
 public:
-    /** Lets a generated mesh be read from its model, and not from the object that was made of it. */
+    /** Lets a generated mesh be read from its model, and not from the object that was made of it.
+     */
     static void NoteGenerated(UObject &Made, groundwork::Geometry &&Triangles);
 
-    /** What tells the core where a body is and when it has changed. `Item` is an instance's index. */
+    /** What tells the core where a body is and when it has changed. `Item` is an instance's index.
+     */
     static GwBody Describe(UPrimitiveComponent &Component, int32 Item, uint64 Id);
 
     /** Appends the shapes. What cannot be read becomes one unreadable box. */

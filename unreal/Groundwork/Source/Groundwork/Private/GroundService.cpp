@@ -116,11 +116,13 @@ void FGroundService::Tick(const FTraceDelegate &OnDone) {
     Succeeded(Ground.read_shapes(*this, &Rays));
     for (uint64_t Id = 0; Logged(Ground.next_unreadable(Id)) != 0;) {
         if (const UPrimitiveComponent *Component = FindComponent(Id)) {
-            UE_LOG(LogGroundwork, Warning,
-                   TEXT("Queries over %s trace, which is slower, because its collision cannot be read. "
-                        "Give a static mesh simple collision or Allow CPU Access, and a landscape a "
-                        "Simple Collision Mip Level of 0."),
-                   *Component->GetPathName());
+            UE_LOG(
+                LogGroundwork, Warning,
+                TEXT(
+                    "Queries over %s trace, which is slower, because its collision cannot be read. "
+                    "Give a static mesh simple collision or Allow CPU Access, and a landscape a "
+                    "Simple Collision Mip Level of 0."),
+                *Component->GetPathName());
         }
     }
     GwRay Ray{};
@@ -234,7 +236,8 @@ GwHit FGroundService::Resolve(const TArray<FHitResult> &Hits) {
 
 void FGroundService::list(const GwArea &Area, std::vector<GwBody> &Bodies) {
     using namespace Groundwork;
-    const FBox Column(ToUnreal(GwVec3{Area.min_x, -MaxDepth, Area.min_z}), ToUnreal(GwVec3{Area.max_x, MaxDepth, Area.max_z}));
+    const FBox Column(ToUnreal(GwVec3{Area.min_x, -MaxDepth, Area.min_z}),
+                      ToUnreal(GwVec3{Area.max_x, MaxDepth, Area.max_z}));
     TArray<FOverlapResult> Overlaps;
     World.OverlapMultiByObjectType(Overlaps, Column.GetCenter(), FQuat::Identity, ObjectTypes,
                                    FCollisionShape::MakeBox(Column.GetExtent()), Params);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "CoreMinimal.h"
+#include "GroundworkTypes.h"
 #include "groundwork.h"
 
 /** Between Unreal's centimetres with Z up and the core's metres with Y up. The swap mirrors yaw. */
@@ -57,6 +58,19 @@ inline FTransform ToUnreal(const GwModelInstance &Instance) {
 /** A marker faces the core's -Z, which is a quarter turn from Unreal's forward. */
 inline FTransform ToUnreal(const GwMarker &Marker) {
     return FTransform(FRotator(0, YawToUnreal(Marker.yaw) - 90, 0), ToUnreal(Marker.position));
+}
+
+inline FGroundworkLot ToUnreal(const GwLot &Core, int32 Index, const FTransform &ToWorld) {
+    FGroundworkLot Lot;
+    Lot.Index = Index;
+    for (const GwPoint &Corner :
+         {Core.front_start, Core.front_end, Core.back_end, Core.back_start}) {
+        Lot.Footprint.Add(ToWorld.TransformPosition(ToUnreal(GwVec3{Corner.x, Core.y, Corner.z})));
+    }
+    Lot.Height = ToWorld.TransformVector(ToUnreal(GwVec3{0, Core.height, 0})).Size();
+    Lot.Entrance = ToWorld.TransformPosition(ToUnreal(Core.entrance));
+    Lot.bShoreline = Core.shoreline != 0;
+    return Lot;
 }
 
 } // namespace Groundwork

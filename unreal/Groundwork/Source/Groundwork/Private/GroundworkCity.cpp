@@ -74,7 +74,9 @@ bool AGroundworkCity::LotAt(FVector Location, FGroundworkLot &Lot) const {
     using namespace Groundwork;
     const GwPoint At = ToPlan(*this, Location);
     const int32 Index = GetResult() != nullptr ? Logged(GetResult()->Plan.lot_at(At.x, At.z)) : -1;
-    Lot = Index >= 0 ? GetLot(Index) : FGroundworkLot();
+    Lot = Index >= 0 ? Groundwork::ToUnreal(GetResult()->Lots[static_cast<size_t>(Index)], Index,
+                                            GetActorTransform())
+                     : FGroundworkLot();
     return Index >= 0;
 }
 
@@ -82,7 +84,8 @@ TArray<FGroundworkLot> AGroundworkCity::GetLots() const {
     TArray<FGroundworkLot> Lots;
     const size_t Count = GetResult() != nullptr ? GetResult()->Lots.size() : 0;
     for (int32 Index = 0; Index < static_cast<int32>(Count); Index++) {
-        Lots.Add(GetLot(Index));
+        Lots.Add(Groundwork::ToUnreal(GetResult()->Lots[static_cast<size_t>(Index)], Index,
+                                      GetActorTransform()));
     }
     return Lots;
 }
@@ -101,19 +104,4 @@ FString AGroundworkCity::ToJson() const {
     const std::string Json =
         GetResult() != nullptr ? Groundwork::Logged(GetResult()->Plan.to_json()) : "";
     return FString(UTF8_TO_TCHAR(Json.c_str()));
-}
-
-FGroundworkLot AGroundworkCity::GetLot(int32 Index) const {
-    using namespace Groundwork;
-    const GwLot &Core = GetResult()->Lots[static_cast<size_t>(Index)];
-    FGroundworkLot Lot;
-    Lot.Index = Index;
-    for (const GwPoint &Corner :
-         {Core.front_start, Core.front_end, Core.back_end, Core.back_start}) {
-        Lot.Footprint.Add(FromPlan(*this, {Corner.x, Core.y, Corner.z}));
-    }
-    Lot.Height = GetActorTransform().TransformVector(ToUnreal(GwVec3{0, Core.height, 0})).Size();
-    Lot.Entrance = FromPlan(*this, Core.entrance);
-    Lot.bShoreline = Core.shoreline != 0;
-    return Lot;
 }

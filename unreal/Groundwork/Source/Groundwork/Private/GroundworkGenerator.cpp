@@ -1,7 +1,6 @@
 #include "GroundworkGenerator.h"
 
 #include "Engine/World.h"
-#include "FrameBudget.h"
 #include "GroundworkLog.h"
 #include "GroundworkModelComponent.h"
 #include "GroundworkPaths.h"
@@ -24,6 +23,16 @@ void AGroundworkGenerator::EndPlay(const EEndPlayReason::Type Reason) {
 
 void AGroundworkGenerator::Tick(float DeltaTime) {
     Super::Tick(DeltaTime);
+    Advance(FrameBudgetMsec);
+}
+
+void AGroundworkGenerator::Preview() {
+    BuildInBackground();
+    Running->Wait();
+    Advance(INFINITY);
+}
+
+void AGroundworkGenerator::Advance(double Milliseconds) {
     if (IsBuilding() && Running->IsDone() && Running->Failure.IsSet()) {
         Fail();
     }
@@ -31,8 +40,7 @@ void AGroundworkGenerator::Tick(float DeltaTime) {
     if (bGenerated && Running->Model.handle() != 0) {
         Model->BeginShow(std::move(Running->Model));
     }
-    for (const FFrameBudget Budget(FrameBudgetMsec); Model->Step() && Budget.HasTime();) {
-    }
+    Model->Step(Milliseconds);
     if (bGenerated && !Model->IsAssembling()) {
         Finish();
     }
@@ -46,9 +54,14 @@ void AGroundworkGenerator::BuildInBackground() {
 }
 
 TFunction<void(FRecipeJob &)> AGroundworkGenerator::PrepareBuild() const {
-    return [](FRecipeJob &Job) {
-        Job.Failure =
-            FString(TEXT("it has no generator: derive it from a site, a city or a bundle"));
+    return [Name = GeneratorName](FRecipeJob &Job) {
+        if (Name == nullptr) {
+            Job.Failure =
+                FString(TEXT("it has no generator: derive it from a site, a city or a bundle"));
+            return;
+        }
+        Job.Keep(groundwork::Level::build(Name, Job.Recipe, Job.Folder.c_str(),
+                                          [&Job](double Done) { return Job.Report(Done); }));
     };
 }
 

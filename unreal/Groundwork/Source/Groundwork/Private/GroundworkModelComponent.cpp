@@ -4,7 +4,7 @@
 #include "GroundworkLog.h"
 #include "GroundworkPaths.h"
 #include "Materials/MaterialInterface.h"
-#include "ModelAssembly.h"
+#include "ModelGroup.h"
 #include "UObject/ConstructorHelpers.h"
 
 UGroundworkModelComponent::UGroundworkModelComponent() {
@@ -15,55 +15,68 @@ UGroundworkModelComponent::UGroundworkModelComponent() {
 }
 
 bool UGroundworkModelComponent::Show(const groundwork::Model &Model) {
-    if (!Groundwork::Succeeded(Model.markers().status)) {
+    auto Arranged = Model.arrange(GW_ABILITY_INSTANCING);
+    if (!Groundwork::Succeeded(Arranged.status)) {
         return false;
     }
-    Clear();
-    Assembly = MakePimpl<FModelAssembly>(Model, *this);
-    while (Step()) {
-    }
-    return true;
+    BeginShow(std::move(Arranged.value));
+    return Step(INFINITY);
 }
 
 void UGroundworkModelComponent::BeginShow(groundwork::Model &&Model) {
-    if (Groundwork::Succeeded(Model.markers().status)) {
-        CancelShow();
-        Assembly = MakePimpl<FModelAssembly>(std::move(Model), *this);
+    const groundwork::Model Taken = std::move(Model);
+    const auto Arranged = Taken.arrange(GW_ABILITY_INSTANCING);
+    if (Groundwork::Succeeded(Arranged.status)) {
+        Groups().bIsAssembling = Groundwork::Succeeded(Groups().Schedule.show(Arranged.value));
     }
 }
 
 void UGroundworkModelComponent::CancelShow() {
-    Assembly = nullptr;
-    Falling.Append(Rising);
-    Rising.Reset();
+    Groups().bIsAssembling = false;
+    Groundwork::Succeeded(Groups().Schedule.show({}));
+    while (TakeNext()) {
+    }
 }
 
 void UGroundworkModelComponent::BeginClear() {
-    CancelShow();
-    Falling.Append(Parts);
-    Parts.Reset();
-    Markers.Reset();
+    Groups().bIsAssembling = false;
+    Groups().Shown = 0;
+    Groundwork::Succeeded(Groups().Schedule.clear());
 }
 
-bool UGroundworkModelComponent::IsAssembling() const { return Assembly.Get() != nullptr; }
+bool UGroundworkModelComponent::IsAssembling() const { return Groups().bIsAssembling; }
 
-bool UGroundworkModelComponent::Step() {
-    if (Falling.Num() > 0) {
-        if (UMeshComponent *Part = Falling.Pop(); IsValid(Part)) {
-            Part->DestroyComponent();
-        }
-    } else if (!IsAssembling()) {
-        return false;
-    } else if (UMeshComponent *Part = Assembly->MakeNext()) {
-        Rising.Add(Part);
-    } else {
-        Falling = Parts;
-        Parts = Rising;
-        Rising.Reset();
-        Markers = Assembly->Markers();
-        Assembly = nullptr;
+bool UGroundworkModelComponent::Step(double Milliseconds) {
+    Groundwork::Succeeded(Groups().Schedule.begin_frame(Milliseconds));
+    const bool bHadWork = TakeNext();
+    while (TakeNext()) {
     }
-    return true;
+    return bHadWork;
+}
+
+FModelGroups &UGroundworkModelComponent::Groups() const {
+    if (Made.Get() == nullptr) {
+        Made = MakePimpl<FModelGroups>();
+    }
+    return *Made;
+}
+
+bool UGroundworkModelComponent::TakeNext() {
+    const GwStep Next = Groundwork::Logged(Groups().Schedule.next());
+    if (Next.kind != GW_STEP_NONE) {
+        Take(Next);
+    }
+    return Next.kind != GW_STEP_NONE;
+}
+
+void UGroundworkModelComponent::Take(const GwStep &Next) {
+    Groups().All[Next.group].Take(Next, *this);
+    if (Next.kind == GW_STEP_SHOW) {
+        Groups().Shown = Next.group;
+        Groups().bIsAssembling = false;
+    } else if (Next.kind == GW_STEP_CLOSE) {
+        Groups().All.erase(Next.group);
+    }
 }
 
 bool UGroundworkModelComponent::ShowFile(const FString &Path) {
@@ -72,22 +85,23 @@ bool UGroundworkModelComponent::ShowFile(const FString &Path) {
 }
 
 void UGroundworkModelComponent::Clear() {
-    BeginClear();
-    while (Step()) {
+    for (auto &Group : Groups().All) {
+        Group.second.DestroyAll();
     }
+    Made = nullptr;
 }
 
 bool UGroundworkModelComponent::FindMarker(const FString &MarkerName, FTransform &Marker) const {
-    const FTransform *Found = Markers.Find(MarkerName);
+    const FTransform *Found = Groups().All[Groups().Shown].Markers.Find(MarkerName);
     Marker = Found != nullptr ? *Found * GetComponentTransform() : FTransform::Identity;
     return Found != nullptr;
 }
 
 TArray<UMeshComponent *> UGroundworkModelComponent::GetParts() const {
     TArray<UMeshComponent *> Alive;
-    for (UMeshComponent *Part : Parts) {
-        if (IsValid(Part)) {
-            Alive.Add(Part);
+    for (const TWeakObjectPtr<UMeshComponent> &Part : Groups().All[Groups().Shown].Parts) {
+        if (Part.IsValid()) {
+            Alive.Add(Part.Get());
         }
     }
     return Alive;

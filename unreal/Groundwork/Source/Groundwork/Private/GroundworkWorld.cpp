@@ -1,7 +1,6 @@
 #include "GroundworkWorld.h"
 
 #include "FocusPoints.h"
-#include "FrameBudget.h"
 #include "GroundworkLog.h"
 #include "GroundworkModelComponent.h"
 #include "GroundworkPaths.h"
@@ -28,17 +27,16 @@ void AGroundworkWorld::EndPlay(const EEndPlayReason::Type Reason) {
 
 void AGroundworkWorld::Tick(float DeltaTime) {
     Super::Tick(DeltaTime);
-    const FFrameBudget Budget(FrameBudgetMsec);
     if (!FollowActor()) {
         return;
     }
     const std::vector<GwPoint> Points =
         Groundwork::FocusPoints(Focus, *GetWorld(), GW_WORLD_MAX_FOCUS);
     Groundwork::Succeeded(Stream->set_focus(Points.data(), Points.size()));
-    // A listener may stop the streaming.
-    while (Step() && IsStreaming() && Budget.HasTime()) {
-    }
+    Groundwork::Succeeded(Stream->feed());
     UpdateGround(bRegisterWithGround);
+    Groundwork::Succeeded(Schedule->begin_frame(FrameBudgetMsec));
+    TakeSteps();
     LogNewProblems();
 }
 
@@ -57,23 +55,23 @@ bool AGroundworkWorld::StartStreaming() {
     }
     StopStreaming();
     Stream = MakePimpl<groundwork::World>(std::move(Opened.value));
-    return true;
+    Schedule = MakePimpl<groundwork::Schedule>(groundwork::Schedule::create().value);
+    return Succeeded(Stream->set_schedule(*Schedule, GW_ABILITY_INSTANCING));
 }
 
 void AGroundworkWorld::StopStreaming() {
     UpdateGround(false);
     Stream = nullptr;
     TArray<TObjectPtr<UGroundworkModelComponent>> Doomed;
-    Tiles.GenerateValueArray(Doomed);
-    Doomed.Add(Working);
+    Groups.GenerateValueArray(Doomed);
     for (UGroundworkModelComponent *Tile : Doomed) {
         if (IsValid(Tile)) {
             Tile->DestroyComponent();
         }
     }
     Tiles.Reset();
-    Working = nullptr;
-    Announcement.Reset();
+    Groups.Reset();
+    Schedule = nullptr;
     Followed.Reset();
     Problems.Reset();
 }
@@ -97,12 +95,8 @@ bool AGroundworkWorld::FollowActor() {
     Followed = Now;
     const GwPoint Corner = Groundwork::ToCorePoint(Now);
     Groundwork::Succeeded(Stream->set_origin(-Corner.x, -Corner.z));
-    for (const GwTile &Tile : Groundwork::Logged(Stream->tiles())) {
-        if (UGroundworkModelComponent *Placed = FindTile(FIntPoint(Tile.column, Tile.row))) {
-            Placed->SetWorldLocation(Groundwork::ToUnreal(Tile.position));
-        }
-    }
-    return true;
+    TakeSteps();
+    return IsStreaming();
 }
 
 void AGroundworkWorld::UpdateGround(bool bServes) {
@@ -112,16 +106,6 @@ void AGroundworkWorld::UpdateGround(bool bServes) {
         Groundwork::Succeeded(bServes ? Stream->update_ground(Service)
                                       : Stream->leave_ground(Service));
     }
-}
-
-void AGroundworkWorld::Announce(FIntPoint Tile, bool bSolid) {
-    UpdateGround(bRegisterWithGround);
-    USceneGroundSubsystem *Ground = GetWorld()->GetSubsystem<USceneGroundSubsystem>();
-    if (bSolid && Ground != nullptr) {
-        // The ground would not notice the new components until it next listed them.
-        Groundwork::Succeeded(Stream->refresh_ground(Ground->GetService(), Tile.X, Tile.Y));
-    }
-    OnTileReady.Broadcast(Tile, bSolid);
 }
 
 void AGroundworkWorld::LogNewProblems() {
@@ -138,59 +122,61 @@ void AGroundworkWorld::LogNewProblems() {
     }
 }
 
-/** Does one small piece of work, or returns false if there is none. */
-bool AGroundworkWorld::Step() {
-    if (!IsValid(Working)) {
-        Announcement.Reset();
-        groundwork::TileEvent Event = Groundwork::Logged(Stream->poll_event());
-        Handle(Event);
-        return Event.kind != GW_TILE_NONE;
-    }
-    if (!Working->Step()) {
-        if (bWorkingIsGone) {
-            Working->DestroyComponent();
+/** A listener may stop the streaming. */
+void AGroundworkWorld::TakeSteps() {
+    while (IsStreaming()) {
+        const GwStep Step = Groundwork::Logged(Schedule->next());
+        if (Step.kind == GW_STEP_NONE) {
+            return;
         }
-        Working = nullptr;
-    } else if (Announcement.IsSet() && !Working->IsAssembling()) {
-        const TPair<FIntPoint, bool> Ready = Announcement.GetValue();
-        Announcement.Reset();
-        Announce(Ready.Key, Ready.Value);
+        if (Step.kind == GW_STEP_OPEN) {
+            Groups.Add(Step.group, AddGroup());
+        }
+        UGroundworkModelComponent *Group = Groups.FindRef(Step.group);
+        if (IsValid(Group)) {
+            Group->Take(Step);
+            if (Step.kind == GW_STEP_OPEN || Step.kind == GW_STEP_MOVE) {
+                Group->SetWorldLocation(Groundwork::ToUnreal(Step.tile.position));
+            } else if (Step.kind == GW_STEP_CLOSE) {
+                Group->DestroyComponent();
+            }
+        }
+        Announce(Step, Group);
     }
-    return true;
 }
 
-void AGroundworkWorld::Handle(groundwork::TileEvent &Event) {
-    const FIntPoint Tile(Event.tile.column, Event.tile.row);
-    UGroundworkModelComponent *Known = FindTile(Tile);
-    if (Event.kind == GW_TILE_READY) {
-        Working = Known != nullptr ? Known : &AddTile(Tile);
-        bWorkingIsGone = false;
-        Working->SetWorldLocation(Groundwork::ToUnreal(Event.tile.position));
-        Working->BeginShow(std::move(Event.model));
-        Announcement = TPair<FIntPoint, bool>{Tile, Event.tile.detail == GW_DETAIL_NEAR};
-    } else if (Event.kind == GW_TILE_GONE && Known != nullptr) {
+void AGroundworkWorld::Announce(const GwStep &Step, UGroundworkModelComponent *Group) {
+    const FIntPoint Tile(Step.tile.column, Step.tile.row);
+    const bool bSolid = Step.tile.detail == GW_DETAIL_NEAR;
+    if (Step.kind == GW_STEP_SHOW) {
+        Tiles.Add(Tile, Group);
+        USceneGroundSubsystem *Ground = GetWorld()->GetSubsystem<USceneGroundSubsystem>();
+        if (bSolid && Ground != nullptr) {
+            // The ground would not notice the new components until it next listed them.
+            Groundwork::Succeeded(Stream->refresh_ground(Ground->GetService(), Tile.X, Tile.Y));
+        }
+        OnTileReady.Broadcast(Tile, bSolid);
+    } else if (Step.kind == GW_STEP_GONE) {
         Tiles.Remove(Tile);
-        Working = Known;
-        bWorkingIsGone = true;
-        Known->BeginClear();
         OnTileGone.Broadcast(Tile);
-    } else if (Event.kind == GW_TILE_FAILED) {
-        const FString Message(UTF8_TO_TCHAR(Event.message.c_str()));
+    } else if (Step.kind == GW_STEP_CLOSE) {
+        Groups.Remove(Step.group);
+    } else if (Step.kind == GW_STEP_FAIL) {
+        const FString Message(UTF8_TO_TCHAR(Step.message));
         UE_LOG(LogGroundwork, Error, TEXT("%s: tile %d, %d: %s"), *GetName(), Tile.X, Tile.Y,
                *Message);
         OnTileFailed.Broadcast(Tile, Message);
     }
 }
 
-UGroundworkModelComponent &AGroundworkWorld::AddTile(FIntPoint Tile) {
+UGroundworkModelComponent *AGroundworkWorld::AddGroup() {
     auto *Added = NewObject<UGroundworkModelComponent>(this, NAME_None, RF_Transient);
     Added->Material = Model->Material;
     Added->VertexColourMaterial = Model->VertexColourMaterial;
     Added->SetAbsolute(true, true, true);
     Added->SetupAttachment(Model);
     Added->RegisterComponent();
-    Tiles.Add(Tile, Added);
-    return *Added;
+    return Added;
 }
 
 void AGroundworkWorld::Evict(FIntPoint Tile) {
@@ -205,14 +191,16 @@ UGroundworkModelComponent *AGroundworkWorld::FindTile(FIntPoint Tile) const {
 }
 
 bool AGroundworkWorld::IsSolidAt(FVector Location) {
-    std::vector<GwTile> Unfinished;
-    if (Announcement.IsSet()) {
-        GwTile &Rising = Unfinished.emplace_back();
-        Rising.column = Announcement.GetValue().Key.X;
-        Rising.row = Announcement.GetValue().Key.Y;
-    }
     const GwPoint At = Groundwork::ToCorePoint(Location);
-    return FollowActor() && Groundwork::Logged(Stream->is_solid_at(At.x, At.z, Unfinished));
+    return FollowActor() && Groundwork::Logged(Stream->is_solid_at(At.x, At.z));
+}
+
+bool AGroundworkWorld::LotAt(FVector Location, FGroundworkLot &Lot) {
+    const GwPoint At = Groundwork::ToCorePoint(Location);
+    GwLot Found{};
+    const int32 Index = FollowActor() ? Groundwork::Logged(Stream->lot_at(At.x, At.z, Found)) : -1;
+    Lot = Index >= 0 ? Groundwork::ToUnreal(Found, Index, FTransform::Identity) : FGroundworkLot();
+    return Index >= 0;
 }
 
 bool AGroundworkWorld::TileAt(FVector2D Point, FIntPoint &Tile) {
@@ -264,7 +252,7 @@ FGroundworkWorldStats AGroundworkWorld::Stats() const {
     const GwWorldStats Core = IsStreaming() ? Groundwork::Logged(Stream->stats()) : GwWorldStats{};
     FGroundworkWorldStats Counts;
     Counts.Loaded = static_cast<int32>(Core.loaded);
-    Counts.Waiting = static_cast<int32>(Core.waiting) + (Announcement.IsSet() ? 1 : 0);
+    Counts.Waiting = static_cast<int32>(Core.waiting);
     Counts.Failed = static_cast<int32>(Core.failed);
     Counts.Bytes = static_cast<int64>(Core.bytes);
     Counts.TileSize = Groundwork::ToCentimetres(Core.tile_size);

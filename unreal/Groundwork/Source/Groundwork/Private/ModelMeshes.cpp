@@ -7,7 +7,12 @@
 #include "ProceduralMeshComponent.h"
 #include "StaticMeshAttributes.h"
 
-FModelMesh::FModelMesh(const groundwork::MeshData &Data, bool bInConvex) : bConvex(bInConvex) {
+/** A box is given as its hull, which is the same solid and which both kinds of mesh take. */
+static bool IsConvex(GwCollider Collider) {
+    return Collider == GW_COLLIDER_BOX || Collider == GW_COLLIDER_HULL;
+}
+
+FModelMesh::FModelMesh(const groundwork::MeshData &Data) {
     using namespace Groundwork;
     const auto Read = [](const std::vector<float> &Values, size_t Vertex) {
         return GwVec3{Values[3 * Vertex], Values[3 * Vertex + 1], Values[3 * Vertex + 2]};
@@ -28,22 +33,22 @@ FModelMesh::FModelMesh(const groundwork::MeshData &Data, bool bInConvex) : bConv
     }
 }
 
-void FModelMesh::Fill(UProceduralMeshComponent &Component, bool bSolid) const {
+void FModelMesh::Fill(UProceduralMeshComponent &Component, GwCollider Collider) const {
     TArray<FProcMeshTangent> Tangents;
     for (const FVector &Normal : Normals) {
         Tangents.Emplace(TangentTo(Normal), false);
     }
-    Component.bUseComplexAsSimpleCollision = !bConvex;
+    Component.bUseComplexAsSimpleCollision = !IsConvex(Collider);
     Component.CreateMeshSection_LinearColor(0, Positions, Indices, Normals, UVs, Colours, Tangents,
-                                            bSolid);
-    if (bSolid && bConvex) {
+                                            Collider != GW_COLLIDER_NONE);
+    if (IsConvex(Collider)) {
         Component.AddCollisionConvexMesh(Positions);
     }
 }
 
 UStaticMesh *FModelMesh::CreateStaticMesh(UObject &Outer, UMaterialInterface *Surface,
-                                          bool bSolid) const {
-    const bool bCollidesByTriangles = bSolid && !bConvex;
+                                          GwCollider Collider) const {
+    const bool bCollidesByTriangles = Collider == GW_COLLIDER_TRIANGLES;
     UStaticMesh *Mesh = NewObject<UStaticMesh>(&Outer, NAME_None, RF_Transient);
     Mesh->NeverStream = true; // it has no file to stream from
     Mesh->bAllowCPUAccess = bCollidesByTriangles;
@@ -66,7 +71,7 @@ UStaticMesh *FModelMesh::CreateStaticMesh(UObject &Outer, UMaterialInterface *Su
     UBodySetup &Body = *Mesh->GetBodySetup();
     Body.CollisionTraceFlag =
         bCollidesByTriangles ? CTF_UseComplexAsSimple : CTF_UseSimpleAsComplex;
-    if (bSolid && bConvex) {
+    if (IsConvex(Collider)) {
         FKConvexElem Hull;
         Hull.VertexData = Positions;
         Hull.UpdateElemBox();

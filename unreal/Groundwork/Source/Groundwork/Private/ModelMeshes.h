@@ -11,12 +11,13 @@ struct FMeshDescription;
 /** One of a model's meshes in Unreal's axes, and the two forms that the engine takes it in. */
 class FModelMesh {
 public:
-    FModelMesh(const groundwork::MeshData &Data, bool bInConvex);
+    explicit FModelMesh(const groundwork::MeshData &Data);
 
-    void Fill(UProceduralMeshComponent &Component, bool bSolid) const;
+    void Fill(UProceduralMeshComponent &Component, GwCollider Collider) const;
 
     /** Collision is cooked at run time only under an Outer that is in a game world. */
-    UStaticMesh *CreateStaticMesh(UObject &Outer, UMaterialInterface *Surface, bool bSolid) const;
+    UStaticMesh *CreateStaticMesh(UObject &Outer, UMaterialInterface *Surface,
+                                  GwCollider Collider) const;
 
 private:
     FMeshDescription Describe(const FName &Slot) const;
@@ -27,5 +28,4 @@ private:
     TArray<FVector2D> UVs;
     TArray<FLinearColor> Colours;
     TArray<int32> Indices;
-    bool bConvex;
 };

@@ -25,6 +25,8 @@ struct FRecipeJob {
 
     bool IsDone() const { return Work.IsReady(); }
 
+    void Wait() const { Work.Wait(); }
+
     /** Notes the progress, and says whether to go on. */
     bool Report(double Done) {
         Progress = Done;
@@ -37,7 +39,7 @@ struct FRecipeJob {
             Failure = FString(UTF8_TO_TCHAR(gw_last_error()));
             return;
         }
-        Model = Made.value.model().value;
+        Model = Made.value.model().value.arrange(GW_ABILITY_INSTANCING).value;
         Terrain = Made.value.terrain().value;
         const std::vector<GwProblem> Found = Made.value.problems().value;
         for (const GwProblem &Each : Found) {

@@ -102,7 +102,7 @@ static void LoadBundle(const FBundleRequest &Request, FRecipeJob &Job) {
         return;
     }
     Job.BundleReport = CopyReport(Found);
-    Job.Model = Loaded.value.model().value;
+    Job.Model = Loaded.value.model().value.arrange(GW_ABILITY_INSTANCING).value;
     Job.Manifest = CopyManifest(Loaded.value);
     for (const GwBundleIssue &Each : Found.issues().value) {
         const std::string Message = std::string(Each.path) + ": " + Each.message;

@@ -20,7 +20,8 @@ static EGroundworkAnswer ReadHeight(const groundwork::Result<GwHeight> &Height, 
 }
 
 template <class Place, class Query>
-static TArray<double> ReadHeights(const TArray<Place> &Places, const FGroundService &Service, Query Ask) {
+static TArray<double> ReadHeights(const TArray<Place> &Places, const FGroundService &Service,
+                                  Query Ask) {
     std::vector<decltype(ToCore(Places[0]))> Asked;
     Asked.reserve(static_cast<size_t>(Places.Num()));
     for (const Place &Each : Places) {
@@ -28,7 +29,8 @@ static TArray<double> ReadHeights(const TArray<Place> &Places, const FGroundServ
     }
     std::vector<GwHeight> Answers(Asked.size());
     TArray<double> Heights;
-    if (Succeeded((Service.Ground.*Ask)(Asked.data(), Asked.size(), Answers.data(), Service.RaysIfAllowed()))) {
+    if (Succeeded((Service.Ground.*Ask)(Asked.data(), Asked.size(), Answers.data(),
+                                        Service.RaysIfAllowed()))) {
         Heights.Reserve(Places.Num());
         for (const GwHeight &Answer : Answers) {
             Heights.Add(ToCentimetres(Answer.y));

@@ -26,32 +26,6 @@ struct FGroundworkDrawnRoad {
     double Width = 0;
 };
 
-/** A building's place, in world space. */
-USTRUCT(BlueprintType)
-struct FGroundworkLot {
-    GENERATED_BODY()
-
-    /** Its building is tagged "building-" and this. It is -1 for no lot. */
-    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
-    int32 Index = -1;
-
-    /** The four corners of the floor. The first two are on its front. */
-    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
-    TArray<FVector> Footprint;
-
-    /** From the floor to the eaves. */
-    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
-    double Height = 0;
-
-    /** The point of the road that it faces. */
-    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
-    FVector Entrance = FVector(0, 0, 0);
-
-    /** Whether it reaches over water. */
-    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
-    bool bShoreline = false;
-};
-
 /** A city on carved land. Its queries are in world space, and find nothing until it is built. */
 UCLASS()
 class GROUNDWORK_API AGroundworkCity : public AGroundworkGenerator {
@@ -93,7 +67,4 @@ public:
 
 protected:
     virtual TFunction<void(FRecipeJob &)> PrepareBuild() const override;
-
-private:
-    FGroundworkLot GetLot(int32 Index) const;
 };

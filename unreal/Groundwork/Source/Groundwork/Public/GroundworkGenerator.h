@@ -47,8 +47,12 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     void Cancel();
 
+    /** Builds and shows the result at once, also in the editor. What it shows is never saved. */
+    UFUNCTION(BlueprintCallable, CallInEditor, Category = "Groundwork")
+    void Preview();
+
     /** Destroys what is built. */
-    UFUNCTION(BlueprintCallable, Category = "Groundwork")
+    UFUNCTION(BlueprintCallable, CallInEditor, Category = "Groundwork")
     void Clear();
 
     /** Whether a build is running, or its result is still being shown piece by piece. */
@@ -71,6 +75,9 @@ protected:
 
     // The rest is for the plugin's own actors, and may change in any release.
 
+    /** The core's name for it. */
+    const char *GeneratorName = nullptr;
+
     /** Returns the work that fills in a job. That runs off the game thread, so it holds copies. */
     virtual TFunction<void(FRecipeJob &)> PrepareBuild() const;
 
@@ -81,6 +88,7 @@ protected:
     const FRecipeJob *GetResult() const;
 
 private:
+    void Advance(double Milliseconds);
     void Fail();
     void Finish();
     void FollowTransform();

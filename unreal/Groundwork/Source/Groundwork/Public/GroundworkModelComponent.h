@@ -8,7 +8,8 @@
 
 class UMaterialInterface;
 class UMeshComponent;
-struct FModelAssembly;
+struct FModelGroups;
+struct GwStep;
 
 namespace groundwork {
 class Model;
@@ -49,8 +50,9 @@ public:
     /** Whether Step has begun a model that is not whole yet. */
     bool IsAssembling() const;
 
-    /** Makes or destroys one component, or returns false when there is nothing to do. */
-    bool Step();
+    /** Works for some milliseconds, and at least for a step. Returns false if it had nothing to do.
+     */
+    bool Step(double Milliseconds = 0);
 
     /** Shows the static geometry of a glTF or GLB file. A relative path starts at Content. */
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
@@ -71,17 +73,12 @@ public:
     virtual void OnComponentDestroyed(bool bDestroyingHierarchy) override;
 
 private:
-    UPROPERTY(Transient)
-    TArray<TObjectPtr<UMeshComponent>> Parts;
+    friend class AGroundworkWorld;
 
-    /** Those of a model that is not whole yet. */
-    UPROPERTY(Transient)
-    TArray<TObjectPtr<UMeshComponent>> Rising;
+    FModelGroups &Groups() const;
+    /** Carries out one of the core's steps. */
+    void Take(const GwStep &Next);
+    bool TakeNext();
 
-    /** Those that are still to be destroyed. */
-    UPROPERTY(Transient)
-    TArray<TObjectPtr<UMeshComponent>> Falling;
-
-    TMap<FString, FTransform> Markers;
-    TPimplPtr<FModelAssembly> Assembly;
+    mutable TPimplPtr<FModelGroups> Made;
 };

@@ -30,7 +30,8 @@ public:
     UPROPERTY(Config, EditAnywhere, Category = "World")
     bool bSpawnOnGround = true;
 
-    /** Nothing over this is ground. Above 1,000,000 it is unset, and ground is found at any altitude. */
+    /** Nothing over this is ground. Above 1,000,000 it is unset, and ground is found at any
+     * altitude. */
     UPROPERTY(Config, EditAnywhere, Category = "Rays", meta = (ClampMin = "-1000000"))
     double RayTop = 9999999;
 
@@ -64,7 +65,8 @@ public:
     bool bCache = true;
 
     /** The time that one frame may spend on reading collision, in milliseconds. */
-    UPROPERTY(Config, EditAnywhere, Category = "Tiles", meta = (ClampMin = "0.01", ClampMax = "1000"))
+    UPROPERTY(Config, EditAnywhere, Category = "Tiles",
+              meta = (ClampMin = "0.01", ClampMax = "1000"))
     double ShapeBudgetMs = 2;
 
     /** Samples tiles with traces, and does not read collision. Samples can miss narrow things. */

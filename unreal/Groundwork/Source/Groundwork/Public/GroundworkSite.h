@@ -11,8 +11,8 @@ class GROUNDWORK_API AGroundworkSite : public AGroundworkGenerator {
     GENERATED_BODY()
 
 public:
-    AGroundworkSite();
-
-protected:
-    virtual TFunction<void(FRecipeJob &)> PrepareBuild() const override;
+    AGroundworkSite() {
+        GeneratorName = "site";
+        RecipeJson = TEXT("{\"version\": 1, \"landform\": \"basin\", \"size\": 150, \"seed\": 1}");
+    }
 };

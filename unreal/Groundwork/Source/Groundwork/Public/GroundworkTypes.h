@@ -193,3 +193,29 @@ struct FGroundworkProblem {
     UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Groundwork")
     FString Message;
 };
+
+/** A building's place, in world space. */
+USTRUCT(BlueprintType)
+struct FGroundworkLot {
+    GENERATED_BODY()
+
+    /** Its building is tagged "building-" and this. It is -1 for no lot. */
+    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
+    int32 Index = -1;
+
+    /** The four corners of the floor. The first two are on its front. */
+    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
+    TArray<FVector> Footprint;
+
+    /** From the floor to the eaves. */
+    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
+    double Height = 0;
+
+    /** The point of the road that it faces. */
+    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
+    FVector Entrance = FVector(0, 0, 0);
+
+    /** Whether it reaches over water. */
+    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
+    bool bShoreline = false;
+};

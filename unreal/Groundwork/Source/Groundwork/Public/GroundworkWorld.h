@@ -7,9 +7,11 @@
 
 #include "GroundworkWorld.generated.h"
 
+struct GwStep;
+
 namespace groundwork {
+class Schedule;
 class World;
-struct TileEvent;
 } // namespace groundwork
 
 /** How a world's tiles stand. */
@@ -126,6 +128,10 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     bool NearestRoadPoint(FVector Location, FVector &Nearest);
 
+    /** Finds the lot whose building covers a point. Its index counts among its tile's lots. */
+    UFUNCTION(BlueprintCallable, Category = "Groundwork")
+    bool LotAt(FVector Location, FGroundworkLot &Lot);
+
     /** The way along loaded roads. It is empty if none joins the two places. */
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     TArray<FVector> Route(FVector From, FVector To);
@@ -148,25 +154,22 @@ protected:
 private:
     bool FollowActor();
     void UpdateGround(bool bServes);
-    void Announce(FIntPoint Tile, bool bSolid);
     void LogNewProblems();
-    bool Step();
-    void Handle(groundwork::TileEvent &Event);
-    UGroundworkModelComponent &AddTile(FIntPoint Tile);
+    void TakeSteps();
+    void Announce(const GwStep &Step, UGroundworkModelComponent *Group);
+    UGroundworkModelComponent *AddGroup();
 
+    /** Every tile that has components, by the id of its group. */
+    UPROPERTY(Transient)
+    TMap<uint64, TObjectPtr<UGroundworkModelComponent>> Groups;
+
+    /** Those that are whole. */
     UPROPERTY(Transient)
     TMap<FIntPoint, TObjectPtr<UGroundworkModelComponent>> Tiles;
 
-    /** The one whose components are being made or destroyed. */
-    UPROPERTY(Transient)
-    TObjectPtr<UGroundworkModelComponent> Working = nullptr;
-
-    /** The event to broadcast when it is whole. */
-    TOptional<TPair<FIntPoint, bool>> Announcement;
-    bool bWorkingIsGone = false;
-
     TArray<TWeakObjectPtr<AActor>> Focus;
     TPimplPtr<groundwork::World> Stream;
+    TPimplPtr<groundwork::Schedule> Schedule;
     /** Where the actor was when the stream last heard of it. */
     TOptional<FVector> Followed;
 };

@@ -1,0 +1,244 @@
+//! The road graph, and the ways of walking it.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::InvalidValue;
+use crate::error::check_range;
+use crate::geometry::Grid;
+use crate::geometry::plane::bounds;
+use crate::recipe::whole;
+use crate::terrain::check_coordinate;
+
+/// The longest edge, in metres.
+const MAX_EDGE: f64 = 2000.0;
+
+/// A road's rank.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RoadClass {
+    /// A through road, which follows the contours.
+    #[default]
+    Major,
+    /// A side street.
+    Minor,
+}
+
+/// A straight piece of road.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[non_exhaustive]
+pub struct Edge {
+    /// The index of the node at one end.
+    #[serde(deserialize_with = "whole")]
+    pub a: usize,
+    /// That at the other.
+    #[serde(deserialize_with = "whole")]
+    pub b: usize,
+    /// Its rank.
+    pub class: RoadClass,
+    /// From kerb to kerb.
+    pub width: f64,
+    /// Whether it is carried over the ground.
+    #[serde(default)]
+    pub bridge: bool,
+    /// Whether the designer drew it, so that no stage may move or remove it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub drawn: bool,
+}
+
+impl Edge {
+    /// An edge on the ground.
+    pub fn new(a: usize, b: usize, class: RoadClass, width: f64) -> Self {
+        Self { a, b, class, width, bridge: false, drawn: false }
+    }
+}
+
+/// An edge in one direction: twice its index, plus 1 if it runs from `b` to `a`. Its side of the road
+/// is the one that `perp` points to.
+pub(crate) type HalfEdge = usize;
+
+/// Points on the road surface, joined by straight edges.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Roads {
+    nodes: Vec<DVec3>,
+    edges: Vec<Edge>,
+    /// Each node's half-edges in turning order, one node after another.
+    fans: Vec<HalfEdge>,
+    fan_ends: Vec<usize>,
+}
+
+impl Roads {
+    /// Takes edges that are 1 mm to 2 km long and 1 to 40 m wide.
+    pub fn new(nodes: Vec<DVec3>, edges: Vec<Edge>) -> Result<Self, InvalidValue> {
+        nodes.iter().flat_map(DVec3::to_array).try_for_each(|at| check_coordinate("a node", at))?;
+        for edge in &edges {
+            if edge.a.max(edge.b) >= nodes.len() {
+                return Err(InvalidValue::new(
+                    "an edge's end",
+                    edge.a.max(edge.b),
+                    "the index of a node",
+                ));
+            }
+            check_range(
+                "an edge's length",
+                nodes[edge.a].xz().distance(nodes[edge.b].xz()),
+                0.001..=MAX_EDGE,
+            )?;
+            check_range("an edge's width", edge.width, 1.0..=40.0)?;
+        }
+        Ok(Self::joined(nodes, edges))
+    }
+
+    pub(crate) fn joined(nodes: Vec<DVec3>, edges: Vec<Edge>) -> Self {
+        let mut roads =
+            Self { fans: vec![0; 2 * edges.len()], fan_ends: vec![0; nodes.len()], nodes, edges };
+        let mut degrees = vec![0; roads.nodes.len()];
+        (0..roads.fans.len()).for_each(|half| degrees[roads.start(half)] += 1);
+        let mut filled = 0;
+        for (end, degree) in roads.fan_ends.iter_mut().zip(&degrees) {
+            *end = filled;
+            filled += degree;
+        }
+        let mut fans = std::mem::take(&mut roads.fans);
+        for half in 0..fans.len() {
+            let node = roads.start(half);
+            fans[roads.fan_ends[node]] = half;
+            roads.fan_ends[node] += 1;
+        }
+        for (&end, &degree) in
+            roads.fan_ends.iter().zip(&degrees).filter(|(_, degree)| **degree > 2)
+        {
+            let turn = |&half: &HalfEdge| pseudo_angle(roads.heading(half));
+            fans[end - degree..end].sort_by(|a, b| turn(a).total_cmp(&turn(b)));
+        }
+        Self { fans, ..roads }
+    }
+
+    /// The points.
+    pub fn nodes(&self) -> &[DVec3] {
+        &self.nodes
+    }
+
+    /// The edges.
+    pub fn edges(&self) -> &[Edge] {
+        &self.edges
+    }
+
+    /// Only some of the edges, and the nodes that they use.
+    pub(crate) fn filtered(&self, keep: impl Fn(usize) -> bool) -> Self {
+        let mut nodes = Vec::new();
+        let mut renumbered = vec![None; self.nodes.len()];
+        let mut node = |old: usize| {
+            *renumbered[old].get_or_insert_with(|| {
+                nodes.push(self.nodes[old]);
+                nodes.len() - 1
+            })
+        };
+        let kept = self.edges.iter().enumerate().filter(|&(index, _)| keep(index));
+        let edges =
+            kept.map(|(_, edge)| Edge { a: node(edge.a), b: node(edge.b), ..*edge }).collect();
+        Self::joined(nodes, edges)
+    }
+
+    pub(crate) fn start(&self, half: HalfEdge) -> usize {
+        let edge = &self.edges[half / 2];
+        if half.is_multiple_of(2) { edge.a } else { edge.b }
+    }
+
+    pub(crate) fn end(&self, half: HalfEdge) -> usize {
+        self.start(half ^ 1)
+    }
+
+    pub(crate) fn ends(&self, half: HalfEdge) -> [DVec3; 2] {
+        [self.nodes[self.start(half)], self.nodes[self.end(half)]]
+    }
+
+    /// An edge's ends, seen from above.
+    pub(crate) fn outline(&self, edge: usize) -> [DVec2; 2] {
+        self.ends(2 * edge).map(DVec3::xz)
+    }
+
+    /// The point that decides who owns an edge. All those round a junction go with it.
+    pub(crate) fn anchor(&self, edge: usize) -> DVec2 {
+        let Edge { a, b, .. } = self.edges[edge];
+        let junction = [a, b].into_iter().find(|&node| self.fan(node).len() > 2);
+        junction.map_or(self.nodes[a].midpoint(self.nodes[b]), |node| self.nodes[node]).xz()
+    }
+
+    pub(crate) fn length(&self, edge: usize) -> f64 {
+        let [from, to] = self.outline(edge);
+        from.distance(to)
+    }
+
+    pub(crate) fn heading(&self, half: HalfEdge) -> DVec2 {
+        let [from, to] = self.ends(half);
+        (to - from).xz().normalize_or(DVec2::X)
+    }
+
+    /// The half-edges that leave a node.
+    pub(crate) fn fan(&self, node: usize) -> &[HalfEdge] {
+        &self.fans
+            [node.checked_sub(1).map_or(0, |before| self.fan_ends[before])..self.fan_ends[node]]
+    }
+
+    /// Each stretch of kerb, as the half-edges round it. Those round a block have positive area.
+    pub(crate) fn faces(&self) -> Vec<Vec<HalfEdge>> {
+        let sharpest_turn = |half: HalfEdge| {
+            let fan = self.fan(self.end(half));
+            let back = fan.iter().position(|&out| out == half ^ 1).unwrap_or(0);
+            Some(fan[(back + fan.len() - 1) % fan.len()])
+        };
+        let mut seen = vec![false; self.fans.len()];
+        let mut walk = |first: HalfEdge| -> Vec<_> {
+            let round = std::iter::successors(Some(first), |&half| sharpest_turn(half));
+            round.take_while(|&half| !std::mem::replace(&mut seen[half], true)).collect()
+        };
+        (0..self.fans.len()).map(&mut walk).filter(|face| !face.is_empty()).collect()
+    }
+
+    /// Every edge once, in chains that go on wherever `onward` names the next half-edge.
+    pub(crate) fn chains(
+        &self,
+        onward: impl Fn(HalfEdge) -> Option<HalfEdge>,
+    ) -> Vec<Vec<HalfEdge>> {
+        let mut seen = vec![false; self.edges.len()];
+        let mut follow = |first: Option<HalfEdge>| -> Vec<_> {
+            let along = std::iter::successors(first, |&half| onward(half));
+            along.take_while(|&half| !std::mem::replace(&mut seen[half / 2], true)).collect()
+        };
+        let chain = |edge: usize| {
+            let ahead = follow(Some(2 * edge));
+            let behind = follow(ahead.first().and_then(|&first| onward(first ^ 1)));
+            behind.iter().rev().map(|half| half ^ 1).chain(ahead).collect::<Vec<_>>()
+        };
+        (0..self.edges.len()).map(chain).filter(|chain| !chain.is_empty()).collect()
+    }
+
+    /// Where a half-edge leads, unless it ends at a junction or a dead end.
+    pub(crate) fn only_way_on(&self, half: HalfEdge) -> Option<HalfEdge> {
+        match *self.fan(self.end(half)) {
+            [first, second] => Some(if first == half ^ 1 { second } else { first }),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn bounds(&self) -> [DVec2; 2] {
+        bounds(&crate::geometry::plane::flattened(&self.nodes))
+    }
+
+    pub(crate) fn edge_grid(&self) -> Grid<u32> {
+        let mut grid = Grid::new(self.bounds(), 16.0);
+        (0..self.edges.len()).for_each(|edge| grid.insert(self.outline(edge), edge as u32));
+        grid
+    }
+}
+
+/// Orders directions as their angles do, with no trigonometry.
+fn pseudo_angle(direction: DVec2) -> f64 {
+    let share = direction.x / direction.abs().element_sum();
+    if direction.y >= 0.0 { 1.0 - share } else { 3.0 + share }
+}

@@ -1,0 +1,151 @@
+//! Leaving out the streets that could not be paved: pinched, crossing, grazing or out of bounds.
+
+use glam::{DVec2, Vec3Swizzles};
+
+use super::{Candidate, Network};
+use crate::geometry::Grid;
+use crate::geometry::plane::{crossing, distance_to_segment};
+use crate::roads::RoadSettings;
+use crate::terrain::Heightfield;
+
+/// The cosine of 38°, the narrowest angle between two roads.
+const PINCH_COSINE: f64 = 0.788;
+
+/// A dead end stops this many points short of where its line did, which keeps it off its neighbours.
+const DEAD_END_TRIM: usize = 1;
+
+impl Candidate {
+    pub(super) fn leaving(&self, end: usize) -> DVec2 {
+        let points = &self.line.points;
+        (if end == 0 {
+            points[1] - points[0]
+        } else {
+            points[points.len() - 2] - points[points.len() - 1]
+        })
+        .xz()
+        .normalize_or_zero()
+    }
+
+    fn is_unfit(&self, land: &Heightfield, settings: &RoadSettings) -> bool {
+        let points = &self.line.points;
+        let half = self.line.width / 2.0;
+        let [min, max] = land.corners();
+        let out_of_bounds =
+            |point: DVec2| point != point.clamp(min, max) || settings.keeps_out(point, half);
+        points.len() < 2
+            || points.iter().any(|point| out_of_bounds(point.xz()))
+            || points
+                .array_windows()
+                .any(|[before, bend, after]| (bend - before).xz().dot((after - bend).xz()) <= 0.0)
+    }
+}
+
+impl Network {
+    pub(in crate::roads) fn remove_clashes(&mut self, land: &Heightfield, settings: &RoadSettings) {
+        let arms = self.arms();
+        for street in self.streets.iter_mut().filter(|street| !street.is_fixed()) {
+            let points = &mut street.line.points;
+            let [first, last] = street.ends.map(|end| arms[end].len() == 1);
+            points.truncate(points.len() - DEAD_END_TRIM * usize::from(last));
+            points.drain(..DEAD_END_TRIM * usize::from(first));
+        }
+        self.streets.retain(|street| street.is_fixed() || !street.is_unfit(land, settings));
+
+        // Streets are let in from the most useful down, so the lesser of two that clash is the one lost.
+        let arms = self.arms();
+        let mut order: Vec<_> = (0..self.streets.len()).collect();
+        order.sort_by_key(|&index| {
+            let Candidate { line, ends, .. } = &self.streets[index];
+            (line.freedom, ends.iter().any(|&end| arms[end].len() == 1), line.class)
+        });
+        let mut kept = vec![false; self.streets.len()];
+        let mut grid = Grid::new(land.corners(), 16.0);
+        let widest = self.streets.iter().map(|street| street.line.width).fold(0.0, f64::max);
+        for index in order {
+            let street = &self.streets[index];
+            let pinches = |end: usize| {
+                let mut others = arms[street.ends[end]]
+                    .iter()
+                    .filter(|&&(other, at)| kept[other] || (other == index && at != end));
+                others.any(|&(other, at)| {
+                    street.leaving(end).dot(self.streets[other].leaving(at)) > PINCH_COSINE
+                })
+            };
+            let segments = 0..street.line.points.len() - 1;
+            let grazes = |at: usize| {
+                let margin =
+                    (street.line.width + widest) / 2.0 + 2.0 * settings.mesh.pavement_width;
+                let mut near = grid.near(street.line.segment(at), margin);
+                near.any(|[other, other_at]: [u32; 2]| {
+                    too_near(
+                        [(street, at), (&self.streets[other as usize], other_at as usize)],
+                        settings,
+                    )
+                })
+            };
+            kept[index] = street.is_fixed()
+                || !(pinches(0)
+                    || pinches(1)
+                    || segments.clone().any(grazes)
+                    || street.grazes_itself(settings));
+            if kept[index] {
+                segments
+                    .for_each(|at| grid.insert(street.line.segment(at), [index as u32, at as u32]));
+            }
+        }
+        self.keep(&kept);
+    }
+}
+
+impl Candidate {
+    fn grazes_itself(&self, settings: &RoadSettings) -> bool {
+        let count = self.line.points.len() - 1;
+        let clearance = self.line.width + 2.0 * settings.mesh.pavement_width;
+        let straight = self.line.points[0].xz().distance(self.line.points[count].xz())
+            > 0.6 * self.line.length();
+        let apart = |at: usize| {
+            (at + 5..count)
+                .filter(move |&other| self.ends[0] != self.ends[1] || count + at - other >= 5)
+        };
+        !straight
+            && (0..count).any(|at| {
+                apart(at)
+                    .any(|other| gap(self.line.segment(at), self.line.segment(other)) < clearance)
+            })
+    }
+}
+
+fn gap(first: [DVec2; 2], second: [DVec2; 2]) -> f64 {
+    if crossing(first, second).is_some() {
+        return 0.0;
+    }
+    let from_ends = |ends: [DVec2; 2], [from, to]: [DVec2; 2]| {
+        distance_to_segment(ends[0], from, to).min(distance_to_segment(ends[1], from, to))
+    };
+    from_ends(first, second).min(from_ends(second, first))
+}
+
+/// Two streets may come together only at a junction that they share.
+fn too_near(
+    [(street, at), (other, other_at)]: [(&Candidate, usize); 2],
+    settings: &RoadSettings,
+) -> bool {
+    let own = street.line.segment(at);
+    let theirs = other.line.segment(other_at);
+    let clearance =
+        (street.line.width + other.line.width) / 2.0 + 2.0 * settings.mesh.pavement_width;
+    let apart = (own[0].min(own[1]) - theirs[0].max(theirs[1]))
+        .max(theirs[0].min(theirs[1]) - own[0].max(own[1]));
+    if apart.max_element() > clearance || own.iter().any(|end| theirs.contains(end)) {
+        return false;
+    }
+    let ends = [street.line.points[0], street.line.points[street.line.points.len() - 1]];
+    let mut shared =
+        (0..2).filter(|&end| other.ends.contains(&street.ends[end])).map(|end| ends[end].xz());
+    let by_junction = shared.any(|junction| {
+        [own, theirs]
+            .iter()
+            .any(|&[from, to]| distance_to_segment(junction, from, to) < 1.7 * clearance)
+    });
+    if by_junction { crossing(own, theirs).is_some() } else { gap(own, theirs) < clearance }
+}

@@ -1,0 +1,199 @@
+//! Roads as streets that run from junction to junction, which is how they are kept or left out.
+
+mod clashes;
+mod heights;
+mod planarize;
+mod trim;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+pub(super) use self::planarize::join_ends;
+use super::{DrawnRoad, Edge, RoadClass, RoadSettings, Roads};
+use crate::geometry::plane::{at_height, flattened, length};
+
+/// The longest edge, so that heights can follow the land.
+pub(crate) const EDGE_LENGTH: f64 = 10.0;
+
+/// The share of the steepest grade that a street has where it meets a junction.
+pub(crate) const LANDING_GRADE_SHARE: f64 = 0.35;
+
+/// Points nearer together than this make edges too short to mesh well.
+const SHORTEST_EDGE: f64 = 2.0;
+const SHORTEST_DRAWN_EDGE: f64 = 0.7;
+
+/// How freely a road may be changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Freedom {
+    /// Its points and heights are final, since another district shares it.
+    Pinned,
+    /// Its course is final.
+    Drawn,
+    Traced,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    pub points: Vec<DVec3>,
+    pub class: RoadClass,
+    pub width: f64,
+    pub freedom: Freedom,
+}
+
+impl Line {
+    pub(super) fn drawn(road: &DrawnRoad, settings: &RoadSettings) -> Self {
+        let points = road.path().into_iter().map(|point| at_height(point, 0.0)).collect();
+        Self {
+            points,
+            class: road.class,
+            width: road.width.unwrap_or(settings.width(road.class)),
+            freedom: Freedom::Drawn,
+        }
+    }
+
+    pub(crate) fn outline(&self) -> Vec<DVec2> {
+        flattened(&self.points)
+    }
+
+    fn segment(&self, at: usize) -> [DVec2; 2] {
+        [self.points[at].xz(), self.points[at + 1].xz()]
+    }
+
+    fn length(&self) -> f64 {
+        self.points.windows(2).map(|pair| pair[0].xz().distance(pair[1].xz())).sum()
+    }
+}
+
+/// A street that may yet be left out.
+pub(super) struct Candidate {
+    pub line: Line,
+    /// The junctions at its first and last points.
+    ends: [usize; 2],
+    /// For each segment, or empty if none is.
+    bridges: Vec<bool>,
+}
+
+impl Candidate {
+    fn is_fixed(&self) -> bool {
+        self.line.freedom != Freedom::Traced
+    }
+}
+
+pub(super) struct Network {
+    junctions: usize,
+    pub streets: Vec<Candidate>,
+}
+
+impl Network {
+    /// For each junction, its streets and which end of each is there.
+    fn arms(&self) -> Vec<Vec<(usize, usize)>> {
+        let mut arms = vec![Vec::new(); self.junctions];
+        for (index, street) in self.streets.iter().enumerate() {
+            (0..2).for_each(|end| arms[street.ends[end]].push((index, end)));
+        }
+        arms
+    }
+
+    fn keep(&mut self, kept: &[bool]) {
+        let mut kept = kept.iter();
+        self.streets.retain(|_| kept.next() == Some(&true));
+    }
+
+    /// Gives each street a straight landing at its junctions, and edges of even length between.
+    pub(super) fn space_points(&mut self, settings: &RoadSettings) {
+        for Candidate { line, .. } in
+            self.streets.iter_mut().filter(|street| street.line.freedom != Freedom::Pinned)
+        {
+            let path = line.outline();
+            let landing = settings.reach() + 1.5;
+            let total = length(&path);
+            let has_landings = total > 2.0 * landing + SHORTEST_EDGE;
+            let landings = [landing, total - landing].into_iter().filter(|_| has_landings);
+            // A drawn road keeps its own points, and a traced one gives way to its landings.
+            let (gap, kept) = match line.freedom {
+                Freedom::Drawn => (SHORTEST_DRAWN_EDGE, 0.0..total),
+                _ => (SHORTEST_EDGE, landing..total - landing),
+            };
+            let mut stations = Vec::<f64>::new();
+            let mut walked = 0.0;
+            for pair in path[..path.len() - 1].windows(2) {
+                walked += pair[0].distance(pair[1]);
+                if (stations.last().unwrap_or(&kept.start) + gap..kept.end - gap).contains(&walked)
+                {
+                    stations.push(walked);
+                }
+            }
+            let is_free =
+                |landing: &f64| stations.iter().all(|station| (station - landing).abs() >= gap);
+            stations.extend(landings.filter(is_free).collect::<Vec<_>>());
+            stations.sort_by(f64::total_cmp);
+            line.points = subdivided(&points_at(&path, &stations), EDGE_LENGTH)
+                .into_iter()
+                .map(|point| at_height(point, 0.0))
+                .collect();
+        }
+    }
+
+    pub(super) fn to_roads(&self) -> Roads {
+        self.to_graph().0
+    }
+
+    /// Also the node of each street's every point.
+    fn to_graph(&self) -> (Roads, Vec<Vec<usize>>) {
+        let mut nodes = Vec::new();
+        let mut edges = Vec::new();
+        let mut junctions = vec![None; self.junctions];
+        let numbered = self.streets.iter().map(|Candidate { line, ends, bridges }| {
+            let number = |(at, &point): (usize, &DVec3)| {
+                let junction = [0, line.points.len() - 1]
+                    .iter()
+                    .position(|&end| end == at)
+                    .map(|end| ends[end]);
+                let mut add = || {
+                    nodes.push(point);
+                    nodes.len() - 1
+                };
+                match junction {
+                    Some(junction) => *junctions[junction].get_or_insert_with(add),
+                    None => add(),
+                }
+            };
+            let numbers: Vec<_> = line.points.iter().enumerate().map(number).collect();
+            edges.extend(numbers.windows(2).enumerate().map(|(at, pair)| Edge {
+                bridge: bridges.get(at) == Some(&true),
+                drawn: line.freedom != Freedom::Traced,
+                ..Edge::new(pair[0], pair[1], line.class, line.width)
+            }));
+            numbers
+        });
+        let numbered = numbered.collect();
+        (Roads::joined(nodes, edges), numbered)
+    }
+}
+
+/// A path's ends, and its points at some rising distances along it.
+fn points_at(path: &[DVec2], stations: &[f64]) -> Vec<DVec2> {
+    let mut points = vec![path[0]];
+    let mut stations = stations.iter().peekable();
+    let mut walked = 0.0;
+    for pair in path.windows(2) {
+        let stretch = pair[0].distance(pair[1]);
+        while let Some(station) = stations.next_if(|&&station| station < walked + stretch) {
+            points.push(pair[0].lerp(pair[1], (station - walked) / stretch));
+        }
+        walked += stretch;
+    }
+    points.push(path[path.len() - 1]);
+    points
+}
+
+fn subdivided(path: &[DVec2], longest: f64) -> Vec<DVec2> {
+    let mut points = Vec::new();
+    for pair in path.windows(2) {
+        let pieces = (pair[0].distance(pair[1]) / longest).ceil();
+        points.extend(
+            (0..pieces as u32).map(|piece| pair[0].lerp(pair[1], f64::from(piece) / pieces)),
+        );
+    }
+    points.push(path[path.len() - 1]);
+    points
+}

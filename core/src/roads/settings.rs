@@ -1,0 +1,221 @@
+//! What shapes roads.
+
+use glam::DVec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::RoadClass;
+use crate::InvalidValue;
+use crate::error::check_range;
+use crate::geometry::plane::length;
+use crate::recipe::{settings, whole};
+use crate::terrain::{check_coordinate, check_length, check_points};
+
+/// The settings of a town that its roads depend on.
+#[derive(Clone)]
+pub(crate) struct RoadSettings {
+    pub seed: u64,
+    pub water_level: Option<f64>,
+    pub major_width: f64,
+    pub minor_width: f64,
+    pub drawn: Vec<DrawnRoad>,
+    pub field: FieldSettings,
+    pub trace: TraceSettings,
+    pub rationalize: RationalizeSettings,
+    pub carve: CarveSettings,
+    pub mesh: MeshSettings,
+}
+
+settings! {
+    /// Which way roads run. Major roads follow the field, and minor roads cross it.
+    FieldSettings {
+        /// Hills smaller than this do not bend the streets.
+        smoothing: f64 = 140.0, 0.0 to 1000.0;
+        /// Ground with less rise over run than this gets a grid.
+        flat_threshold: f64 = 0.01, 0.0 to 10.0;
+        /// How strongly contours pull, beside a basis field's weight.
+        terrain_weight: f64 = 1.0, 0.0 to 1000.0;
+        /// Up to 256 patterns of your own.
+        bases: Vec<BasisField> = Vec::new();
+    }
+}
+
+settings! {
+    /// How roads are traced through the field.
+    TraceSettings {
+        /// The length of a step.
+        step: f64 = 2.0, 0.25 to 20.0;
+        /// The distance between major roads. They draw closer on steep ground.
+        major_spacing: f64 = 90.0, 10.0 to 2000.0;
+        /// The distance between minor roads.
+        minor_spacing: f64 = 48.0, 10.0 to 2000.0;
+        /// Junctions closer than this, past half a road's width, become one.
+        snap: f64 = 4.0, 0.0 to 20.0;
+        /// How much of its heading a road keeps at each step.
+        inertia: f64 = 0.8, 0.0 to 0.95;
+        /// The longest span over water or a ravine.
+        max_bridge: f64 = 90.0, 0.0 to 1000.0;
+        /// Up to 1,024 places that get no street and no building.
+        keep_out: Vec<Disc> = Vec::new();
+    }
+}
+
+settings! {
+    /// How traced roads are straightened and given heights.
+    RationalizeSettings {
+        /// Wobbles smaller than this are straightened.
+        tolerance: f64 = 2.0, 0.0 to 20.0;
+        /// How far before a bend a major road starts to turn.
+        major_fillet: f64 = 20.0, 0.0 to 200.0;
+        /// Likewise for a minor road.
+        minor_fillet: f64 = 10.0, 0.0 to 200.0;
+        /// How often heights are smoothed.
+        #[serde(deserialize_with = "whole")]
+        smoothing_passes: u32 = 6, 0 to 200;
+        /// The steepest rise over run.
+        max_grade: f64 = 0.15, 0.01 to 1.0;
+        /// The deepest cut or fill. A street that needs more is not built.
+        max_earthwork: f64 = 5.0, 0.5 to 100.0;
+    }
+}
+
+settings! {
+    /// How the land is cut.
+    CarveSettings {
+        /// The width of a road's banks.
+        road_blend: f64 = 6.0, 0.0 to 50.0;
+        /// The width of a lot's.
+        lot_blend: f64 = 4.0, 0.0 to 50.0;
+        /// How far the ground lies under a road.
+        depth_bias: f64 = 0.1, 0.0 to 1.0;
+    }
+}
+
+settings! {
+    /// How roads are meshed.
+    MeshSettings {
+        /// The width of the pavement on each side.
+        pavement_width: f64 = 1.5, 0.0 to 10.0;
+        /// Its height over the road.
+        kerb_height: f64 = 0.14, 0.0 to 1.0;
+        /// Roughly the length of road over which a texture repeats.
+        texture_scale: f64 = 5.0, 0.1 to 1000.0;
+        /// The sides of a dead end's round cap.
+        #[serde(deserialize_with = "whole")]
+        cap_segments: u32 = 6, 2 to 64;
+        /// The width of the verge that runs from the pavement into the ground.
+        skirt_width: f64 = 3.0, 0.0 to 20.0;
+        /// How far it drops.
+        skirt_depth: f64 = 0.5, 0.0 to 20.0;
+    }
+}
+
+/// A pattern that bends the streets near it. It fades smoothly to nothing at its radius.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant describes its fields")]
+pub enum BasisField {
+    /// Major roads circle the centre, and minor roads are spokes.
+    Radial { centre: [f64; 2], radius: f64, weight: f64 },
+    /// Major roads run at `angle`, from +x towards +z.
+    Grid { centre: [f64; 2], radius: f64, weight: f64, angle: f64 },
+}
+
+/// A circle.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Disc {
+    /// Its middle, as `[x, z]`.
+    pub centre: [f64; 2],
+    /// Its radius.
+    pub radius: f64,
+}
+
+/// A road that the designer drew.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct DrawnRoad {
+    /// Its middle line, as `[x, z]` points on the map. Heights come from the land.
+    pub points: Vec<[f64; 2]>,
+    /// Major unless given.
+    #[serde(default)]
+    pub class: RoadClass,
+    /// Its class's width unless given: 1 to 40.
+    pub width: Option<f64>,
+}
+
+impl DrawnRoad {
+    /// A major road.
+    pub fn new(points: impl Into<Vec<[f64; 2]>>) -> Self {
+        Self { points: points.into(), class: RoadClass::Major, width: None }
+    }
+
+    pub(crate) fn path(&self) -> Vec<DVec2> {
+        let mut path: Vec<_> = self.points.iter().copied().map(DVec2::from).collect();
+        path.dedup_by(|a, b| a.distance(*b) < 0.05);
+        path
+    }
+}
+
+impl RoadSettings {
+    pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
+        let Self { field, trace, .. } = self;
+        field.check_ranges()?;
+        trace.check_ranges()?;
+        self.rationalize.check_ranges()?;
+        self.carve.check_ranges()?;
+        self.mesh.check_ranges()?;
+        self.water_level.map_or(Ok(()), |level| check_coordinate("water_level", level))?;
+        check_range("the number of keep_out discs", trace.keep_out.len(), 0..=1024)?;
+        for disc in &trace.keep_out {
+            check_points(&[disc.centre]).and(check_length("radius", disc.radius))?;
+        }
+        check_range("the number of bases", field.bases.len(), 0..=256)?;
+        for basis in &field.bases {
+            let (BasisField::Radial { centre, radius, weight }
+            | BasisField::Grid { centre, radius, weight, .. }) = *basis;
+            check_points(&[centre]).and(check_range("radius", radius, 1.0..=100_000.0))?;
+            check_range("weight", weight, 0.0..=1000.0)?;
+            if let BasisField::Grid { angle, .. } = *basis {
+                check_coordinate("angle", angle)?;
+            }
+        }
+        for road in &self.drawn {
+            check_points(&road.points)?;
+            check_range("a drawn road's length", length(&road.path()), 1.0..=1e6)?;
+            road.width
+                .map_or(Ok(()), |width| check_range("a drawn road's width", width, 1.0..=40.0))?;
+        }
+        check_range(
+            "the number of drawn points",
+            self.drawn.iter().map(|road| road.points.len()).sum(),
+            0..=100_000,
+        )
+    }
+
+    pub(crate) fn water(&self) -> f64 {
+        self.water_level.unwrap_or(f64::MIN)
+    }
+
+    pub(crate) fn width(&self, class: RoadClass) -> f64 {
+        match class {
+            RoadClass::Major => self.major_width,
+            RoadClass::Minor => self.minor_width,
+        }
+    }
+
+    /// From the middle of the widest traced road to the back of its pavement.
+    pub(crate) fn reach(&self) -> f64 {
+        self.major_width.max(self.minor_width) / 2.0 + self.mesh.pavement_width
+    }
+
+    pub(crate) fn keeps_out(&self, point: DVec2, margin: f64) -> bool {
+        let within = |disc: &Disc| {
+            point.distance_squared(disc.centre.into())
+                < (disc.radius + margin) * (disc.radius + margin)
+        };
+        self.trace.keep_out.iter().any(within)
+    }
+}

@@ -1,0 +1,63 @@
+//! The road graph as people see it: streets that run from junction to junction.
+
+use rustc_hash::FxHashMap;
+
+use super::{RoadClass, Roads};
+
+/// A road from one junction to the next.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Street {
+    /// The indices of the graph's nodes along it.
+    pub nodes: Vec<usize>,
+    /// The indices of the junctions at its first and last nodes.
+    pub junctions: [usize; 2],
+    /// Its rank.
+    pub class: RoadClass,
+    /// From kerb to kerb.
+    pub width: f64,
+}
+
+/// Where streets meet, where one ends, or where one changes its class or width.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Junction {
+    /// The index of its node in the graph.
+    pub node: usize,
+    /// The indices of its streets. One that loops back to it is here twice.
+    pub streets: Vec<usize>,
+}
+
+/// Every street and junction of some roads.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Streets {
+    /// Each edge of the graph is in one of these.
+    pub streets: Vec<Street>,
+    /// Their ends.
+    pub junctions: Vec<Junction>,
+}
+
+impl Streets {
+    pub(crate) fn of(roads: &Roads) -> Self {
+        let section = |half: usize| (roads.edges()[half / 2].class, roads.edges()[half / 2].width);
+        let onward = |half| roads.only_way_on(half).filter(|&next| section(next) == section(half));
+        let mut found = Self::default();
+        let mut junction_at = FxHashMap::default();
+        for (street, chain) in roads.chains(onward).into_iter().enumerate() {
+            let mut nodes = vec![roads.start(chain[0])];
+            nodes.extend(chain.iter().map(|&half| roads.end(half)));
+            let junctions = [nodes[0], nodes[chain.len()]].map(|node| {
+                let junction = *junction_at.entry(node).or_insert_with(|| {
+                    found.junctions.push(Junction { node, streets: Vec::new() });
+                    found.junctions.len() - 1
+                });
+                found.junctions[junction].streets.push(street);
+                junction
+            });
+            let (class, width) = section(chain[0]);
+            found.streets.push(Street { nodes, junctions, class, width });
+        }
+        found
+    }
+}

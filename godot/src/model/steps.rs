@@ -1,0 +1,178 @@
+//! The core's steps with all their data in the engine's own form, which needs no main thread.
+
+use godot::classes::mesh::ArrayType;
+use godot::classes::{BoxShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D, Shape3D};
+use godot::prelude::*;
+use groundwork_core::Job;
+use groundwork_core::model::steps::{self, Abilities, Collider};
+use groundwork_core::model::{Instance, Marker, Mesh, Model};
+
+use super::materials::{DecodedMaterial, srgb};
+use crate::convert::Mirror;
+use crate::worker::Outcome;
+
+pub const ABILITIES: Abilities = Abilities {
+    has_instancing: true,
+    skews_normals: true,
+    has_bodies: true,
+    only_colliders: false,
+    needs_short_steps: false,
+};
+
+pub enum Step {
+    Open,
+    /// `decoded` comes with the first mesh that has this material.
+    Mesh {
+        index: usize,
+        arrays: VarArray,
+        material: usize,
+        decoded: Option<DecodedMaterial>,
+    },
+    Single(Placed),
+    Batch {
+        name: String,
+        mesh: usize,
+        transforms: PackedFloat32Array,
+    },
+    Shape(usize, Shape),
+    Body(Vec<Placed>),
+    Marker {
+        name: String,
+        transform: Transform3D,
+    },
+}
+
+// SAFETY: a step holds the only references to its arrays and images. Godot lets those be made on one
+// thread and used on another, as long as no two use them at once.
+unsafe impl Send for Step {}
+
+/// An instance of a mesh or a shape.
+pub struct Placed {
+    pub name: String,
+    pub index: usize,
+    pub transform: Transform3D,
+}
+
+pub enum Shape {
+    Box(Vector3),
+    Hull(PackedVector3Array),
+    Triangles(PackedVector3Array),
+}
+
+pub fn steps_of(model: &Model, abilities: Abilities, job: Job) -> Outcome<Vec<Step>> {
+    let arranged = model.arrange(abilities, job).map_err(|error| error.to_string())?;
+    let Model { meshes, materials, instances, markers, .. } = &arranged.model;
+    let mut undecoded = Vec::from_iter(materials.iter().map(Some));
+    let convert = |step: steps::Step| {
+        Ok(match step {
+            steps::Step::Open => Step::Open,
+            steps::Step::Mesh(index) => {
+                let material = meshes[index].material;
+                let decoded = undecoded[material].take().map(DecodedMaterial::of).transpose()?;
+                Step::Mesh { index, arrays: arrays(&meshes[index]), material, decoded }
+            }
+            steps::Step::Batch(range, _) => match &instances[range] {
+                [only] => Step::Single(placed(only)),
+                all => {
+                    let name = materials[meshes[all[0].mesh].material].name.clone();
+                    Step::Batch {
+                        name,
+                        mesh: all[0].mesh,
+                        transforms: all.iter().flat_map(rows).collect(),
+                    }
+                }
+            },
+            steps::Step::Shape(index, collider) => {
+                Step::Shape(index, Shape::of(&meshes[index], collider))
+            }
+            steps::Step::Body(range) => Step::Body(instances[range].iter().map(placed).collect()),
+            steps::Step::Marker(index) => Step::Marker {
+                name: markers[index].name.clone(),
+                transform: marker_transform(&markers[index]),
+            },
+        })
+    };
+    arranged.steps.iter().cloned().map(convert).collect()
+}
+
+pub fn marker_transform(marker: &Marker) -> Transform3D {
+    Transform3D::new(
+        Basis::from_axis_angle(Vector3::UP, marker.yaw as f32),
+        marker.position.mirrored(),
+    )
+}
+
+fn placed(instance: &Instance) -> Placed {
+    Placed {
+        name: instance.name.clone(),
+        index: instance.mesh,
+        transform: instance.transform().mirrored(),
+    }
+}
+
+/// A transform as `MultiMesh.buffer` holds it.
+fn rows(instance: &Instance) -> [f32; 12] {
+    let Transform3D { basis, origin } = instance.transform().mirrored();
+    let [a, b, c] = basis.rows;
+    [a.x, a.y, a.z, origin.x, b.x, b.y, b.z, origin.y, c.x, c.y, c.z, origin.z]
+}
+
+/// Godot's fronts are clockwise.
+fn clockwise_indices(mesh: &Mesh) -> Vec<u32> {
+    mesh.triangles.iter().flat_map(|&[a, b, c]| [a, c, b]).collect()
+}
+
+fn arrays(mesh: &Mesh) -> VarArray {
+    let mut arrays = VarArray::new();
+    arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
+    let mut set = |slot: ArrayType, array: Variant| arrays.set(slot.ord() as usize, &array);
+    set(ArrayType::VERTEX, packed(&mesh.positions, Vector3::from_array).to_variant());
+    set(ArrayType::NORMAL, packed(&mesh.normals, Vector3::from_array).to_variant());
+    if !mesh.uvs.is_empty() {
+        set(ArrayType::TEX_UV, packed(&mesh.uvs, Vector2::from_array).to_variant());
+    }
+    if !mesh.colours.is_empty() {
+        set(ArrayType::COLOR, packed(&mesh.colours, srgb).to_variant());
+    }
+    set(ArrayType::INDEX, packed(&clockwise_indices(mesh), |index| index as i32).to_variant());
+    arrays
+}
+
+fn packed<T: Copy, P: godot::meta::PackedElement>(
+    values: &[T],
+    convert: impl Fn(T) -> P,
+) -> PackedArray<P> {
+    values.iter().copied().map(convert).collect()
+}
+
+impl Shape {
+    fn of(mesh: &Mesh, collider: Collider) -> Self {
+        let corner = |index: u32| Vector3::from_array(mesh.positions[index as usize]);
+        match collider {
+            Collider::Box { size, .. } => Self::Box(size.mirrored()),
+            Collider::Hull => Self::Hull(packed(&mesh.positions, Vector3::from_array)),
+            Collider::Triangles => Self::Triangles(packed(&clockwise_indices(mesh), corner)),
+        }
+    }
+
+    pub fn into_resource(self, is_two_sided: bool) -> Gd<Shape3D> {
+        match self {
+            Self::Box(size) => {
+                let mut shape = BoxShape3D::new_gd();
+                shape.set_size(size);
+                shape.upcast()
+            }
+            Self::Hull(points) => {
+                let mut shape = ConvexPolygonShape3D::new_gd();
+                shape.set_points(&points);
+                shape.upcast()
+            }
+            Self::Triangles(faces) => {
+                let mut shape = ConcavePolygonShape3D::new_gd();
+                shape.set_backface_collision_enabled(is_two_sided);
+                shape.set_faces(&faces);
+                shape.upcast()
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+using System;
+using System.Collections.Generic;
+using System.Text;
+using System.Threading;
+
+namespace Groundwork.Native
+{
+    /// <summary>Something that a generator's check found.</summary>
+    public sealed class Problem
+    {
+        internal Problem(string code, string message) => (Code, Message) = (code, message);
+
+        internal unsafe Problem(GwProblem native) => (Code, Message) = (OwnedHandle.Text(native.Code), OwnedHandle.Text(native.Message));
+
+        /// <summary>Names the rule, and stays the same between releases.</summary>
+        public string Code { get; }
+
+        /// <summary>What is wrong and where, in the core's space.</summary>
+        public string Message { get; }
+
+        /// <summary>All of it on one line.</summary>
+        public override string ToString() => $"{Code}: {Message}";
+
+        internal static Problem[] ListOf(OwnedHandle owner, OwnedHandle.Lister<GwProblem> list)
+        {
+            using OwnedHandle.Lease keepsTheText = owner.Borrow();
+            return Array.ConvertAll(owner.List(list), each => new Problem(each));
+        }
+    }
+
+    /// <summary>What a generator made of a recipe. The caller owns what the methods return, which may outlive it.</summary>
+    internal interface IGenerated : IDisposable
+    {
+        Model GetModel();
+
+        /// <summary>Null for a bundle.</summary>
+        Heightfield GetTerrain();
+
+        IReadOnlyList<Problem> GetProblems();
+    }
+
+    /// <summary>What a generator has built and checked. It never changes, and any thread may use it.</summary>
+    public unsafe class Level : IGenerated
+    {
+        private protected readonly OwnedHandle handle;
+
+        internal Level(ulong id) => handle = new OwnedHandle(id, Api.gw_level_destroy);
+
+        /// <summary>Its meshes, instances and markers. The caller owns the result.</summary>
+        public Model GetModel() => new(handle.Get<ulong>(Api.gw_level_model));
+
+        /// <summary>The land under it, after every cut. The caller owns the result.</summary>
+        public Heightfield GetTerrain() => new(handle.Get<ulong>(Api.gw_level_terrain));
+
+        /// <summary>What the check found.</summary>
+        public IReadOnlyList<Problem> GetProblems() => Problem.ListOf(handle, Api.gw_level_problems);
+
+        /// <summary>Frees it. What it gave lives on.</summary>
+        public void Dispose()
+        {
+            handle.Dispose();
+            GC.SuppressFinalize(this);
+        }
+
+        /// <summary>Builds a recipe with the core's generator of that name, and returns the handle.</summary>
+        internal static ulong Generate(string generator, string recipe, string folder, Action<double> progress, CancellationToken cancel)
+        {
+            Status.CheckVersion();
+            byte[] json = Encoding.UTF8.GetBytes(recipe);
+            using var text = new Utf8Strings(new[] { generator, folder });
+            return LongWork.Run((report, user, made) =>
+            {
+                fixed (byte* from = json)
+                {
+                    return Api.gw_level_build(text.Items[0], from, (nuint)json.Length, text.Items[1], report, user, made);
+                }
+            }, progress, cancel);
+        }
+    }
+}

@@ -4,12 +4,12 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::shell::{Run, cargo, run_tasks};
+use crate::shell::{Run, cargo};
 use crate::suites::{cpp, unity};
 use crate::tools::godot;
 
 pub fn run(names: &[&str]) -> Result<()> {
-    run_tasks(
+    crate::tasks::in_turn(
         &[
             ("ground", || in_rust("ground").run()),
             ("terrain", terrain),
@@ -41,7 +41,7 @@ fn drive() -> Result<()> {
     let project = godot::stage("tests/godot")?;
     godot::PHYSICS_ENGINES.into_iter().try_for_each(|engine| {
         godot::choose_physics(&project, engine, false)?;
-        godot::run_clean(godot::headless(&project, "--script bench/drive.gd")?)
+        godot::run_clean(crate::soak::counting_bytes(&project, "--script bench/drive.gd")?)
     })
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::demo;
-use crate::shell::{Run, cargo, command, run_tasks, scratch, sources, target_folder};
+use crate::shell::{Run, cargo, command, scratch, sources, target_folder};
 use crate::suites::{c, cpp};
 use crate::tools::dotnet::Dotnet;
 use crate::tools::{self, conda, godot};
@@ -14,14 +14,15 @@ use crate::tools::{self, conda, godot};
 const STRICTLY: &str = "--all-targets -- --deny warnings";
 
 pub fn run(names: &[&str]) -> Result<()> {
-    run_tasks(
+    crate::tasks::side_by_side(
+        "lint",
         &[
+            ("c", c_and_cpp),
             ("rust", rust),
             ("fuzz", fuzz),
             ("windows", windows),
             ("rustdoc", rustdoc),
             ("gdscript", gdscript),
-            ("c", c_and_cpp),
             ("csharp", csharp),
             ("shell", shell),
             ("workflow", workflow),
@@ -84,12 +85,19 @@ fn c_and_cpp() -> Result<()> {
         .args(written_by_hand)
         .run()?;
 
-    let engine = cpp::engine_headers(&scratch("lint")?)?;
+    let folder = scratch("lint")?;
+    let engine = cpp::engine_headers(&folder)?;
     for (extension, flags) in [("c", c::C_FLAGS), ("cpp", cpp::CPP_FLAGS)] {
         let mut programs = sources(&folders, &[extension])?;
         // These are whole only once the manual's examples are pasted in.
         programs.retain(|file| !file.starts_with("tests/docs"));
-        let mut tidy = command(tools::system("clang-tidy", "clang-tidy")?, "--quiet");
+        let of_unreal =
+            programs.extract_if(.., |file| file.iter().any(|part| part == "unreal")).collect();
+        programs.extend(cpp::unified(of_unreal, &folder)?);
+        let mut tidy = command(
+            tools::system("clang-tidy", "clang-tidy")?,
+            "--quiet --config-file=.clang-tidy",
+        );
         tidy.args(programs).arg("--").args(flags.split_whitespace());
         tidy.args(["-Iinclude", "-Iunreal/Groundwork/Source/Groundwork/Public", "-I"])
             .arg(&engine)

@@ -10,14 +10,18 @@ mod package;
 mod shell;
 mod soak;
 mod suites;
+mod tasks;
 mod tools;
 
 use anyhow::{Result, bail};
+
+use crate::shell::Run;
 
 const USAGE: &str = "usage: cargo xtask COMMAND
 
   demo [ARGUMENT...]  build and run the Godot demo; headless if there is no display
   test [SUITE...]     run every test, or the named suites
+  sweep               run the Rust tests with every seed, where `test` tries a few
   lint [NAME...]      run the formatters' checks, the linters and the type checks
   bench [NAME...]     run the benchmarks beside their peers
   fuzz [TARGET...]    fuzz the readers and the C ABI
@@ -36,6 +40,7 @@ fn main() -> Result<()> {
     match arguments[..] {
         ["demo", ref rest @ ..] => demo::run(rest),
         ["test", ref names @ ..] => suites::run(names),
+        ["sweep"] => suites::rust_tests().env("GROUNDWORK_SWEEP", "1").run(),
         ["lint", ref names @ ..] => lint::run(names),
         ["bench", ref names @ ..] => bench::run(names),
         ["fuzz", ref names @ ..] => fuzz::run(names),

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 pub trait Run {
     /// Runs with the output on screen, and fails if the program does.
@@ -76,7 +76,8 @@ pub fn target_folder() -> Result<PathBuf> {
 
 /// An empty folder for the files of one task.
 pub fn scratch(name: &str) -> Result<PathBuf> {
-    let folder = target_folder()?.join("xtask").join(name);
+    let task = std::env::var_os(crate::tasks::NAME_VARIABLE).unwrap_or_default();
+    let folder = target_folder()?.join("xtask").join(task).join(name);
     empty_folder(&folder)?;
     Ok(folder)
 }
@@ -91,7 +92,8 @@ pub fn empty_folder(folder: &Path) -> Result<()> {
 
 /// Every file under a folder, sorted, without the hidden ones.
 pub fn files_in(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-    let (folder, mut files) = (folder.as_ref(), Vec::new());
+    let folder = folder.as_ref();
+    let mut files = Vec::new();
     for entry in
         fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))?
     {
@@ -135,22 +137,11 @@ pub fn copy_tree(from: impl AsRef<Path>, to: &Path) -> Result<()> {
     Ok(())
 }
 
-pub type Task = (&'static str, fn() -> Result<()>);
-
-/// Runs the named tasks, or all, and fails at the end if any did.
-pub fn run_tasks(tasks: &[Task], names: &[&str]) -> Result<()> {
-    let known: Vec<_> = tasks.iter().map(|task| task.0).collect();
-    if let Some(unknown) = names.iter().find(|name| !known.contains(name)) {
-        bail!("there is no \"{unknown}\"; there are {}", known.join(", "));
-    }
-    let mut failed = Vec::new();
-    for (name, task) in tasks.iter().filter(|task| names.is_empty() || names.contains(&task.0)) {
-        println!("== {name}");
-        if let Err(error) = task() {
-            eprintln!("{error:#}");
-            failed.push(*name);
-        }
-    }
-    ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
-    Ok(())
+/// Waits until no other task holds the lock of this name, and holds it until the file is dropped.
+pub fn lock(name: &str) -> Result<fs::File> {
+    let folder = target_folder()?.join("xtask/locks");
+    fs::create_dir_all(&folder)?;
+    let file = fs::File::create(folder.join(name))?;
+    file.lock()?;
+    Ok(file)
 }

@@ -1,9 +1,12 @@
 //! A long run in Godot that watches for leaks.
 
+use std::path::Path;
+use std::process::Command;
+
 use anyhow::{Context, Result, bail};
 
-use crate::shell::{copy_tree, scratch};
-use crate::tools::godot;
+use crate::shell::{Run, copy_tree, scratch};
+use crate::tools::{godot, native};
 
 const DEFAULT_MINUTES: f64 = 30.0;
 
@@ -32,7 +35,7 @@ fn soak(minutes: f64) -> Result<()> {
         copy_tree("tests/godot", &project)?;
         godot::install_addon(&project)?;
         godot::choose_physics(&project, engine, false)?;
-        runs.push(godot::headless(&project, &format!("--script soak/main.gd -- {minutes}"))?);
+        runs.push(counting_bytes(&project, &format!("--script soak/main.gd -- {minutes}"))?);
     }
     let mut outcomes: Vec<_> = runs.iter().map(|_| Ok(())).collect();
     std::thread::scope(|scope| {
@@ -41,4 +44,15 @@ fn soak(minutes: f64) -> Result<()> {
         }
     });
     outcomes.into_iter().collect()
+}
+
+/// Godot with no display, and on Linux with a way to ask the C allocator what is in use.
+pub fn counting_bytes(project: &Path, arguments: &str) -> Result<Command> {
+    let mut godot = godot::headless(project, arguments)?;
+    if cfg!(target_os = "linux") {
+        let library = project.join("bytes_in_use");
+        native::c("-shared -fPIC tests/bytes_in_use.c", &library)?.run()?;
+        godot.env("LD_PRELOAD", library);
+    }
+    Ok(godot)
 }

@@ -178,15 +178,11 @@ func waited_usec() -> float:
 	return int(file.get_line().get_slice(" ", 1)) / 1000.0 if file else 0.0
 
 
-## The whole process on Linux. Elsewhere, what the engine and the world count of themselves.
+## The bytes in use, on Linux. Elsewhere, what the engine and the world count of themselves.
 func megabytes() -> float:
 	if OS.get_name() != "Linux":
 		return (OS.get_static_memory_usage() + world.stats().bytes) / 1e6
-	return (
-		int(FileAccess.open("/proc/self/statm", FileAccess.READ).get_line().get_slice(" ", 1))
-		* 4096
-		/ 1e6
-	)
+	return int(OS.get_environment("BYTES_IN_USE")) / 1e6
 
 
 func percentile(values: Array, rank: float) -> float:

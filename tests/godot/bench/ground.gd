@@ -114,7 +114,9 @@ func measure_fill(reach: float):
 		idle.append(await timed_tick())
 	idle.sort()
 	var size: int = ground.stats().bytes / ground.stats().tiles
-	print("fill: %d ticks, the worst %.2f ms; %d bytes a tile" % [filling.size(), filling.max(), size])
+	print(
+		"fill: %d ticks, the worst %.2f ms; %d bytes a tile" % [filling.size(), filling.max(), size]
+	)
 	print("idle: median %.2f ms, worst %.2f ms" % [idle[30], idle[-1]])
 
 

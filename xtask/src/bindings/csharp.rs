@@ -81,7 +81,8 @@ pub fn types(api: &Bindings) -> Result<String> {
             item.export_name
         )?;
         for field in &item.fields {
-            let (of, name) = (spell(api, &field.ty)?, field.name.to_upper_camel_case());
+            let of = spell(api, &field.ty)?;
+            let name = field.name.to_upper_camel_case();
             writeln!(text, "{}        public {of} {name};", summary(&field.documentation, 8))?;
         }
         text += "    }\n\n";

@@ -40,7 +40,9 @@ pub fn assertions(api: &Bindings) -> Result<String> {
 
 /// The offsets, the size and the alignment.
 fn lay_out(api: &Bindings, item: &Struct) -> Result<(Vec<usize>, usize, usize)> {
-    let (mut offsets, mut end, mut widest) = (Vec::new(), 0usize, 1);
+    let mut offsets = Vec::new();
+    let mut end = 0usize;
+    let mut widest = 1;
     for field in &item.fields {
         let (size, alignment) = measure(api, &field.ty)?;
         offsets.push(end.next_multiple_of(alignment));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Platform, static_library};
-use crate::shell::{Run, cargo, command, empty_folder, target_folder};
+use crate::shell::{Run, cargo, command, empty_folder, lock, target_folder};
 use crate::tools::conda::{OldGlibc, has_rust_target};
 
 /// Built one at a time, each crate would compile the core again with its own mix of dependencies'
@@ -21,6 +21,7 @@ pub struct Binaries {
 
 impl Binaries {
     pub fn build() -> Result<Self> {
+        let _building = lock("binaries")?;
         let built = compile()?;
         let binaries =
             Self { platform: Platform::HOST, folder: target_folder()?.join("xtask/binaries") };

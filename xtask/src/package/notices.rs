@@ -94,7 +94,8 @@ fn linked_by_each_crate() -> Result<BTreeMap<String, Vec<Component>>> {
         .args(TARGETS.map(|target| format!("--target={target}")))
         .read()?;
 
-    let (mut names, mut root) = (BTreeMap::<_, BTreeSet<_>>::new(), "");
+    let mut names = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut root = "";
     for line in trees.lines() {
         match line.split(' ').collect::<Vec<_>>()[..] {
             ["0", name, ..] => root = name,
@@ -119,7 +120,8 @@ fn field<'a>(package: &'a Value, name: &str) -> &'a str {
 }
 
 fn component(package: &Value) -> Result<Component> {
-    let (name, offer) = (field(package, "name"), field(package, "license"));
+    let name = field(package, "name");
+    let offer = field(package, "license");
     let title = format!("{name} {}", field(package, "version"));
     let licences = choose(offer)
         .with_context(|| format!("{title} has no licence that a game can ship under: {offer:?}"))?;

@@ -69,7 +69,8 @@ fn merge(parts: &[PathBuf], writer: &mut ZipWriter<File>) -> Result<()> {
         let mut archive = open(part)?;
         for index in 0..archive.len() {
             let file = archive.by_index_raw(index)?;
-            let (name, contents) = (file.name()?.into_owned(), (file.size(), file.crc32()));
+            let name = file.name()?.into_owned();
+            let contents = (file.size(), file.crc32());
             if let Some((first, same)) = taken.get(&name) {
                 let [first, part] = [first, &part].map(|path: &&PathBuf| path.display());
                 ensure!(contents == *same, "{name} differs between {first} and {part}");

@@ -26,8 +26,10 @@ pub fn with_wrapper(source: &str, flags: &str) -> Result<()> {
 }
 
 pub fn unreal() -> Result<()> {
-    let (dotnet, folder) = (Dotnet::find()?, scratch("unreal")?);
-    let (plugin, rules) = (folder.join("Groundwork"), folder.join("BuildRules.exe"));
+    let dotnet = Dotnet::find()?;
+    let folder = scratch("unreal")?;
+    let plugin = folder.join("Groundwork");
+    let rules = folder.join("BuildRules.exe");
     package::unreal_plugin(&plugin)?;
     let module = plugin.join("Source/Groundwork");
 
@@ -43,16 +45,30 @@ pub fn unreal() -> Result<()> {
     let mut build = compiler(&folder, &format!("{SANITIZERS} -fno-exceptions -Wshadow"))?;
     build.arg("-I").arg(engine_headers(&folder)?).arg("-I").arg(module.join("Public"));
     build
-        .args(sources(&[&module.to_string_lossy(), "tests/unreal"], &["cpp"])?)
+        .args(unified(sources(&[&module.to_string_lossy(), "tests/unreal"], &["cpp"])?, &folder)?)
         .args(from_rules.lines())
         .run()?;
     native::program(&folder.join("program"), &folder).run()
 }
 
+/// One file that includes some others, as Unreal's own builds do. The doubles are then parsed once.
+pub fn unified(files: Vec<PathBuf>, folder: &Path) -> Result<Option<PathBuf>> {
+    let mut text = String::new();
+    for file in files {
+        let path = std::path::absolute(file)?;
+        text +=
+            &format!("#include \"{}\" // NOLINT(bugprone-suspicious-include)\n", path.display());
+    }
+    // Clang's analyzer looks into the included files only under this name.
+    let whole = folder.join("UnifiedSource.cpp");
+    fs::write(&whole, &text)?;
+    Ok((!text.is_empty()).then_some(whole))
+}
+
 /// Makes each of the engine's headers that the plugin may include lead to the doubles.
 pub fn engine_headers(folder: &Path) -> Result<PathBuf> {
-    let (headers, doubles) =
-        (folder.join("engine"), std::path::absolute("tests/unreal/doubles/Meshes.h")?);
+    let headers = folder.join("engine");
+    let doubles = std::path::absolute("tests/unreal/doubles/Meshes.h")?;
     for header in fs::read_to_string("tests/unreal/doubles/headers.txt")?
         .lines()
         .map(|name| headers.join(name))

@@ -10,7 +10,8 @@ use crate::shell::{Run, command, copy_tree, scratch};
 use crate::tools::node_with_gltf_validator;
 
 pub fn run() -> Result<()> {
-    let (program, folder) = (crate::package::command_line()?, scratch("gltf")?);
+    let program = crate::package::command_line()?;
+    let folder = scratch("gltf")?;
     let write_site = |name: &str| -> Result<PathBuf> {
         let out = folder.join(name.trim_end_matches(".json"));
         command(&program, "site").arg(name).arg("--out").arg(&out).current_dir(&folder).read()?;
@@ -21,8 +22,8 @@ pub fn run() -> Result<()> {
 
     copy_tree("core/tests/model/pictures", &folder)?;
     for format in ["png", "jpg", "webp"] {
-        let (name, swap) =
-            (format!("{format}.json"), json!({ "texture": format!("halves.{format}") }));
+        let name = format!("{format}.json");
+        let swap = json!({ "texture": format!("halves.{format}") });
         let recipe = json!({ "version": 1, "landform": "basin", "size": 70, "materials": { "terrain": swap, "roof": swap } });
         fs::write(folder.join(&name), recipe.to_string())?;
         files.push(write_site(&name)?);

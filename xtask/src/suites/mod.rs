@@ -10,16 +10,19 @@ mod packages;
 mod released;
 pub mod unity;
 
+use std::process::Command;
+
 use anyhow::Result;
 
-use crate::shell::{Run, cargo, copy_into, copy_tree, run_tasks};
+use crate::shell::{Run, cargo, copy_into, copy_tree};
 use crate::tools::godot;
 use crate::{bindings, demo};
 
 pub fn run(names: &[&str]) -> Result<()> {
-    run_tasks(
+    crate::tasks::side_by_side(
+        "test",
         &[
-            ("rust", rust),
+            ("rust", || rust_tests().run()),
             ("bindings", bindings::check),
             ("gltf", gltf::run),
             ("c", c::run),
@@ -39,9 +42,9 @@ pub fn run(names: &[&str]) -> Result<()> {
     )
 }
 
-fn rust() -> Result<()> {
+pub fn rust_tests() -> Command {
     // The Godot crate runs only inside Godot.
-    cargo("test --quiet --workspace --exclude groundwork-godot --locked").run()
+    cargo("test --quiet --no-fail-fast --workspace --exclude groundwork-godot --locked")
 }
 
 fn godot() -> Result<()> {

@@ -7,14 +7,14 @@ use anyhow::{Context, Result};
 use super::c::C_FLAGS;
 use super::cpp::CPP_FLAGS;
 use crate::package;
-use crate::shell::{Run, run_tasks, scratch, sources};
+use crate::shell::{Run, scratch, sources};
 use crate::tools::native::{self, SANITIZERS};
 
 const BROKEN: &str = "a stored file must open, and a program must run unless CHANGELOG.md says how to \
                       upgrade it";
 
 pub fn run() -> Result<()> {
-    run_tasks(
+    crate::tasks::in_turn(
         &[
             ("c program and stored files", c_program),
             ("c++ program", cpp_program),

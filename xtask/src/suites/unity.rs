@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::package::{self, Platform};
-use crate::shell::{Run, copy_tree, scratch, sources};
+use crate::shell::{Run, copy_tree, lock, scratch, sources};
 use crate::tools::dotnet::{Dotnet, mono};
 
 pub fn run() -> Result<()> {
@@ -13,7 +13,8 @@ pub fn run() -> Result<()> {
 }
 
 pub fn run_with(arguments: &[&str]) -> Result<()> {
-    let (dotnet, folder) = (Dotnet::find()?, scratch("unity")?);
+    let dotnet = Dotnet::find()?;
+    let folder = scratch("unity")?;
     let mut references = compile_package(&dotnet, &folder)?;
     let [sample, tests] = ["Sample.dll", "Tests.exe"].map(|name| folder.join(name));
     dotnet.compile(&sample, &code_in(&folder.join("package/Samples~"))?, &references, "")?;
@@ -35,11 +36,14 @@ pub fn compile_package(dotnet: &Dotnet, folder: &Path) -> Result<Vec<PathBuf>> {
     copy_tree(package::unity::write(&package)?, folder)?;
     let [native, engine] = ["Runtime/Native", "Runtime/Engine"]
         .map(|part| assembly_name(&package.join(part)).map(|name| folder.join(name)));
-    let (native, engine, doubles) = (native?, engine?, folder.join("UnityEngine.dll"));
+    let native = native?;
+    let engine = engine?;
+    let doubles = folder.join("UnityEngine.dll");
     // Asking for the summaries makes a public member without one an error. The options are split at
     // spaces, so their file is named from the checkout.
     std::fs::create_dir_all("target")?;
     let documented = "-doc:target/summaries.xml";
+    let _summaries = lock("summaries")?;
 
     // One assembly for each assembly definition, with only the references that it declares.
     let options = format!("-unsafe {documented}");

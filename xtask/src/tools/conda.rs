@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::cache_folder;
-use crate::shell::{Run, command, on_path};
+use crate::shell::{Run, command, lock, on_path};
 
 /// The folder of a private environment, which is made unless it already holds the path `proof`.
 pub fn environment(name: &str, packages: &str, proof: &str) -> Result<PathBuf> {
     let prefix = cache_folder()?.join(name);
+    let _installing = lock("conda")?;
     if !prefix.join(proof).exists() {
         let micromamba = on_path("micromamba")
             .with_context(|| format!("micromamba, which would fetch {name}, is not on PATH"))?;

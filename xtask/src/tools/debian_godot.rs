@@ -25,8 +25,9 @@ pub fn unpack(folder: &Path) -> Result<PathBuf> {
     if !program.exists() || !folder.join(TEMPLATE).exists() {
         println!("Unpacking Debian's Godot into {}", folder.display());
         empty_folder(folder)?;
-        let (apt, root, unfinished) =
-            (folder.join("apt"), folder.join("root"), folder.join("unfinished"));
+        let apt = folder.join("apt");
+        let root = folder.join("root");
+        let unfinished = folder.join("unfinished");
         for archive in download(&apt).context("cannot download Godot: install it and set $GODOT")? {
             command("dpkg-deb", "--extract").arg(archive).arg(&root).run()?;
         }

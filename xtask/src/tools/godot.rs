@@ -11,7 +11,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::{cache_folder, debian_godot, is_debian, system};
 use crate::package;
-use crate::shell::{Run, command, copy_tree, on_path, scratch};
+use crate::shell::{Run, command, copy_tree, lock, on_path, scratch};
 
 /// A script error leaves Godot running, so a quiet run this long is ended.
 const SILENCE_LIMIT: Duration = Duration::from_secs(180);
@@ -36,6 +36,7 @@ pub fn find() -> Result<PathBuf> {
             "install Godot 4.6 from godotengine.org, and put it on PATH as `godot` or name it in $GODOT"
         );
     }
+    let _installing = lock("godot")?;
     debian_godot::unpack(&cache_folder()?.join("godot"))
 }
 
@@ -114,8 +115,9 @@ pub fn run_expecting(mut godot: Command, complaint: Option<&str>) -> Result<()> 
         BufReader::new(output).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
     });
 
-    let (mut complaints, mut expected, mut in_trace) =
-        (0, Vec::from_iter(complaint.map(String::from)), false);
+    let mut complaints = 0;
+    let mut expected = Vec::from_iter(complaint.map(String::from));
+    let mut in_trace = false;
     loop {
         match lines.recv_timeout(SILENCE_LIMIT) {
             // It replaces those that never came, which must not excuse a later complaint.

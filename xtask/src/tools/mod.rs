@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::shell::{Run, cargo, command, on_path};
+use crate::shell::{Run, cargo, command, lock, on_path};
 
 /// Where downloaded tools are kept between checkouts.
 fn cache_folder() -> Result<PathBuf> {
@@ -25,6 +25,7 @@ fn is_debian() -> bool {
 
 /// A program from `PATH`. As root on Debian, its packages are installed if it is missing.
 pub fn system(program: &str, debian_packages: &str) -> Result<PathBuf> {
+    let _installing = lock("apt")?;
     if on_path(program).is_none() && is_debian() && command("id", "-u").read()?.trim() == "0" {
         command("apt-get", "-qq update").run()?;
         command("apt-get", &format!("-qq install --yes --no-install-recommends {debian_packages}"))
@@ -61,9 +62,10 @@ pub fn cargo_fuzz() -> Result<PathBuf> {
 
 /// Node, with Khronos's glTF validator on its module path.
 pub fn node_with_gltf_validator() -> Result<std::process::Command> {
-    let (node, folder) =
-        (system("node", "nodejs")?, cache_folder()?.join("gltf-validator-2.0.0-dev.3.10"));
+    let node = system("node", "nodejs")?;
+    let folder = cache_folder()?.join("gltf-validator-2.0.0-dev.3.10");
     let modules = folder.join("node_modules");
+    let _installing = lock("npm")?;
     if !modules.join("gltf-validator").exists() {
         let install = "install --silent --ignore-scripts gltf-validator@2.0.0-dev.3.10 --prefix";
         command(system("npm", "npm")?, install).arg(&folder).run()?;

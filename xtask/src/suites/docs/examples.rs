@@ -66,7 +66,9 @@ impl<'a> Examples<'a> {
 
     pub fn untested(&self) -> impl Iterator<Item = String> {
         self.with(Fate::Untested).map(|Example { page, block, .. }| {
-            let (path, line, language) = (page.path.display(), block.line, &block.language);
+            let path = page.path.display();
+            let line = block.line;
+            let language = &block.language;
             format!("{path}:{line}: nothing in tests/docs names this ```{language} block")
         })
     }

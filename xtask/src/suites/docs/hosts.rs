@@ -1,7 +1,6 @@
 //! Running a context, once its page's blocks are in it, against the packages.
 
 use std::env::consts::EXE_SUFFIX;
-use std::fs;
 use std::path::{Path, PathBuf, absolute};
 use std::process::Command;
 
@@ -56,7 +55,8 @@ fn gdscript(source: &Path, project: &Path) -> Result<()> {
 fn rust(source: &Path) -> Result<Command> {
     package::command_line()?;
     // On macOS the packages are built for a named target.
-    let (target, host) = (target_folder()?, command("rustc", "--print host-tuple").read()?);
+    let target = target_folder()?;
+    let host = command("rustc", "--print host-tuple").read()?;
     let mut folders =
         vec![target.join("release/deps"), target.join(host.trim()).join("release/deps")];
     folders.retain(|folder| folder.exists());
@@ -82,12 +82,9 @@ fn with_library(mut compiler: Command, source: &Path, sdk: &Path) -> Result<Comm
 
 fn unreal(source: &Path, folder: &Path) -> Result<Command> {
     let module = absolute("unreal/Groundwork/Source/Groundwork")?;
-    // One unit, as the engine's build tool makes of a module, compiles many times faster.
     let mut files = sources(&[&module.to_string_lossy()], &["cpp"])?;
     files.push(source.into());
-    let includes = files.iter().map(|file| format!("#include \"{}\"\n", file.display()));
-    let unit = folder.join("module.cpp");
-    fs::write(&unit, includes.collect::<String>())?;
+    let unit = cpp::unified(files, folder)?.context("the plugin has sources")?;
     let mut compiler = cpp_compiler(folder)?;
     compiler.arg("-I").arg(cpp::engine_headers(folder)?).arg("-I").arg(module.join("Public"));
     with_library(compiler, &unit, folder)
@@ -95,7 +92,8 @@ fn unreal(source: &Path, folder: &Path) -> Result<Command> {
 
 /// The context is an assembly of its own, so it sees only what the package makes public.
 fn unity(source: &Path, folder: &Path) -> Result<Command> {
-    let (dotnet, program) = (Dotnet::find()?, folder.join("Examples.exe"));
+    let dotnet = Dotnet::find()?;
+    let program = folder.join("Examples.exe");
     dotnet.compile(&program, &[source.into()], &unity::compile_package(&dotnet, folder)?, "")?;
     Ok(dotnet.run(&program))
 }

@@ -10,7 +10,9 @@ use crate::shell::files_in;
 
 /// Links that lead nowhere, pages that the README leaves out, and files that no page uses.
 pub fn faults(pages: &[Page]) -> Result<Vec<String>> {
-    let (mut faults, mut used, mut listed) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+    let mut faults = Vec::new();
+    let mut used = BTreeSet::new();
+    let mut listed = BTreeSet::new();
     for page in pages {
         for link in page.links.iter().filter(|link| !link.target.contains("://")) {
             match follow(page, &link.target, pages) {

@@ -36,7 +36,8 @@ impl Page {
 
     pub fn parse(path: &Path, text: &str) -> Self {
         let mut page = Self { path: path.into(), blocks: vec![], links: vec![], anchors: vec![] };
-        let (mut words, mut headings) = (String::new(), Vec::new());
+        let mut words = String::new();
+        let mut headings = Vec::new();
         for (event, span) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
             let line = || 1 + text[..span.start].matches('\n').count();
             match event {

@@ -23,7 +23,8 @@ pub fn cmake(sdk: &Path, work: &Path) -> Result<()> {
         let lists = example_on_the_page("cmake")?;
         let lists = lists.replace("groundwork::groundwork", &format!("groundwork::{target}"));
         fs::write(work.join("CMakeLists.txt"), lists)?;
-        let (build, bin) = (work.join(target), work.join(target).join("bin"));
+        let build = work.join(target);
+        let bin = work.join(target).join("bin");
         command(&cmake, "-DCMAKE_BUILD_TYPE=Release -S")
             .args([work, "-B".as_ref(), &build])
             .arg(format!("-DCMAKE_PREFIX_PATH={}", moved.display()))
@@ -45,7 +46,8 @@ pub fn pkg_config(sdk: &Path, work: &Path) -> Result<()> {
     };
     for name in ["groundwork", "groundwork-static"] {
         ensure!(ask(&format!("--modversion {name}"))?.trim() == VERSION, "{name}.pc's version");
-        let (program, flags) = (work.join(name), ask(&format!("--cflags --libs {name}"))?);
+        let program = work.join(name);
+        let flags = ask(&format!("--cflags --libs {name}"))?;
         native::c(EXAMPLE, &program)?.args(words(&flags)).run()?;
         let is_shared = name == "groundwork";
         let mut run = native::program(&program, if is_shared { sdk } else { work });
@@ -65,7 +67,8 @@ fn words(flags: &str) -> Vec<String> {
 /// The other library is linked as rustc wrote it, and then reduced as ours is, which shows that a
 /// reduced library still catches its panics.
 pub fn beside_another_rust_library(sdk: &Path, work: &Path) -> Result<()> {
-    let (other, program) = (work.join("libother.a"), work.join("both"));
+    let other = work.join("libother.a");
+    let program = work.join("both");
     command("rustc", "--edition 2024 --crate-type staticlib -C lto tests/packages/other.rs -o")
         .arg(&other)
         .run()?;
@@ -94,8 +97,10 @@ pub fn on_the_oldest_glibc(packages: &Unzipped, work: &Path) -> Result<()> {
         );
     }
 
-    let (glibc, sdk) = (OldGlibc::fetch()?, packages.c());
-    let (sysroot, libgcc) = (glibc.sysroot(), glibc.prefix.join("lib"));
+    let glibc = OldGlibc::fetch()?;
+    let sdk = packages.c();
+    let sysroot = glibc.sysroot();
+    let libgcc = glibc.prefix.join("lib");
     let libraries = std::env::join_paths([&sysroot.join("lib64"), &libgcc])?;
     let load = |program: &Path| {
         let mut loader = command(sysroot.join("lib64/ld-2.17.so"), "--library-path");

@@ -60,7 +60,8 @@ fn licences(packages: &Unzipped) -> Result<()> {
         (packages.c(), USUAL, &["- slotmap ", "- clap ", "- anstyle-wincon "]),
     ] {
         ensure!(read(folder.join(ours))? == read("LICENSE")?, "{} lacks {ours}", folder.display());
-        let (notices, place) = (read(folder.join(theirs))?, folder.join(theirs));
+        let notices = read(folder.join(theirs))?;
+        let place = folder.join(theirs);
         for text in IN_ALL.iter().chain(&IN_NONE).chain(&GDEXT).chain(&["- clap "]).chain(own) {
             let belongs = IN_ALL.contains(text) || own.contains(text);
             let verb = if belongs { "lacks" } else { "should not have" };

@@ -17,7 +17,8 @@ use crate::tools::dotnet::Dotnet;
 use crate::tools::native::system_libraries;
 
 pub fn check(dist: &Path, work: &Path) -> Result<()> {
-    let (parts, joined) = (work.join("parts"), work.join("joined"));
+    let parts = work.join("parts");
+    let joined = work.join("joined");
     for platform in Platform::RELEASED {
         refuses(&parts, &joined, &format!("godot-{platform}.zip"))?;
         let dist = if platform == Platform::HOST { dist } else { &stand_in(platform, work)? };
@@ -102,7 +103,8 @@ fn unreal(plugin: &Path, work: &Path) -> Result<()> {
         [&descriptor["SupportedTargetPlatforms"], &descriptor["Modules"][0]["PlatformAllowList"]];
     ensure!(lists == [&json!(["Win64", "Linux", "Mac"]); 2], "the plugin's platforms: {lists:?}");
 
-    let (dotnet, rules) = (Dotnet::find()?, work.join("BuildRules.exe"));
+    let dotnet = Dotnet::find()?;
+    let rules = work.join("BuildRules.exe");
     let code =
         [plugin.join("Source/Groundwork/Groundwork.Build.cs"), "tests/unreal/BuildRules.cs".into()];
     dotnet.compile(&rules, &code, &[], "")?;

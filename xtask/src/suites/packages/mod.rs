@@ -18,7 +18,8 @@ const PAGE: &str = "docs/platforms.md";
 
 pub fn run() -> Result<()> {
     let folder = scratch("packages")?;
-    let (dist, unzipped) = (folder.join("dist"), folder.join("unzipped"));
+    let dist = folder.join("dist");
+    let unzipped = folder.join("unzipped");
     package::write(&Binaries::build()?, &dist)?;
     for host in zips::ENGINES.into_iter().chain(["c"]) {
         zips::open(&zips::path(&dist, host, Some(Platform::HOST)))?.extract(unzipped.join(host))?;

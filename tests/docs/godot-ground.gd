@@ -1,0 +1,20 @@
+extends "../support/world_suite.gd"
+
+
+func start_with_a_player():
+	start([])
+	player = Node3D.new()
+	add_child(player)
+
+
+func test_heightfields():
+	start_with_a_player()
+	var heights := PackedFloat32Array()
+	heights.resize(257 * 257)
+	var white := Image.create_empty(4, 4, false, Image.FORMAT_L8)
+	white.fill(Color.WHITE)
+	white.save_png("res://isle.png")
+	# example: ground.set_heightfield
+	await ticks(2)
+	near(ground.ground_y(5, 5), 90)
+	same(ground.ground_y(-100, -100), null)

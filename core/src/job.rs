@@ -48,6 +48,11 @@ impl Job<'_> {
         Self { progress: None, ..*self }
     }
 
+    /// Fails if the job has been cancelled.
+    pub(crate) fn go_on(&self) -> Result<(), JobError> {
+        self.quiet().reached(0, 1)
+    }
+
     /// Reports progress, and fails if the job has been cancelled.
     pub fn reached(&self, done: usize, total: usize) -> Result<(), JobError> {
         if let Some(progress) = self.progress {

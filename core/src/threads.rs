@@ -1,5 +1,6 @@
 //! Threads that belong to an object and are joined when it drops, since an editor may unload the library.
 
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -9,11 +10,13 @@ use std::time::Instant;
 
 use crossbeam::channel::{Receiver, bounded};
 use parking_lot::Mutex;
-use rayon::iter::{ParallelBridge, ParallelIterator};
+use rayon::iter::{IntoParallelIterator, ParallelBridge, ParallelIterator};
 
 use crate::{InvalidValue, Job, JobError};
 
 const MAX_THREADS: usize = 64;
+/// Several, so that a thread whose runs are easy can take over another's.
+const RUNS_FOR_EACH_THREAD: usize = 8;
 /// Work that runs beside a game takes no more threads than this unless asked.
 const MAX_BACKGROUND_THREADS: usize = 4;
 
@@ -94,6 +97,51 @@ impl Pool {
         };
         let outcome = self.pool.install(|| items.par_bridge().try_for_each(work_and_report));
         outcome.err().map_or(Ok(Ok(())), |stop| stop.map(Err))
+    }
+}
+
+/// The threads that share one piece of work. The default is the caller's alone.
+#[derive(Clone, Default)]
+pub(crate) struct Threads(Option<Arc<Pool>>);
+
+impl Threads {
+    /// With a `count` of 0 there is a thread for each core.
+    pub(crate) fn new(count: usize) -> Result<Self, InvalidValue> {
+        let is_one = count == 1 || count == 0 && cores() == 1;
+        Ok(Self(if is_one { None } else { Some(Pool::new(count)?.into()) }))
+    }
+
+    /// The results in the order of the items, whichever thread made each.
+    pub(crate) fn map<T: Send, R: Send>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+        work: impl Fn(T) -> R + Send + Sync,
+    ) -> Vec<R> {
+        let Some(owned) = &self.0 else { return items.into_iter().map(work).collect() };
+        let items = Vec::from_iter(items);
+        owned.pool.install(|| items.into_par_iter().map(work).collect())
+    }
+
+    /// [`map`](Self::map) over runs of the numbers up to `count`, with a few runs for each thread.
+    pub(crate) fn map_runs<R: Send>(
+        &self,
+        count: usize,
+        work: impl Fn(Range<usize>) -> R + Send + Sync,
+    ) -> Vec<R> {
+        let runs = self.0.as_ref().map_or(1, |pool| RUNS_FOR_EACH_THREAD * pool.thread_count());
+        let length = count.div_ceil(runs).max(1);
+        self.map((0..count).step_by(length).map(|first| first..count.min(first + length)), work)
+    }
+
+    pub(crate) fn join<A: Send, B: Send>(
+        &self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        match &self.0 {
+            Some(owned) => owned.pool.join(first, second),
+            None => (first(), second()),
+        }
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Arguments {
     /// Build in tiles of this size, as a streamed world does, and merge them
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     tile_size: Option<f64>,
-    /// Threads that make tiles; the result is the same [default: one for each core]
+    /// Threads that share the work; the result is the same [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=64))]
     threads: Option<u8>,
     /// Write only these files
@@ -95,7 +95,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
                     &land,
                     &settings,
                     size,
-                    arguments.threads.unwrap_or(0).into(),
+                    settings.threads as usize,
                     job,
                 )?;
                 laps.push(watch.lap("tiles"));
@@ -164,6 +164,8 @@ impl Arguments {
         city.water_level = self.water_level.or(city.water_level);
         city.trace.major_spacing = self.major_spacing.unwrap_or(city.trace.major_spacing);
         city.trace.minor_spacing = self.minor_spacing.unwrap_or(city.trace.minor_spacing);
+        city.threads = self.threads.map_or(city.threads, u32::from);
+        city.base.iter_mut().try_for_each(|saved| saved.read(&input::folder_of(base, inputs)))?;
         if let Some(path) = &self.heightmap {
             let file = path.to_str().context("--heightmap must be a path in Unicode")?.into();
             recipe.terrain = Source::Heightmap { file, options: ReadOptions::default() };

@@ -1,7 +1,8 @@
 //! Cities whose roads follow the land.
 //!
-//! [`City::generate`] runs seven stages, and each can be called alone: [`trace`], [`rationalize`],
-//! [`blocks`], [`lots`], [`prune`], [`carve`] and [`road_meshes`].
+//! [`City::generate`] makes a town from the seed and the land alone, and then makes the designer's changes
+//! to it, each of which reaches only a little way. A plain town takes seven stages, and each can be called
+//! alone: [`trace`], [`rationalize`], [`blocks`], [`lots`], [`prune`], [`carve`] and [`road_meshes`].
 //!
 //! ```
 //! use groundwork_core::Job;
@@ -15,41 +16,58 @@
 //! # Ok::<(), groundwork_core::JobError>(())
 //! ```
 
+mod base;
 mod drawings;
+mod edits;
+mod islands;
+mod pads;
+mod places;
 mod prune;
 mod recipe;
 mod settings;
 mod stages;
+mod surgery;
+mod town;
+mod villages;
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
+pub use self::base::{Base, TownCache};
+pub use self::edits::Edit;
+pub(crate) use self::edits::{Pending, edit_lots, edit_streets};
+pub use self::pads::LevelPad;
+pub(crate) use self::pads::spur;
+pub(crate) use self::places::{SERVED_WITHIN, no_route};
 pub use self::prune::prune;
 pub use self::recipe::{LandSettings, Recipe};
 pub use self::settings::Settings;
 pub use self::stages::{carve, lots, rationalize, road_meshes, trace};
+pub(crate) use self::surgery::refitted;
+use self::town::Ended;
+pub(crate) use self::town::{CITY_RADIUS, Town};
+pub use crate::geometry::Id;
 use crate::geometry::plane::yaw_towards;
 pub use crate::level::Plan;
 use crate::model::{Marker, Model};
 use crate::placement::buildings;
 pub use crate::placement::{ByWater, Lot, LotSettings};
-use crate::roads::fine_enough_for_roads;
 pub use crate::roads::{
     BasisField, Block, CarveSettings, Carved, Disc, DrawnRoad, Edge, FieldSettings, Junction,
     MeshSettings, RationalizeSettings, RoadClass, Roads, Street, Streets, TraceSettings, blocks,
 };
+use crate::roads::{RoadSettings, fine_enough_for_roads};
 use crate::terrain::{Heightfield, MeshOptions};
-use crate::{Job, JobError, Problem};
-
-/// Land where under this share of the dry ground gets blocks is tried again with smaller ones.
-const POOR_COVER: f64 = 0.08;
-
-/// Smaller blocks than this have no room for a building.
-const LEAST_SPACING: f64 = 26.0;
+use crate::{InvalidValue, Job, JobError, Problem};
 
 /// A plan, and the land carved to carry it.
 #[derive(Debug)]
 pub struct City {
-    plan: std::sync::Arc<Plan>,
+    plan: Arc<Plan>,
     carved: Carved,
     settings: Settings,
+    /// What was asked for and could not be made.
+    unmet: Vec<Problem>,
 }
 
 impl City {
@@ -65,43 +83,66 @@ impl City {
         job: Job,
         ended: &mut dyn FnMut(&'static str),
     ) -> Result<Self, JobError> {
-        settings.validate_for(land)?;
-        let land = &*fine_enough_for_roads(land)?;
-        let (mut roads, mut found) =
-            job.part(0.0, 0.5, |job| streets(land, settings, job, ended))?;
-        let mut tighter = settings.clone();
-        let poor = POOR_COVER * dry_area(land, settings);
-        while covered(&found) < poor && tighter.trace.major_spacing > 1.5 * LEAST_SPACING {
-            tighter.trace.major_spacing *= 0.6;
-            tighter.trace.minor_spacing = (0.7 * tighter.trace.minor_spacing)
-                .max(LEAST_SPACING.min(settings.trace.minor_spacing));
-            tighter.field.smoothing *= 0.5;
-            if tighter.validate_for(land).is_err() {
-                break;
-            }
-            let other = job.part(0.5, 0.5, |job| streets(land, &tighter, job, ended))?;
-            if covered(&other.1) > covered(&found) {
-                (roads, found) = other;
-            }
-        }
-        let lots = job.part(0.5, 0.7, |job| lots(&roads, land, settings, job))?;
-        ended("lots");
-        if settings.prune {
-            roads = prune(&roads, &lots);
-            found = blocks(&roads);
-            ended("prune");
-        }
-        let carved = job.part(0.7, 1.0, |job| carve(land, &roads, &lots, settings, job))?;
-        ended("carve");
-        Ok(Self::from_parts(Plan::new(roads, found, lots), carved, settings.clone()))
+        Self::remembering(land, settings, None, job, ended)
     }
 
-    pub(crate) fn from_parts(plan: Plan, carved: Carved, settings: Settings) -> Self {
-        Self { plan: plan.into(), carved, settings }
+    fn remembering(
+        land: &Heightfield,
+        settings: &Settings,
+        cache: Option<&TownCache>,
+        job: Job,
+        ended: Ended,
+    ) -> Result<Self, JobError> {
+        settings.validate_for(land)?;
+        let land = &*fine_enough_for_roads(land)?;
+        let rules = settings.roads_on_threads()?;
+        let mut make = || job.part(0.0, 0.7, |job| Town::new(land, settings, &rules, job, ended));
+        let town = match cache {
+            Some(cache) => cache.town(land, settings, make)?,
+            None => make()?,
+        };
+        job.part(0.7, 1.0, |job| Self::finish(town, land, settings, &rules, job, ended))
+    }
+
+    pub(crate) fn of_town(
+        town: Town,
+        land: &Heightfield,
+        settings: &Settings,
+        job: Job,
+    ) -> Result<Self, JobError> {
+        Self::finish(town, land, settings, &settings.roads_on_threads()?, job, &mut |_| ())
+    }
+
+    /// Makes the designer's changes to a town, and carves the land for it.
+    fn finish(
+        town: Town,
+        land: &Heightfield,
+        settings: &Settings,
+        rules: &RoadSettings,
+        job: Job,
+        ended: Ended,
+    ) -> Result<Self, JobError> {
+        let land = &*with_pads(land, settings)?;
+        let Town { roads, lots, problems: unmet, .. } =
+            town.changed(land, settings, rules, job.quiet())?;
+        ended("edit");
+        let own_pads =
+            settings.pads.iter().map(|pad| pad.carved(land.height_near(pad.centre.into())));
+        let pads = lots.iter().filter_map(Lot::pad).chain(own_pads);
+        let (carved, blocks) = rules
+            .threads
+            .join(|| crate::roads::carve(land, &roads, pads, rules, job), || blocks(&roads));
+        ended("carve");
+        Ok(Self {
+            plan: Plan::new(roads, blocks, lots).into(),
+            carved: carved?,
+            settings: settings.clone(),
+            unmet,
+        })
     }
 
     /// Its roads, blocks and lots, and the questions that they answer.
-    pub fn plan(&self) -> &std::sync::Arc<Plan> {
+    pub fn plan(&self) -> &Arc<Plan> {
         &self.plan
     }
 
@@ -115,15 +156,31 @@ impl City {
         &self.carved.road_mask
     }
 
-    /// What is wrong with the city, given the land that it was generated on. A drawn road is kept
-    /// however it forks or cuts, so its problems are warnings. The manual lists the codes.
+    /// What is wrong with the city, given the land that it was generated on. What the designer
+    /// drew or changed is kept however it turns out, so its problems are warnings. The manual lists the codes.
     pub fn check(&self, land: &Heightfield) -> Vec<Problem> {
-        self.plan.check(land, self.terrain(), &self.settings)
+        self.check_with(land, Job::default())
+            .expect("it is not cancelled, and its settings were taken")
     }
 
     /// The same as [`check`](Self::check), for a city so large that it should be followed or cancelled.
     pub fn check_with(&self, land: &Heightfield, job: Job) -> Result<Vec<Problem>, JobError> {
-        self.plan.problems(land, self.terrain(), &self.settings.roads(), &self.settings.lots, job)
+        let Self { plan, settings, .. } = self;
+        let rules = settings.roads_on_threads().unwrap_or_else(|_| settings.roads());
+        let mut problems = plan.problems(
+            &*with_pads(land, settings)?,
+            self.terrain(),
+            &settings.standards(&rules),
+            job,
+        )?;
+        let is_everywhere =
+            settings.places.is_empty() && settings.streets && settings.base.is_none();
+        if let Some(water) =
+            settings.water_level.filter(|_| is_everywhere && !plan.lots().is_empty())
+        {
+            problems.extend(islands::left_empty(plan.roads(), land, water));
+        }
+        Ok([&self.unmet[..], &problems].concat())
     }
 
     /// The roads alone, as [`road_meshes`] makes them.
@@ -135,11 +192,21 @@ impl City {
     /// points along it.
     pub fn to_model(&self, job: Job) -> Result<Model, JobError> {
         let terrain = self.terrain();
-        let mut model = job.part(0.0, 0.3, |job| terrain.to_model(&MeshOptions::default(), job))?;
+        let rules = self.settings.roads_on_threads()?;
+        let roads = || {
+            job.part(0.0, 0.9, |job| {
+                crate::roads::meshes_of(self.plan.roads(), terrain, &rules, &|_| true, true, job)
+            })
+        };
+        let land = || terrain.to_model(&MeshOptions::default(), job.quiet());
+        let houses = || buildings(self.plan.lots(), terrain, true);
+        let (roads, (land, houses)) =
+            rules.threads.join(roads, || rules.threads.join(land, houses));
+        let mut model = land?;
         self.settings.water_level.inspect(|&level| crate::terrain::add_beaches(&mut model, level));
         model.append(terrain.scenery(self.settings.water_level, |own| (own, 1.0)));
-        model.append(job.part(0.3, 0.9, |job| self.road_model(job))?);
-        model.append(buildings(self.plan.lots(), terrain, true));
+        model.append(roads?);
+        model.append(houses);
         let [min, max] = terrain.corners();
         model.markers.extend(self.plan.nearest_on_road(min.midpoint(max)).map(|(edge, point)| {
             let [from, to] = self.plan.roads().outline(edge);
@@ -150,27 +217,13 @@ impl City {
     }
 }
 
-fn streets(
-    land: &Heightfield,
+fn with_pads<'a>(
+    land: &'a Heightfield,
     settings: &Settings,
-    job: Job,
-    ended: &mut dyn FnMut(&'static str),
-) -> Result<(Roads, Vec<Block>), JobError> {
-    let traced = job.part(0.0, 0.5, |job| trace(land, settings, job))?;
-    ended("trace");
-    let roads = job.part(0.5, 1.0, |job| rationalize(&traced, land, settings, job))?;
-    ended("rationalize");
-    let found = blocks(&roads);
-    ended("blocks");
-    Ok((roads, found))
-}
-
-fn covered(blocks: &[Block]) -> f64 {
-    blocks.iter().map(Block::area).sum()
-}
-
-fn dry_area(land: &Heightfield, settings: &Settings) -> f64 {
-    let water = settings.water_level.unwrap_or(f64::MIN);
-    let dry = land.heights().iter().filter(|&&y| f64::from(y) > water).count();
-    dry as f64 * land.cell_size() * land.cell_size()
+) -> Result<Cow<'a, Heightfield>, InvalidValue> {
+    let mut levelled = Cow::Borrowed(land);
+    for pad in &settings.pads {
+        pad.level(levelled.to_mut(), land.height_near(pad.centre.into()))?;
+    }
+    Ok(levelled)
 }

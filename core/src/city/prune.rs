@@ -9,11 +9,13 @@ use crate::geometry::plane::distance_to_segment;
 /// A link of major road counts as this share of its length.
 const MAJOR_COST: f64 = 0.5;
 
-/// Keeps each street that is drawn or has a lot on it, and the cheapest others that join those up,
+/// Keeps each street that is drawn, runs through the country or has a lot on it, and the cheapest others that join those up,
 /// preferring major roads.
 pub fn prune(roads: &Roads, lots: &[Lot]) -> Roads {
-    let (grid, mut needed): (_, Vec<_>) =
-        (roads.edge_grid(), roads.edges().iter().map(|edge| edge.drawn).collect());
+    let (grid, mut needed): (_, Vec<_>) = (
+        roads.edge_grid(),
+        roads.edges().iter().map(|edge| edge.drawn || edge.class == RoadClass::Country).collect(),
+    );
     for lot in lots {
         let entrance = DVec2::new(lot.entrance[0], lot.entrance[2]);
         for edge in grid.near([entrance; 2], 0.01).map(|edge| edge as usize) {

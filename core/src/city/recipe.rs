@@ -1,6 +1,6 @@
 //! A city as JSON.
 
-use super::{Carved, City, Settings};
+use super::{Carved, City, Settings, TownCache};
 use crate::level::{Generator, Level};
 use crate::recipe::{Version, json_methods, settings};
 use crate::terrain::{Heightfield, Source, rolling_land};
@@ -26,6 +26,9 @@ pub struct Recipe {
     /// The city. Its seed also picks the shape's variation.
     #[serde(default)]
     pub city: Settings,
+    /// Give an editor's recipes the same one, and a small change is built sooner. It is not part of the JSON.
+    #[serde(skip)]
+    pub cache: Option<TownCache>,
 }
 
 settings! {
@@ -48,6 +51,7 @@ impl Default for Recipe {
             terrain: rolling_land(),
             land: LandSettings::default(),
             city: Settings::default(),
+            cache: None,
         }
     }
 }
@@ -69,15 +73,31 @@ impl Recipe {
         )
     }
 
-    /// Builds the city, taking a heightmap from `files`.
+    /// Builds the city, taking a heightmap and a base from `files`.
     pub fn build(&self, files: &dyn Files, job: Job) -> Result<City, RecipeError> {
         let land = job.part(0.0, 0.2, |job| self.heightfield(files, job))?;
-        Ok(job.part(0.2, 1.0, |job| City::generate(&land, &self.city, job))?)
+        job.part(0.2, 1.0, |job| self.build_on(&land, files, job))
+    }
+
+    fn build_on(
+        &self,
+        land: &Heightfield,
+        files: &dyn Files,
+        job: Job,
+    ) -> Result<City, RecipeError> {
+        let mut settings = self.city.clone();
+        settings.base.iter_mut().try_for_each(|base| base.read(files))?;
+        Ok(City::remembering(land, &settings, self.cache.as_ref(), job, &mut |_| ())?)
     }
 
     /// [`level`](Generator::level), on other land than the recipe's.
-    pub fn level_on(&self, land: &Heightfield, job: Job) -> Result<Level, RecipeError> {
-        let city = job.part(0.0, 0.6, |job| City::generate(land, &self.city, job))?;
+    pub fn level_on(
+        &self,
+        land: &Heightfield,
+        files: &dyn Files,
+        job: Job,
+    ) -> Result<Level, RecipeError> {
+        let city = job.part(0.0, 0.6, |job| self.build_on(land, files, job))?;
         let problems = job.part(0.6, 0.7, |job| city.check_with(land, job))?;
         let model = job.part(0.7, 1.0, |job| city.to_model(job))?;
         city.plan.prepare_queries();
@@ -96,6 +116,6 @@ impl Generator for Recipe {
 
     fn level(&self, files: &dyn Files, job: Job) -> Result<Level, RecipeError> {
         let land = job.part(0.0, 0.1, |job| self.heightfield(files, job))?;
-        job.part(0.1, 1.0, |job| self.level_on(&land, job))
+        job.part(0.1, 1.0, |job| self.level_on(&land, files, job))
     }
 }

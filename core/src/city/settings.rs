@@ -1,10 +1,13 @@
 //! A city's settings. Start from `default()` and set fields.
 
+use std::f64::consts::PI;
+
 use glam::DVec2;
 
+use super::{Base, Disc, Edit, LevelPad};
 use crate::InvalidValue;
 use crate::error::check_range;
-use crate::geometry::plane::length;
+use crate::level::Standards;
 use crate::placement::LotSettings;
 use crate::recipe::{settings, whole};
 use crate::roads::{
@@ -12,6 +15,7 @@ use crate::roads::{
     RoadSettings, TraceSettings, parts_for_roads,
 };
 use crate::terrain::{GridSize, Heightfield};
+use crate::threads::Threads;
 
 const MAX_SIDE: f64 = 33_000.0;
 const MAX_ROAD_KILOMETRES: f64 = 5000.0;
@@ -28,8 +32,22 @@ settings! {
         major_width: f64 = 6.0, 1.0 to 40.0;
         /// The width of a minor road.
         minor_width: f64 = 4.0, 1.0 to 40.0;
-        /// Roads that are kept as they are drawn. The city grows round them.
+        /// Up to 64 towns, which roads join. A radius of 0 asks only for a road. With none, the town covers
+        /// all the land that can take it.
+        places: Vec<Disc> = Vec::new();
+        /// Whether to make streets. Without them, buildings stand only along your own roads.
+        streets: bool = true;
+        /// A saved `city.json`, to take as the town in place of making one.
+        base: Option<Base> = None;
+        /// Roads that are kept as they are drawn, and joined to the streets that they meet.
         drawn: Vec<DrawnRoad> = Vec::new();
+        /// Up to 256 rectangles of level ground for your own sites.
+        pads: Vec<LevelPad> = Vec::new();
+        /// Up to 100,000 changes to lots and streets, which are made in order.
+        edits: Vec<Edit> = Vec::new();
+        /// The threads that share the work, or 0 for one on each core. The result is the same.
+        #[serde(deserialize_with = "whole")]
+        threads: u32 = 0, 0 to 64;
         /// Whether to remove the roads that no lot needs.
         prune: bool = false;
         /// Which way roads run.
@@ -49,50 +67,88 @@ settings! {
 
 impl Settings {
     pub(crate) fn roads(&self) -> RoadSettings {
+        let mut trace = self.trace.clone();
+        trace.keep_out.extend(self.pads.iter().map(LevelPad::disc));
         RoadSettings {
             seed: self.seed,
             water_level: self.water_level,
             major_width: self.major_width,
             minor_width: self.minor_width,
-            drawn: self.drawn.clone(),
             field: self.field.clone(),
-            trace: self.trace.clone(),
+            trace,
             rationalize: self.rationalize.clone(),
             carve: self.carve.clone(),
             mesh: self.mesh.clone(),
+            threads: Threads::default(),
         }
+    }
+
+    pub(super) fn roads_on_threads(&self) -> Result<RoadSettings, InvalidValue> {
+        Ok(RoadSettings { threads: Threads::new(self.threads as usize)?, ..self.roads() })
+    }
+
+    /// What the check holds a plan to.
+    pub(crate) fn standards<'a>(&'a self, roads: &'a RoadSettings) -> Standards<'a> {
+        let of_streets = self.edits.iter().filter(|edit| !edit.is_of_lot());
+        let edited = of_streets.map(|edit| Disc { centre: edit.place().into(), radius: 0.0 });
+        let changed = roads.trace.keep_out.iter().copied().chain(edited).collect();
+        Standards { roads, lots: &self.lots, drawn: &self.drawn, places: &self.places, changed }
+    }
+
+    /// The settings of the town before the designer's changes.
+    pub(crate) fn without_changes(&self) -> Self {
+        let (drawn, pads, edits, threads) = Default::default();
+        let mut settings = Self { drawn, pads, edits, threads, ..self.clone() };
+        settings.trace.keep_out.clear();
+        settings
     }
 
     pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
         self.check_ranges()?;
-        self.roads().validate()?;
+        RoadSettings { trace: self.trace.clone(), ..self.roads() }.validate()?;
+        check_range("the number of places", self.places.len(), 0..=64)?;
+        self.places.iter().try_for_each(Disc::validate)?;
+        check_range("the number of pads", self.pads.len(), 0..=256)?;
+        self.pads.iter().try_for_each(LevelPad::validate)?;
+        check_range("the number of edits", self.edits.len(), 0..=100_000)?;
+        self.edits.iter().try_for_each(Edit::validate)?;
+        self.drawn.iter().try_for_each(DrawnRoad::validate)?;
+        let points = self.drawn.iter().map(|road| road.points.len()).sum();
+        check_range("the number of drawn points", points, 0..=100_000)?;
         self.lots.validate()
     }
 
     /// Refuses a city that would be too large, before its land is read or baked.
     pub(crate) fn check_size(&self, land: GridSize) -> Result<(), InvalidValue> {
         check_range("the map's side", land.extent().max_element(), 0.0..=MAX_SIDE)?;
-        let traced = land.extent().element_product()
-            * (1.0 / self.trace.major_spacing + 1.0 / self.trace.minor_spacing);
-        let drawn: f64 = self.drawn.iter().map(|road| length(&road.path())).sum();
+        let is_everywhere = self.places.is_empty() && self.streets && self.base.is_none();
+        let in_places: f64 = self.places.iter().map(|place| PI * place.radius * place.radius).sum();
+        let built_up =
+            land.extent().element_product().min(if is_everywhere { f64::MAX } else { in_places });
+        let traced = built_up * (1.0 / self.trace.major_spacing + 1.0 / self.trace.minor_spacing);
+        let drawn: f64 = self.drawn.iter().map(DrawnRoad::length).sum();
         let field = "the kilometres of road that this map and these spacings make";
         check_range(field, ((traced + drawn) / 1000.0).round(), 0.0..=MAX_ROAD_KILOMETRES)?;
         land.subdivided(parts_for_roads(land.cell_size)).check()
     }
 
-    /// Also checks the city's size, and that the drawn roads are on the land.
+    /// Also checks the city's size, and that what the designer placed is on the land.
     pub(crate) fn validate_for(&self, land: &Heightfield) -> Result<(), InvalidValue> {
         self.validate()?;
         self.check_size(land.size())?;
         let [min, max] = land.corners();
-        match self
+        let drawn = self
             .drawn
             .iter()
             .flat_map(|road| &road.points)
-            .find(|[x, z]| land.height(*x, *z).is_none())
-        {
-            Some(point) => Err(InvalidValue::new(
-                "a drawn road's point",
+            .map(|point| ("a drawn road's point", point));
+        let places = self.places.iter().map(|place| ("a place's centre", &place.centre));
+        let pads = self.pads.iter().flat_map(|pad| pad.gate.iter().chain([&pad.centre]));
+        let mut points =
+            drawn.chain(places).chain(pads.map(|point| ("a pad's centre or gate", point)));
+        match points.find(|(_, [x, z])| land.height(*x, *z).is_none()) {
+            Some((field, point)) => Err(InvalidValue::new(
+                field,
                 format!("{point:?}"),
                 format!("on the map, from {min} to {max}"),
             )),
@@ -106,7 +162,8 @@ impl Settings {
             self.field.bases.iter_mut().map(
                 |(BasisField::Radial { centre, .. } | BasisField::Grid { centre, .. })| centre,
             );
-        let discs = self.trace.keep_out.iter_mut().map(|disc| &mut disc.centre);
+        let discs =
+            self.trace.keep_out.iter_mut().chain(&mut self.places).map(|disc| &mut disc.centre);
         bases.chain(discs).for_each(|centre| *centre = (DVec2::from(*centre) + by).into());
     }
 }

@@ -1,20 +1,23 @@
 //! The stages of a city, for a caller who wants to work between them.
 
-use super::{Carved, Lot, Plan, Roads, Settings};
+use super::town::Centres;
+use super::{Carved, Lot, Plan, RoadClass, Roads, Settings};
 use crate::model::Model;
+use crate::placement::Frontage;
+use crate::roads::Graft;
 use crate::terrain::Heightfield;
-use crate::{Job, JobError, Problem, placement, roads};
+use crate::{Job, JobError, Problem, roads};
 
 /// Traces major roads along the field and minor roads across it, and joins them where they cross. The
 /// nodes lie on the land, whatever its slope.
 pub fn trace(land: &Heightfield, settings: &Settings, job: Job) -> Result<Roads, JobError> {
     settings.validate_for(land)?;
-    roads::trace(land, &settings.roads(), job)
+    roads::trace(land, &settings.roads_on_threads()?, job)
 }
 
 /// Straightens each artery and rounds its bends, joins the roads again, and gives them heights within
 /// the grade limit. Streets that would be pinched, too steep or cut off are left out, and so are most
-/// dead ends. Drawn roads stay as they are.
+/// dead ends. Then the drawn roads are laid over the rest.
 pub fn rationalize(
     traced: &Roads,
     land: &Heightfield,
@@ -22,7 +25,13 @@ pub fn rationalize(
     job: Job,
 ) -> Result<Roads, JobError> {
     settings.validate()?;
-    roads::rationalize(traced, land, &settings.roads(), job)
+    let rules = settings.roads_on_threads()?;
+    let roads = roads::rationalize(traced, land, &rules, job)?;
+    if settings.drawn.is_empty() {
+        return Ok(roads);
+    }
+    Ok(Graft::new(&roads, &settings.drawn, |edge| !edge.drawn, land, &rules, job.quiet())?
+        .applied_to(&roads))
 }
 
 /// Lots along both sides of every road, clear of all roads by their real widths. Buildings grow taller
@@ -34,7 +43,12 @@ pub fn lots(
     job: Job,
 ) -> Result<Vec<Lot>, JobError> {
     settings.validate()?;
-    placement::lots(roads, land, &settings.roads(), &settings.lots, job)
+    let centres = Centres::new(roads, &settings.places, settings);
+    let centrality = |point| centres.centrality(point);
+    let rules = &settings.lots;
+    let settings = &settings.roads_on_threads()?;
+    let admits = |_, class| class != RoadClass::Country;
+    Frontage { roads, land, settings, rules, centrality: &centrality, admits: &admits }.lots(job)
 }
 
 /// A copy of the land, level under each lot and just under each road, with banks that blend back. The
@@ -48,11 +62,11 @@ pub fn carve(
     job: Job,
 ) -> Result<Carved, JobError> {
     settings.validate()?;
-    roads::carve(land, roads, lots.iter().filter_map(Lot::pad), &settings.roads(), job)
+    roads::carve(land, roads, lots.iter().filter_map(Lot::pad), &settings.roads_on_threads()?, job)
 }
 
-/// The roads' meshes, in the materials `road_major`, `road_minor`, `junction`, `pavement`, `verge` and
-/// `bridge`. On a road, u runs from 0 at one kerb to 1 at the other, and v along it. Piers reach down
+/// The roads' meshes, in the materials `road_major`, `road_minor`, `junction`, `pavement`, `verge`,
+/// `bridge`, `shoulder` and `retaining_wall`. On a road, u runs from 0 at one kerb to 1 at the other, and v along it. Piers reach down
 /// to `terrain`.
 pub fn road_meshes(
     roads: &Roads,
@@ -61,7 +75,7 @@ pub fn road_meshes(
     job: Job,
 ) -> Result<Model, JobError> {
     settings.validate()?;
-    roads::meshes_of(roads, terrain, &settings.roads(), &|_| true, true, job)
+    roads::meshes_of(roads, terrain, &settings.roads_on_threads()?, &|_| true, true, job)
 }
 
 impl Plan {
@@ -72,7 +86,7 @@ impl Plan {
         carved: &Heightfield,
         rules: &Settings,
     ) -> Vec<Problem> {
-        self.problems(land, carved, &rules.roads(), &rules.lots, Job::default())
+        self.problems(land, carved, &rules.standards(&rules.roads()), Job::default())
             .expect("nothing can cancel it")
     }
 }

@@ -119,3 +119,14 @@ pub(crate) fn crossing([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Option<[f64; 2
     (!parallel && shares.iter().all(|share| (-1e-9..=1.0 + 1e-9).contains(share)))
         .then(|| shares.map(|share| share.clamp(0.0, 1.0)))
 }
+
+/// The distance between two segments.
+pub(crate) fn gap_between(first: [DVec2; 2], second: [DVec2; 2]) -> f64 {
+    if crossing(first, second).is_some() {
+        return 0.0;
+    }
+    let from_ends = |ends: [DVec2; 2], [from, to]: [DVec2; 2]| {
+        distance_to_segment(ends[0], from, to).min(distance_to_segment(ends[1], from, to))
+    };
+    from_ends(first, second).min(from_ends(second, first))
+}

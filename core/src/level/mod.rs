@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-pub(crate) use self::check::Findings;
+pub(crate) use self::check::{Findings, Standards};
 pub use self::plan::Plan;
 use crate::ground::Ground;
 use crate::model::{Marker, Model};

@@ -9,10 +9,12 @@ use rstar::primitives::{GeomWithData, Line, Rectangle};
 use serde::{Deserialize, Serialize};
 
 use crate::RecipeError;
-use crate::geometry::plane::{bounds, convex_contains, nearest_share};
+use crate::error::check_range;
+use crate::geometry::Id;
+use crate::geometry::plane::{bounds, convex_contains};
 use crate::placement::Lot;
 use crate::recipe::Version;
-use crate::roads::{Block, Edge, RoadClass, Roads, Streets};
+use crate::roads::{Block, Edge, RoadClass, Roads, Street, Streets};
 use crate::terrain::{check_coordinate, check_points};
 
 /// A route takes a side street only if that saves more than this share.
@@ -37,6 +39,9 @@ struct File {
     edges: Vec<Edge>,
     blocks: Vec<Block>,
     lots: Vec<Lot>,
+    /// They follow from the edges, so they are written for other programs and never read.
+    #[serde(skip_deserializing)]
+    streets: Vec<Street>,
 }
 
 impl Plan {
@@ -47,10 +52,16 @@ impl Plan {
 
     /// Reads `city.json`. Keys that it does not know are ignored.
     pub fn from_json(bytes: &[u8]) -> Result<Self, RecipeError> {
-        let File { nodes, edges, blocks, lots, .. } = crate::recipe::from_versioned_json(bytes)?;
+        let File { nodes, edges, blocks, mut lots, .. } =
+            crate::recipe::from_versioned_json(bytes)?;
         blocks.iter().try_for_each(|block| check_points(&block.outline))?;
-        lots.iter()
-            .try_for_each(|lot| check_points(&lot.footprint).and(check_coordinate("y", lot.y)))?;
+        for lot in &mut lots {
+            check_points(&lot.footprint).and(check_coordinate("y", lot.y))?;
+            check_range("a lot's height", lot.height, 0.01..=100_000.0)?;
+            if lot.id == Id::default() {
+                lot.id = Id::at(lot.frame().centre);
+            }
+        }
         Ok(Self::new(
             Roads::new(nodes.into_iter().map(DVec3::from).collect(), edges)?,
             blocks,
@@ -68,6 +79,7 @@ impl Plan {
             edges,
             blocks: self.blocks.clone(),
             lots: self.lots.clone(),
+            streets: self.streets().streets.clone(),
         };
         serde_json::to_string(&file).expect("its keys are strings") + "\n"
     }
@@ -120,6 +132,20 @@ impl Plan {
             .min()
     }
 
+    /// The index in [`streets`](Self::streets) of the street whose carriageway covers a point.
+    pub fn street_at(&self, point: [f64; 2]) -> Option<usize> {
+        let (edge, nearest) = self.nearest_on_road(point.into())?;
+        let Edge { a, b, width, .. } = self.roads.edges()[edge];
+        let has_edge = |street: &Street| {
+            street.nodes.array_windows().any(|&ends| ends == [a, b] || ends == [b, a])
+        };
+        self.streets()
+            .streets
+            .iter()
+            .position(has_edge)
+            .filter(|_| nearest.xz().distance(point.into()) <= width / 2.0)
+    }
+
     /// The way along the roads' middle lines between the road points nearest to two places, or `None`
     /// if no road joins them. It favours major roads.
     pub fn route(&self, from: [f64; 2], to: [f64; 2]) -> Option<Vec<DVec3>> {
@@ -137,7 +163,7 @@ impl Plan {
         let graph = self.graph.get_or_init(|| {
             let cost = |index: usize| {
                 self.roads.length(index)
-                    * if edges[index].class == RoadClass::Major { 1.0 } else { MINOR_COST }
+                    * if edges[index].class == RoadClass::Minor { MINOR_COST } else { 1.0 }
             };
             UnGraph::from_edges(
                 edges
@@ -178,8 +204,7 @@ impl Plan {
         check_points(&[point.into()]).ok()?;
         // The tree's shape, and so its choice among equals, may differ between platforms.
         let edge = tree.nearest_neighbors(&point.into()).iter().map(|entry| entry.data).min()?;
-        let [from, to] = self.roads.ends(2 * edge);
-        Some((edge, from.lerp(to, nearest_share(point, from.xz(), to.xz()))))
+        Some((edge, self.roads.nearest_on(edge, point)))
     }
 }
 

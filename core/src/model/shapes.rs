@@ -7,6 +7,17 @@ use crate::InvalidValue;
 use crate::geometry::{Form, Shape, TriangleMesh};
 
 impl Mesh {
+    /// Itself and another with the same kinds of attribute.
+    pub(crate) fn with(mut self, other: Self) -> Self {
+        let first = self.positions.len() as u32;
+        self.positions.extend(other.positions);
+        self.normals.extend(other.normals);
+        self.uvs.extend(other.uvs);
+        self.colours.extend(other.colours);
+        self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|at| first + at)));
+        self
+    }
+
     /// Its triangles, for a [`Shape`].
     pub fn triangle_mesh(&self) -> Result<TriangleMesh, InvalidValue> {
         TriangleMesh::new(self.positions.clone(), self.triangles.clone())

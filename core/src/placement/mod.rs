@@ -2,6 +2,7 @@
 
 mod buildings;
 mod forms;
+mod frontage;
 mod lots;
 pub(crate) mod palette;
 mod parts;
@@ -10,7 +11,7 @@ mod settings;
 pub(crate) use self::buildings::buildings;
 pub use self::forms::Form;
 pub(crate) use self::forms::Part;
+pub(crate) use self::frontage::Frontage;
 pub use self::lots::Lot;
-pub(crate) use self::lots::{Surroundings, lots, lots_in};
 pub(crate) use self::parts::PartWriter;
 pub use self::settings::{ByWater, LotSettings};

@@ -6,8 +6,8 @@ use std::borrow::Cow;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::mesh::Side;
-use super::{RoadSettings, Roads};
+use super::mesh::{Side, kerb_of};
+use super::{HalfEdge, RoadSettings, Roads};
 use crate::geometry::Rectangle;
 use crate::geometry::plane::{bounds, convex_contains, sides, smoothstep};
 use crate::terrain::{Heightfield, Levelling};
@@ -15,6 +15,15 @@ use crate::{InvalidValue, Job, JobError};
 
 /// Ground that rises through a road by less than this, in metres, is lowered cell by cell.
 const SLIGHT_RISE: f64 = 0.35;
+
+/// Level ground reaches this many cells past a pavement or a building.
+const APRON_CELLS: f64 = 0.75;
+/// Past a bridge's end, each metre counts as this many more of bank.
+const ABUTMENT_STEEPNESS: f64 = 1.5;
+/// At a bend, a road's surface reaches this share of its width past the end of an edge.
+const MITRE_SHARE: f64 = 0.16;
+/// The rows of samples that one thread levels at a time.
+const BAND_ROWS: usize = 32;
 
 /// A wider cell cannot hold a road's bed, and the road would stand above the ground on slopes.
 const MAX_CELL_SIZE: f64 = 5.0;
@@ -56,73 +65,144 @@ pub(crate) fn carve(
     job: Job,
 ) -> Result<Carved, JobError> {
     let land = &*fine_enough_for_roads(land)?;
-    let rules = &settings.carve;
-    let ground = land.heights();
-    let apron = 0.75 * land.cell_size();
-    let mut heights = ground.to_vec();
-    let mut levellings = vec![Levelling::NONE; ground.len()];
-    for (pad, y) in pads {
-        let [min, max] = bounds(&pad.corners());
-        let reach = apron + rules.lot_blend;
-        land.for_samples_in(min - reach, max + reach, |index, point| {
-            levellings[index].add(
-                pad.distance_to(point) - apron,
-                y,
-                rules.lot_blend,
-                ground[index],
-            );
-        });
-    }
-    let under_lots = std::mem::replace(&mut levellings, vec![Levelling::NONE; ground.len()]);
-    job.reached(1, 4)?;
-
-    let mut road_mask = vec![false; ground.len()];
-    for (index, edge) in roads.edges().iter().enumerate().filter(|(_, edge)| !edge.bridge) {
-        let [from, to] = roads.ends(2 * index);
-        let paved = edge.width / 2.0 + settings.mesh.pavement_width;
-        let start = from.xz();
-        let end = to.xz();
-        let reach = paved + apron + rules.road_blend;
-        // A bank falls away quickly under a bridge, which would otherwise dam what it crosses.
-        let abutments = [edge.a, edge.b].map(|node| {
-            f64::from(roads.fan(node).iter().any(|half| roads.edges()[half / 2].bridge))
-        });
-        let [before, after] = abutments.map(|abutment| 1.5 * abutment * start.distance(end));
-        let per_metre = (end - start) / start.distance_squared(end);
-        land.for_samples_in(start.min(end) - reach, start.max(end) + reach, |index, point| {
-            let along = (point - start).dot(per_metre);
-            let on_road = from + (to - from) * along.clamp(0.0, 1.0);
-            let squared = point.distance_squared(on_road.xz());
-            if squared < reach * reach {
-                road_mask[index] |= squared <= paved * paved;
-                let outside = squared.sqrt() - paved - apron
-                    + (-along * before).max((along - 1.0) * after).max(0.0);
-                let bed = on_road.y - rules.depth_bias;
-                levellings[index].add(outside, bed, rules.road_blend, ground[index]);
-            }
-        });
-    }
-    // A road's bank gives way to a lot, but its bed does not.
-    for (index, height) in heights.iter_mut().enumerate() {
-        let road = &levellings[index];
-        let lot = &under_lots[index];
-        *height = road.height(ground[index], *height, rules.road_blend);
-        let firm = 1.0 - smoothstep(f64::from(road.outside) / apron.max(1.0)) as f32;
-        *height += (lot.height(ground[index], *height, rules.lot_blend) - *height) * (1.0 - firm);
-    }
-    job.reached(2, 4)?;
-    let terrain = sunk_under_roads(land.with_heights(heights), roads, settings);
-    job.reached(4, 4)?;
+    let carver = Carver { land, roads, settings, apron: APRON_CELLS * land.cell_size() };
+    let mut heights = land.heights().to_vec();
+    let mut road_mask = vec![false; heights.len()];
+    let pads = Vec::from_iter(pads);
+    let (bands, faces) = settings.threads.join(|| carver.bands(&pads), || roads.faces());
+    let samples = BAND_ROWS * land.columns();
+    let each_band =
+        bands.into_iter().zip(heights.chunks_mut(samples).zip(road_mask.chunks_mut(samples)));
+    let level = |(band, (heights, mask))| job.go_on().map(|()| carver.level(&band, heights, mask));
+    settings.threads.map(each_band, level).into_iter().collect::<Result<(), _>>()?;
+    job.reached(1, 2)?;
+    let terrain = sunk_under_roads(land.with_heights(heights), roads, &faces, settings);
+    job.reached(2, 2)?;
     Ok(Carved { terrain, road_mask })
+}
+
+/// Some rows of samples, and what may reach them.
+#[derive(Default)]
+struct Band {
+    first_row: usize,
+    pads: Vec<Pad>,
+    edges: Vec<usize>,
+}
+
+struct Carver<'a> {
+    land: &'a Heightfield,
+    roads: &'a Roads,
+    settings: &'a RoadSettings,
+    /// How far level ground reaches past a pavement or a building.
+    apron: f64,
+}
+
+impl Carver<'_> {
+    fn bands(&self, pads: &[Pad]) -> Vec<Band> {
+        let firsts = (0..self.land.rows()).step_by(BAND_ROWS);
+        let mut bands =
+            Vec::from_iter(firsts.map(|first_row| Band { first_row, ..Band::default() }));
+        let count = bands.len();
+        let reached = |[min, max]: [DVec2; 2]| {
+            let row = |z: f64| (z - self.land.origin()[1]) / self.land.cell_size();
+            (row(min.y) as usize / BAND_ROWS).min(count)
+                ..((row(max.y) + 1.0) as usize / BAND_ROWS + 1).min(count)
+        };
+        for pad in pads {
+            bands[reached(self.around_pad(pad))].iter_mut().for_each(|band| band.pads.push(*pad));
+        }
+        for edge in (0..self.roads.edges().len()).filter(|&edge| !self.roads.edges()[edge].bridge) {
+            bands[reached(self.around_edge(edge))]
+                .iter_mut()
+                .for_each(|band| band.edges.push(edge));
+        }
+        bands
+    }
+
+    fn around_pad(&self, (pad, _): &Pad) -> [DVec2; 2] {
+        let [min, max] = bounds(&pad.corners());
+        let reach = self.apron + self.settings.carve.lot_blend;
+        [min - reach, max + reach]
+    }
+
+    fn around_edge(&self, edge: usize) -> [DVec2; 2] {
+        let [start, end] = self.roads.outline(edge);
+        let reach = self.paved(edge) + self.apron + self.settings.carve.road_blend;
+        [start.min(end) - reach, start.max(end) + reach]
+    }
+
+    /// From an edge's middle to the back of its pavement.
+    fn paved(&self, edge: usize) -> f64 {
+        self.roads.edges()[edge].width / 2.0 + self.settings.mesh.pavement_width
+    }
+
+    fn level(&self, band: &Band, heights: &mut [f32], road_mask: &mut [bool]) {
+        let Self { land, roads, apron, .. } = *self;
+        let rules = &self.settings.carve;
+        let rows = band.first_row..band.first_row + BAND_ROWS;
+        let first = band.first_row * land.columns();
+        let mut under_lots = vec![Levelling::NONE; heights.len()];
+        for pad @ (outline, y) in &band.pads {
+            land.for_samples_of(rows.clone(), self.around_pad(pad), |index, point| {
+                under_lots[index - first].add(
+                    outline.distance_to(point) - apron,
+                    *y,
+                    rules.lot_blend,
+                    heights[index - first],
+                );
+            });
+        }
+        let mut under_roads = vec![Levelling::NONE; heights.len()];
+        for &edge in &band.edges {
+            let [from, to] = roads.ends(2 * edge);
+            let paved = self.paved(edge);
+            let reach = paved + apron + rules.road_blend;
+            // A bank falls away quickly under a bridge, which would otherwise dam what it crosses.
+            let [before, after] = [2 * edge, 2 * edge + 1].map(|half| {
+                let is_abutment =
+                    roads.fan(roads.start(half)).iter().any(|half| roads.edges()[half / 2].bridge);
+                if is_abutment { ABUTMENT_STEEPNESS * roads.length(edge) } else { 0.0 }
+            });
+            let per_metre = (to - from).xz() / (to - from).xz().length_squared();
+            land.for_samples_of(rows.clone(), self.around_edge(edge), |index, point| {
+                let along = (point - from.xz()).dot(per_metre);
+                let on_road = from + (to - from) * along.clamp(0.0, 1.0);
+                let squared = point.distance_squared(on_road.xz());
+                if squared < reach * reach {
+                    road_mask[index - first] |= squared <= paved * paved;
+                    let past_abutment = (-along * before).max((along - 1.0) * after).max(0.0);
+                    let outside = squared.sqrt() - paved - apron + past_abutment;
+                    let bed = on_road.y - rules.depth_bias;
+                    under_roads[index - first].add(
+                        outside,
+                        bed,
+                        rules.road_blend,
+                        heights[index - first],
+                    );
+                }
+            });
+        }
+        // A road's bank gives way to a lot, but its bed does not.
+        for ((height, road), lot) in heights.iter_mut().zip(&under_roads).zip(&under_lots) {
+            let ground = *height;
+            *height = road.height(ground, ground, rules.road_blend);
+            let off_bed = smoothstep(f64::from(road.outside) / apron.max(1.0)) as f32;
+            *height += (lot.height(ground, *height, rules.lot_blend) - *height) * off_bed;
+        }
+    }
 }
 
 /// Between samples the ground can still rise through a road, where the grade changes or a higher road
 /// is near. If it does so slightly, its cells are lowered by just that much. Otherwise that would
 /// undermine the road, and only the corners that are too high come down.
-fn sunk_under_roads(terrain: Heightfield, roads: &Roads, settings: &RoadSettings) -> Heightfield {
-    let mut drops = vec![0.0_f32; terrain.heights().len()];
+fn sunk_under_roads(
+    terrain: Heightfield,
+    roads: &Roads,
+    faces: &[Vec<HalfEdge>],
+    settings: &RoadSettings,
+) -> Heightfield {
     let clearance = 0.8 * settings.carve.depth_bias;
-    let mut sink = |outline: &[DVec2], plane: &dyn Fn(DVec2) -> f64| {
+    let sink = |drops: &mut Vec<(usize, f32)>, outline: &[DVec2], plane: &dyn Fn(DVec2) -> f64| {
         let excess = terrain.range_over_plane(outline, plane)[1] + clearance;
         if excess > 0.0 {
             let [min, max] = bounds(outline);
@@ -131,34 +211,41 @@ fn sunk_under_roads(terrain: Heightfield, roads: &Roads, settings: &RoadSettings
                 if touches(outline, point, cell) {
                     let own = f64::from(terrain.heights()[index]) - plane(point) + clearance;
                     let drop = if excess < SLIGHT_RISE { excess } else { own };
-                    drops[index] = drops[index].max(drop as f32 + 1e-4);
+                    drops.push((index, drop as f32 + 1e-4));
                 }
             });
         }
     };
-    for (index, edge) in roads.edges().iter().enumerate() {
-        let [from, to] = roads.ends(2 * index);
-        let heading = roads.heading(2 * index);
-        let mitre = heading * 0.16 * edge.width;
-        let aside = heading.perp() * (edge.width / 2.0 + 0.5 * settings.mesh.pavement_width);
-        let start = from.xz() - mitre;
-        let end = to.xz() + mitre;
-        let slope = (to.y - from.y) / roads.length(index);
-        sink(&[start - aside, end - aside, end + aside, start + aside], &|point| {
-            from.y + slope * (point - from.xz()).dot(heading)
-        });
-    }
-    for triangle in
-        super::mesh::kerbs(roads, settings).flatten().flat_map(|side: Side| side.strays())
-    {
-        let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]);
-        if normal.y.abs() > 1e-6 {
-            sink(&triangle.map(DVec3::xz), &|point| {
-                triangle[0].y - (point - triangle[0].xz()).dot(normal.xz()) / normal.y
-            });
+    let under_face = |face: &Vec<HalfEdge>| {
+        let mut drops = Vec::new();
+        for index in face.iter().filter(|half| half.is_multiple_of(2)).map(|half| half / 2) {
+            let [from, to] = roads.ends(2 * index);
+            let heading = roads.heading(2 * index);
+            let width = roads.edges()[index].width;
+            let mitre = heading * MITRE_SHARE * width;
+            let aside = heading.perp() * (width + settings.mesh.pavement_width) / 2.0;
+            let start = from.xz() - mitre;
+            let end = to.xz() + mitre;
+            let slope = (to.y - from.y) / roads.length(index);
+            let plane = |point: DVec2| from.y + slope * (point - from.xz()).dot(heading);
+            sink(&mut drops, &[start - aside, end - aside, end + aside, start + aside], &plane);
         }
+        for triangle in kerb_of(face, roads, settings).into_iter().flat_map(Side::strays) {
+            let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]);
+            let plane = |point: DVec2| {
+                triangle[0].y - (point - triangle[0].xz()).dot(normal.xz()) / normal.y
+            };
+            if normal.y.abs() > 1e-6 {
+                sink(&mut drops, &triangle.map(DVec3::xz), &plane);
+            }
+        }
+        drops
+    };
+    let mut heights = terrain.heights().to_vec();
+    for (index, drop) in settings.threads.map(faces, under_face).into_iter().flatten() {
+        heights[index] = heights[index].min(terrain.heights()[index] - drop);
     }
-    terrain.with_heights(terrain.heights().iter().zip(drops).map(|(y, drop)| y - drop).collect())
+    terrain.with_heights(heights)
 }
 
 /// Whether a convex outline reaches into any of the four cells round a sample.

@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use super::{BasisField, FieldSettings};
+use super::{BasisField, RoadSettings};
 use crate::geometry::plane::smoothstep;
 use crate::terrain::Heightfield;
 
@@ -31,7 +31,8 @@ pub(super) struct Field {
 }
 
 impl Field {
-    pub(super) fn new(land: &Heightfield, settings: &FieldSettings) -> Self {
+    pub(super) fn new(land: &Heightfield, roads: &RoadSettings) -> Self {
+        let settings = &roads.field;
         let slopes = smoothed_slopes(land, settings.smoothing);
         let tensor = |(index, &slope): (usize, &DVec2)| {
             let steepness = slope.length() / settings.flat_threshold.max(1e-9);

@@ -1,18 +1,21 @@
 //! The road graph, and the ways of walking it.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use petgraph::unionfind::UnionFind;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::InvalidValue;
 use crate::error::check_range;
 use crate::geometry::Grid;
-use crate::geometry::plane::bounds;
+use crate::geometry::plane::{bounds, nearest_share};
 use crate::recipe::whole;
 use crate::terrain::check_coordinate;
 
 /// The longest edge, in metres.
 const MAX_EDGE: f64 = 2000.0;
+/// The widest road.
+pub(crate) const MAX_WIDTH: f64 = 40.0;
 
 /// A road's rank.
 #[derive(
@@ -26,6 +29,8 @@ pub enum RoadClass {
     Major,
     /// A side street.
     Minor,
+    /// A road between towns. It has shoulders in place of kerbs and pavements, and no buildings.
+    Country,
 }
 
 /// A straight piece of road.
@@ -69,6 +74,7 @@ pub struct Roads {
     /// Each node's half-edges in turning order, one node after another.
     fans: Vec<HalfEdge>,
     fan_ends: Vec<usize>,
+    widest: f64,
 }
 
 impl Roads {
@@ -88,14 +94,20 @@ impl Roads {
                 nodes[edge.a].xz().distance(nodes[edge.b].xz()),
                 0.001..=MAX_EDGE,
             )?;
-            check_range("an edge's width", edge.width, 1.0..=40.0)?;
+            check_range("an edge's width", edge.width, 1.0..=MAX_WIDTH)?;
         }
         Ok(Self::joined(nodes, edges))
     }
 
     pub(crate) fn joined(nodes: Vec<DVec3>, edges: Vec<Edge>) -> Self {
-        let mut roads =
-            Self { fans: vec![0; 2 * edges.len()], fan_ends: vec![0; nodes.len()], nodes, edges };
+        let widest = edges.iter().map(|edge| edge.width).fold(0.0, f64::max);
+        let mut roads = Self {
+            fans: vec![0; 2 * edges.len()],
+            fan_ends: vec![0; nodes.len()],
+            nodes,
+            edges,
+            widest,
+        };
         let mut degrees = vec![0; roads.nodes.len()];
         (0..roads.fans.len()).for_each(|half| degrees[roads.start(half)] += 1);
         let mut filled = 0;
@@ -226,6 +238,65 @@ impl Roads {
         }
     }
 
+    /// The same, unless the road changes its class or width there.
+    pub(crate) fn way_on_alike(&self, half: HalfEdge) -> Option<HalfEdge> {
+        let section = |half: HalfEdge| (self.edges[half / 2].class, self.edges[half / 2].width);
+        self.only_way_on(half).filter(|&next| section(next) == section(half))
+    }
+
+    pub(crate) fn widest(&self) -> f64 {
+        self.widest
+    }
+
+    /// Whether a face runs round a block, and not round the outside of a network.
+    pub(crate) fn encloses(&self, face: &[HalfEdge]) -> bool {
+        let first = self.ends(face[0])[0];
+        let twice_area = |&half: &HalfEdge| {
+            let [from, to] = self.ends(half).map(|end| (end - first).xz());
+            from.perp_dot(to)
+        };
+        face.iter().map(twice_area).sum::<f64>() > 1e-3
+    }
+
+    /// Each edge with its ends.
+    pub(crate) fn segments(&self) -> impl Iterator<Item = ([DVec3; 2], Edge)> {
+        self.edges.iter().map(|&edge| ([self.nodes[edge.a], self.nodes[edge.b]], edge))
+    }
+
+    /// The same nodes, with edges that have changed in all but their ends.
+    pub(crate) fn with_edges(&self, edges: Vec<Edge>) -> Self {
+        Self::joined(self.nodes.clone(), edges)
+    }
+
+    /// For each node, a number that it shares with all the nodes that roads join it to.
+    pub(crate) fn networks(&self) -> Vec<usize> {
+        let mut networks = UnionFind::new(self.nodes.len());
+        self.edges.iter().for_each(|edge| _ = networks.union(edge.a, edge.b));
+        networks.into_labeling()
+    }
+
+    /// Only the longest network.
+    pub(crate) fn longest_network(&self) -> Self {
+        let networks = self.networks();
+        let mut lengths = vec![0.0; self.nodes.len()];
+        (0..self.edges.len())
+            .for_each(|edge| lengths[networks[self.edges[edge].a]] += self.length(edge));
+        let longest = (0..lengths.len()).max_by(|&a, &b| f64::total_cmp(&lengths[a], &lengths[b]));
+        self.filtered(|edge| Some(networks[self.edges[edge].a]) == longest)
+    }
+
+    /// The nearest edge to a point and the nearest point on it, by looking at them all.
+    pub(crate) fn nearest(&self, point: DVec2) -> Option<(usize, DVec3)> {
+        let on_edge = |edge: usize| (edge, self.nearest_on(edge, point));
+        let distance = |(_, found): &(usize, DVec3)| found.xz().distance_squared(point);
+        (0..self.edges.len()).map(on_edge).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    pub(crate) fn nearest_on(&self, edge: usize, point: DVec2) -> DVec3 {
+        let [from, to] = self.ends(2 * edge);
+        from.lerp(to, nearest_share(point, from.xz(), to.xz()))
+    }
+
     pub(crate) fn bounds(&self) -> [DVec2; 2] {
         bounds(&crate::geometry::plane::flattened(&self.nodes))
     }
@@ -238,7 +309,7 @@ impl Roads {
 }
 
 /// Orders directions as their angles do, with no trigonometry.
-fn pseudo_angle(direction: DVec2) -> f64 {
+pub(super) fn pseudo_angle(direction: DVec2) -> f64 {
     let share = direction.x / direction.abs().element_sum();
     if direction.y >= 0.0 { 1.0 - share } else { 3.0 + share }
 }

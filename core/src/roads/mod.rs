@@ -4,16 +4,19 @@
 //! field ─► trace ─► rationalize ─► network/ ─► Roads ─► streets | blocks | carve | mesh/
 //! ```
 //!
-//! `network/` only ever leaves streets out, so what remains is sound by construction.
+//! `network/` only ever leaves streets out, so what remains is sound by construction. `router/` finds
+//! one road between given places, and `graft` lays drawn roads over finished ones.
 
 mod blocks;
 mod carve;
 mod field;
+mod graft;
 mod graph;
 mod mesh;
 mod network;
 mod profile;
 mod rationalize;
+mod router;
 mod settings;
 mod streets;
 mod trace;
@@ -22,17 +25,19 @@ mod welder;
 pub use self::blocks::{Block, blocks};
 pub use self::carve::Carved;
 pub(crate) use self::carve::{Pad, carve, fine_enough_for_roads, parts_for_roads};
-pub(crate) use self::graph::HalfEdge;
+pub(crate) use self::graft::Graft;
 pub use self::graph::{Edge, RoadClass, Roads};
+pub(crate) use self::graph::{HalfEdge, MAX_WIDTH};
 pub(crate) use self::mesh::meshes_of;
-pub(crate) use self::network::{EDGE_LENGTH, Freedom, LANDING_GRADE_SHARE, Line};
+pub(crate) use self::network::{EDGE_LENGTH, LANDING_GRADE_SHARE};
 pub(crate) use self::profile::{Profile, heights_along};
-pub(crate) use self::rationalize::{engineer, rationalize};
+pub(crate) use self::rationalize::rationalize;
+pub(crate) use self::router::{Course, End, Meeting, Router};
 pub(crate) use self::settings::RoadSettings;
 pub use self::settings::{
     BasisField, CarveSettings, Disc, DrawnRoad, FieldSettings, MeshSettings, RationalizeSettings,
     TraceSettings,
 };
 pub use self::streets::{Junction, Street, Streets};
-pub(crate) use self::trace::{Tracer, trace};
+pub(crate) use self::trace::{streets_round, trace};
 pub(crate) use self::welder::Welder;

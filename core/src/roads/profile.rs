@@ -8,10 +8,11 @@ use glam::DVec2;
 use crate::geometry::plane::length;
 use crate::roads::RoadSettings;
 use crate::terrain::Heightfield;
+use crate::threads::Threads;
 
 /// A road stays this far above the water, and a bridge this far.
-const FREEBOARD: f64 = 0.5;
-const HEADROOM: f64 = 1.2;
+pub(super) const FREEBOARD: f64 = 0.5;
+pub(super) const HEADROOM: f64 = 1.2;
 
 /// At each point: the lowest and highest that the road may be, and where it would like to be.
 pub(crate) struct Profile {
@@ -134,7 +135,7 @@ pub(crate) fn heights_along(
         let behind = at.checked_sub(1).map(|back| (back, rises[back]));
         behind.into_iter().chain(rises.get(at).map(|&rise| (at + 1, rise)))
     };
-    Relaxation { neighbours }.solve(limits, wishes, passes)
+    Relaxation { neighbours }.solve(limits, wishes, passes, &Threads::default())
 }
 
 /// Nodes, each with its neighbours and the most that their heights may differ.
@@ -166,24 +167,38 @@ impl<F: Fn(usize) -> I, I: Iterator<Item = (usize, f64)>> Relaxation<F> {
         }
     }
 
-    /// Heights near the wishes that keep every rise, and the limits too if any heights can.
-    pub(crate) fn solve(&self, limits: &[[f64; 2]], mut wishes: Vec<f64>, passes: u32) -> Vec<f64> {
-        let envelope = |sign: f64, values: &mut dyn Iterator<Item = f64>| {
-            let mut values: Vec<_> = values.map(|value| sign * value).collect();
+    /// The floors and the ceilings, once each node's limits have been passed on to all the others.
+    pub(crate) fn narrowed(&self, limits: &[[f64; 2]]) -> [Vec<f64>; 2] {
+        [(0, -1.0), (1, 1.0)].map(|(side, sign)| {
+            let mut values = Vec::from_iter(limits.iter().map(|each| sign * each[side]));
             self.lower(&mut values, 0..limits.len());
-            values.into_iter().map(move |value| sign * value).collect::<Vec<_>>()
+            values.into_iter().map(|value| sign * value).collect()
+        })
+    }
+
+    /// Heights near the wishes that keep every rise, and the limits too if any heights can.
+    pub(crate) fn solve(
+        &self,
+        limits: &[[f64; 2]],
+        mut wishes: Vec<f64>,
+        passes: u32,
+        threads: &Threads,
+    ) -> Vec<f64>
+    where
+        F: Sync,
+    {
+        let ease_wishes = || {
+            for node in (0..passes / 2).flat_map(|_| 0..limits.len()) {
+                wishes[node] = self.eased(&wishes, node);
+            }
+            self.narrowed(&Vec::from_iter(wishes.iter().map(|&y| [y; 2])))
         };
-        let floors = envelope(-1.0, &mut limits.iter().map(|each| each[0]));
-        let ceilings = envelope(1.0, &mut limits.iter().map(|each| each[1]));
-        (0..passes / 2).for_each(|_| {
-            (0..wishes.len()).for_each(|node| wishes[node] = self.eased(&wishes, node))
-        });
+        let ([floors, ceilings], [filled, cut]) =
+            threads.join(|| self.narrowed(limits), ease_wishes);
         // Halfway between cutting everything and filling everything shares the work, and keeps the rises.
-        let cut = envelope(1.0, &mut wishes.iter().copied());
-        let filled = envelope(-1.0, &mut wishes.iter().copied());
         let limited = |node: usize, y: f64| y.min(ceilings[node]).max(floors[node]);
         let mut heights: Vec<_> =
-            (0..wishes.len()).map(|node| limited(node, cut[node].midpoint(filled[node]))).collect();
+            (0..limits.len()).map(|node| limited(node, cut[node].midpoint(filled[node]))).collect();
         for node in (passes / 2..passes).flat_map(|_| 0..limits.len()) {
             let within_rise = |y: f64, (other, rise): (usize, f64)| {
                 y.clamp(heights[other] - rise, heights[other] + rise)

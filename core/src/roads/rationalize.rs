@@ -1,6 +1,6 @@
 //! Traced lines become roads that an engineer would build.
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::network::{Freedom, Line, Network};
 use super::{RoadClass, RoadSettings, Roads};
@@ -22,43 +22,36 @@ pub(crate) fn rationalize(
     settings: &RoadSettings,
     job: Job,
 ) -> Result<Roads, JobError> {
-    let lines = traced.chains(|half| artery_onward(traced, half)).into_iter().map(|chain| {
-        let edge = traced.edges()[chain[0] / 2];
-        let points = chain
-            .iter()
-            .map(|&half| traced.ends(half)[0])
-            .chain([traced.ends(chain[chain.len() - 1])[1]])
-            .collect();
-        let line = Line {
-            points,
-            class: edge.class,
-            width: edge.width,
-            freedom: if edge.drawn { Freedom::Drawn } else { Freedom::Traced },
-        };
-        let ends_on_road = [traced.start(chain[0]), traced.end(chain[chain.len() - 1])]
-            .map(|node| traced.fan(node).len() > 1);
-        (line, ends_on_road)
-    });
-    engineer(lines, land, settings, job)
+    let straighten = |chain: Vec<HalfEdge>| {
+        let freedom =
+            if traced.edges()[chain[0] / 2].drawn { Freedom::Drawn } else { Freedom::Traced };
+        let mut line = Line::along(traced, &chain, freedom);
+        line.points.iter_mut().for_each(|point| point.y = f64::NAN);
+        let ends = [traced.start(chain[0]), traced.end(chain[chain.len() - 1])];
+        straightened(line, ends.map(|node| traced.fan(node).len() > 1), settings)
+    };
+    let mut lines =
+        settings.threads.map(traced.chains(|half| artery_onward(traced, half)), straighten);
+    super::network::join_ends(&mut lines, 0.1);
+    build(&lines, &[], land, settings, job)
 }
 
-/// Each line comes with whether its ends must still meet a road once that has moved.
-pub(crate) fn engineer(
-    lines: impl Iterator<Item = (Line, [bool; 2])>,
+/// Joins lines into streets, and gives heights to those that can be built. Drawn ones pass through the
+/// `given` points. Pinned lines shape the others, and are not in the result.
+pub(super) fn build(
+    lines: &[Line],
+    given: &[DVec3],
     land: &Heightfield,
     settings: &RoadSettings,
     job: Job,
 ) -> Result<Roads, JobError> {
-    let mut lines: Vec<_> =
-        lines.map(|(line, ends_on_road)| engineered(line, ends_on_road, settings)).collect();
-    super::network::join_ends(&mut lines, 0.1);
     job.reached(1, 5)?;
-    let mut network = Network::planarize(&lines, settings);
+    let mut network = Network::planarize(lines, settings);
     job.reached(2, 5)?;
     network.space_points(settings);
     network.remove_clashes(land, settings);
     job.reached(3, 5)?;
-    let roads = network.lift(land, settings);
+    let roads = network.lift(given, land, settings);
     job.reached(5, 5)?;
     Ok(roads)
 }
@@ -86,13 +79,15 @@ fn artery_onward(roads: &Roads, half: HalfEdge) -> Option<HalfEdge> {
     straightest(half).filter(|&out| straightest(out ^ 1) == Some(half ^ 1))
 }
 
-fn engineered(line: Line, ends_on_road: [bool; 2], settings: &RoadSettings) -> Line {
+/// `ends_on_road` says which of its ends must still meet a road once that has moved.
+pub(super) fn straightened(line: Line, ends_on_road: [bool; 2], settings: &RoadSettings) -> Line {
     let rules = &settings.rationalize;
     let path = match line.freedom {
         Freedom::Pinned => return line,
+        Freedom::Drawn if line.points.iter().any(|point| point.is_finite()) => return line,
         Freedom::Drawn => decimated(&line.outline(), 0.001),
         Freedom::Traced => {
-            let reach = if line.class == RoadClass::Major {
+            let reach = if line.class != RoadClass::Minor {
                 rules.major_fillet
             } else {
                 rules.minor_fillet
@@ -110,7 +105,7 @@ fn engineered(line: Line, ends_on_road: [bool; 2], settings: &RoadSettings) -> L
             path
         }
     };
-    Line { points: path.into_iter().map(|point| at_height(point, 0.0)).collect(), ..line }
+    Line { points: path.into_iter().map(|point| at_height(point, f64::NAN)).collect(), ..line }
 }
 
 /// Ramer, Douglas and Peucker.

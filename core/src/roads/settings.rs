@@ -1,15 +1,16 @@
 //! What shapes roads.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::RoadClass;
 use crate::InvalidValue;
 use crate::error::check_range;
-use crate::geometry::plane::length;
+use crate::geometry::plane::{at_height, flattened, length};
 use crate::recipe::{settings, whole};
 use crate::terrain::{check_coordinate, check_length, check_points};
+use crate::threads::Threads;
 
 /// The settings of a town that its roads depend on.
 #[derive(Clone)]
@@ -18,12 +19,12 @@ pub(crate) struct RoadSettings {
     pub water_level: Option<f64>,
     pub major_width: f64,
     pub minor_width: f64,
-    pub drawn: Vec<DrawnRoad>,
     pub field: FieldSettings,
     pub trace: TraceSettings,
     pub rationalize: RationalizeSettings,
     pub carve: CarveSettings,
     pub mesh: MeshSettings,
+    pub threads: Threads,
 }
 
 settings! {
@@ -74,6 +75,8 @@ settings! {
         smoothing_passes: u32 = 6, 0 to 200;
         /// The steepest rise over run.
         max_grade: f64 = 0.15, 0.01 to 1.0;
+        /// The tightest bend of a road that is routed between places.
+        min_radius: f64 = 10.0, 6.0 to 500.0;
         /// The deepest cut or fill. A street that needs more is not built.
         max_earthwork: f64 = 5.0, 0.5 to 100.0;
     }
@@ -94,7 +97,7 @@ settings! {
 settings! {
     /// How roads are meshed.
     MeshSettings {
-        /// The width of the pavement on each side.
+        /// The width of the pavement on each side, or of a country road's shoulder.
         pavement_width: f64 = 1.5, 0.0 to 10.0;
         /// Its height over the road.
         kerb_height: f64 = 0.14, 0.0 to 1.0;
@@ -132,13 +135,30 @@ pub struct Disc {
     pub radius: f64,
 }
 
+impl Disc {
+    pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
+        check_points(&[self.centre]).and(check_length("radius", self.radius))
+    }
+
+    /// How far outside it a point is. It is negative inside.
+    pub(crate) fn distance_to(&self, point: DVec2) -> f64 {
+        point.distance(self.centre.into()) - self.radius
+    }
+}
+
 /// A road that the designer drew.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DrawnRoad {
-    /// Its middle line, as `[x, z]` points on the map. Heights come from the land.
+    /// Its middle line, as `[x, z]` points on the map.
     pub points: Vec<[f64; 2]>,
+    /// The road's height at each point, or null where it should follow the land. It may be left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub heights: Vec<Option<f64>>,
+    /// Whether the points are only waypoints, between which the road finds its own way.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub routed: bool,
     /// Major unless given.
     #[serde(default)]
     pub class: RoadClass,
@@ -149,13 +169,53 @@ pub struct DrawnRoad {
 impl DrawnRoad {
     /// A major road.
     pub fn new(points: impl Into<Vec<[f64; 2]>>) -> Self {
-        Self { points: points.into(), class: RoadClass::Major, width: None }
+        Self {
+            points: points.into(),
+            heights: Vec::new(),
+            routed: false,
+            class: RoadClass::Major,
+            width: None,
+        }
     }
 
-    pub(crate) fn path(&self) -> Vec<DVec2> {
-        let mut path: Vec<_> = self.points.iter().copied().map(DVec2::from).collect();
-        path.dedup_by(|a, b| a.distance(*b) < 0.05);
+    /// Its points, with NaN for a height that is not given.
+    pub(crate) fn path(&self) -> Vec<DVec3> {
+        let height = |at: usize| self.heights.get(at).copied().flatten().unwrap_or(f64::NAN);
+        let placed =
+            self.points.iter().enumerate().map(|(at, &point)| at_height(point.into(), height(at)));
+        let mut path = Vec::from_iter(placed);
+        path.dedup_by(|a, b| a.xz().distance(b.xz()) < 0.05);
         path
+    }
+
+    pub(crate) fn given_points(&self) -> impl Iterator<Item = DVec3> {
+        self.path().into_iter().filter(|point| point.is_finite())
+    }
+
+    pub(crate) fn length(&self) -> f64 {
+        length(&flattened(&self.path()))
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
+        check_points(&self.points)?;
+        check_range("a drawn road's length", self.length(), 1.0..=1e6)?;
+        self.width
+            .map_or(Ok(()), |width| check_range("a drawn road's width", width, 1.0..=40.0))?;
+        if self.routed {
+            check_range("the number of waypoints", self.points.len(), 2..=64)?;
+        }
+        if !self.heights.is_empty() && self.heights.len() != self.points.len() {
+            let allowed = format!("{}, one for each point", self.points.len());
+            return Err(InvalidValue::new(
+                "the number of a drawn road's heights",
+                self.heights.len(),
+                allowed,
+            ));
+        }
+        self.heights
+            .iter()
+            .flatten()
+            .try_for_each(|&y| check_coordinate("a drawn road's height", y))
     }
 }
 
@@ -169,9 +229,7 @@ impl RoadSettings {
         self.mesh.check_ranges()?;
         self.water_level.map_or(Ok(()), |level| check_coordinate("water_level", level))?;
         check_range("the number of keep_out discs", trace.keep_out.len(), 0..=1024)?;
-        for disc in &trace.keep_out {
-            check_points(&[disc.centre]).and(check_length("radius", disc.radius))?;
-        }
+        trace.keep_out.iter().try_for_each(Disc::validate)?;
         check_range("the number of bases", field.bases.len(), 0..=256)?;
         for basis in &field.bases {
             let (BasisField::Radial { centre, radius, weight }
@@ -182,17 +240,7 @@ impl RoadSettings {
                 check_coordinate("angle", angle)?;
             }
         }
-        for road in &self.drawn {
-            check_points(&road.points)?;
-            check_range("a drawn road's length", length(&road.path()), 1.0..=1e6)?;
-            road.width
-                .map_or(Ok(()), |width| check_range("a drawn road's width", width, 1.0..=40.0))?;
-        }
-        check_range(
-            "the number of drawn points",
-            self.drawn.iter().map(|road| road.points.len()).sum(),
-            0..=100_000,
-        )
+        Ok(())
     }
 
     pub(crate) fn water(&self) -> f64 {
@@ -201,7 +249,7 @@ impl RoadSettings {
 
     pub(crate) fn width(&self, class: RoadClass) -> f64 {
         match class {
-            RoadClass::Major => self.major_width,
+            RoadClass::Major | RoadClass::Country => self.major_width,
             RoadClass::Minor => self.minor_width,
         }
     }

@@ -8,6 +8,7 @@ use glam::{DVec2, Vec3Swizzles};
 
 use super::field::Field;
 use super::network::{Freedom, Line, Network};
+use super::rationalize::{build, straightened};
 use super::{RoadClass, RoadSettings, Roads};
 use crate::geometry::Grid;
 use crate::geometry::plane::{at_height, resampled};
@@ -21,6 +22,13 @@ const STRIDE: f64 = 6.0;
 /// As shares of the spacing: a line starts only this far from its neighbours, and ends this near one.
 const START_GAP: f64 = 0.9;
 const END_GAP: f64 = 0.55;
+
+/// Past its end, a line goes on in the hope of a crossing until it is this share of that gap from one.
+const TAIL_GAP: f64 = 0.55;
+/// A line ends once it has turned this many radians in all.
+const MAX_TURN: f64 = TAU + 1.0;
+/// Two roads run the same way if the cosine between them is over this.
+const SAME_WAY: f64 = 0.8;
 
 /// Ground must be this far above the water to carry a road.
 const FREEBOARD: f64 = 0.3;
@@ -49,14 +57,75 @@ pub(crate) fn trace(
     settings: &RoadSettings,
     job: Job,
 ) -> Result<Roads, JobError> {
-    let mut drawn: Vec<_> = settings.drawn.iter().map(|road| Line::drawn(road, settings)).collect();
-    super::network::join_ends(&mut drawn, settings.trace.snap);
-    let lines = Tracer::new(land, settings, &|_| true).trace(drawn, &[], job)?;
+    let lines = trace_lines(land, settings, &|_| true, &[], &[], job)?;
     let mut network = Network::planarize(&lines, settings);
     let points = network.streets.iter_mut().flat_map(|street| &mut street.line.points);
     points.for_each(|point| point.y = land.height_near(point.xz()));
     Ok(network.to_roads())
 }
+
+/// The streets that can be built round some roads, `within` an area. They start first from the `seeds`.
+pub(crate) fn streets_round(
+    roads: &Roads,
+    within: &(dyn Fn(DVec2) -> bool + Sync),
+    seeds: &[DVec2],
+    land: &Heightfield,
+    settings: &RoadSettings,
+    job: Job,
+) -> Result<Roads, JobError> {
+    let mut lines = roads.pinned_lines();
+    let traced = trace_lines(land, settings, within, &lines, seeds, job.quiet())?;
+    lines.extend(settings.threads.map(traced, |line| straightened(line, [false; 2], settings)));
+    build(&lines, &[], land, settings, job)
+}
+
+/// The two classes do not see one another as they are traced, so each can have a thread.
+fn trace_lines(
+    land: &Heightfield,
+    settings: &RoadSettings,
+    within: &(dyn Fn(DVec2) -> bool + Sync),
+    older: &[Line],
+    seeds: &[DVec2],
+    job: Job,
+) -> Result<Vec<Line>, JobError> {
+    let mut field = Field::new(land, settings);
+    let outlines =
+        Vec::from_iter(older.iter().map(|line| resampled(&line.outline(), 3.0 * STRIDE)));
+    field.align_with(outlines.iter().flat_map(|outline| outline.array_windows().copied()));
+    let trace_class = |class: RoadClass| {
+        let spacing = settings.trace.minor_spacing.min(settings.trace.major_spacing);
+        let marks = Grid::new(land.corners(), 0.8 * spacing);
+        let bridges = Grid::new(land.corners(), 200.0);
+        let mut tracer = Tracer {
+            land,
+            settings,
+            within,
+            class,
+            field: &field,
+            marks,
+            bridges,
+            lines: Vec::new(),
+        };
+        older.iter().for_each(|line| tracer.mark(&resampled(&line.outline(), STRIDE), None));
+        tracer.trace(seeds, job).map(|()| tracer)
+    };
+    let (major, minor) =
+        settings.threads.join(|| trace_class(RoadClass::Major), || trace_class(RoadClass::Minor));
+    let tracers = [major?, minor?];
+    job.reached(1, 1)?;
+    let ended = |own: usize| tracers[own].lines.iter().map(move |line| (own, line));
+    let end = |(own, line): (usize, &Halves)| tracers[own].line_of(line, &tracers[1 - own]);
+    Ok(settings.threads.map(ended(0).chain(ended(1)), end))
+}
+
+/// One way from a line's seed.
+struct Half {
+    points: Vec<DVec2>,
+    /// The points after this many are too near a neighbour, and are kept only as far as a crossing.
+    sure: usize,
+}
+
+type Halves = [Half; 2];
 
 /// A point of a finished line.
 #[derive(Clone, Copy)]
@@ -64,8 +133,7 @@ struct Mark {
     point: DVec2,
     heading: DVec2,
     /// `None` for a road that was there before.
-    class: Option<RoadClass>,
-    line: u32,
+    line: Option<u32>,
 }
 
 /// The moving end of a line.
@@ -78,158 +146,138 @@ struct Tip {
     turned: f64,
 }
 
-pub(crate) struct Tracer<'a> {
+/// Traces the lines of one class.
+struct Tracer<'a> {
     land: &'a Heightfield,
     settings: &'a RoadSettings,
     /// Where lines may go, besides the land's own limits.
-    within: &'a dyn Fn(DVec2) -> bool,
-    field: Field,
+    within: &'a (dyn Fn(DVec2) -> bool + Sync),
+    class: RoadClass,
+    field: &'a Field,
     marks: Grid<Mark>,
     bridges: Grid<DVec2>,
-    lines: Vec<Line>,
+    lines: Vec<Halves>,
 }
 
-impl<'a> Tracer<'a> {
-    pub(crate) fn new(
-        land: &'a Heightfield,
-        settings: &'a RoadSettings,
-        within: &'a dyn Fn(DVec2) -> bool,
-    ) -> Self {
-        let field = Field::new(land, &settings.field);
-        let spacing = settings.trace.minor_spacing.min(settings.trace.major_spacing);
-        let marks = Grid::new(land.corners(), 0.8 * spacing);
-        let bridges = Grid::new(land.corners(), 200.0);
-        Self { land, settings, within, field, marks, bridges, lines: Vec::new() }
-    }
-
-    /// Adds lines round those that are `fixed`, starting first from any `seeds` that suit.
-    pub(crate) fn trace(
-        mut self,
-        fixed: Vec<Line>,
-        seeds: &[DVec2],
-        job: Job,
-    ) -> Result<Vec<Line>, JobError> {
-        let outlines: Vec<_> =
-            fixed.iter().map(|line| resampled(&line.outline(), 3.0 * STRIDE)).collect();
-        self.field.align_with(outlines.iter().flat_map(|outline| outline.array_windows().copied()));
-        for line in fixed {
-            self.mark(&resampled(&line.outline(), STRIDE), None);
-            self.lines.push(line);
-        }
+impl Tracer<'_> {
+    fn trace(&mut self, seeds: &[DVec2], job: Job) -> Result<(), JobError> {
         let [min, max] = self.land.corners();
-        let mut random = Random::new(self.settings.seed, "trace");
-        for (pass, class) in [RoadClass::Major, RoadClass::Minor].into_iter().enumerate() {
-            let pitch = 0.5 * self.full_spacing(class);
-            let first = min + random.in_box([DVec2::ZERO, DVec2::splat(pitch)]);
-            let count = ((max - min) / pitch).ceil().as_uvec2();
-            let lattice = (0..count.x * count.y)
-                .map(|at| first + DVec2::new((at % count.x).into(), (at / count.x).into()) * pitch);
-            let mut waiting: VecDeque<_> = seeds
-                .iter()
-                .copied()
-                .chain([min.midpoint(max) + random.in_disc(2.0 * pitch)])
-                .collect();
-            for (index, fallback) in lattice.enumerate() {
-                waiting.push_back(fallback);
-                while let Some(seed) = waiting.pop_front() {
-                    if self.grow(seed, class, &mut waiting) {
-                        let total = (count.x * count.y) as usize;
-                        job.reached(pass * total + index, 2 * total)?;
-                    }
-                }
+        let mut random =
+            Random::new(self.settings.seed, if self.is_major() { "major" } else { "minor" });
+        let pitch = 0.5 * self.full_spacing();
+        let first = min + random.in_box([DVec2::ZERO, DVec2::splat(pitch)]);
+        let count = ((max - min) / pitch).ceil().as_uvec2();
+        let mut waiting = VecDeque::from_iter(seeds.iter().copied());
+        waiting.push_back(min.midpoint(max) + random.in_disc(2.0 * pitch));
+        for at in 0..count.x * count.y {
+            waiting.push_back(
+                first + DVec2::new((at % count.x).into(), (at / count.x).into()) * pitch,
+            );
+            while let Some(seed) = waiting.pop_front() {
+                self.grow(seed, &mut waiting);
             }
+            job.go_on()?;
         }
-        Ok(self.lines)
+        Ok(())
     }
 
     /// Traces both ways from a seed if there is room, and queues seeds for the line's neighbours.
-    fn grow(&mut self, seed: DVec2, class: RoadClass, waiting: &mut VecDeque<DVec2>) -> bool {
-        let heading = self.heading(seed, class, DVec2::X);
+    fn grow(&mut self, seed: DVec2, waiting: &mut VecDeque<DVec2>) {
+        let heading = self.heading(seed, DVec2::X);
         if !self.is_open(seed)
+            || self.is_crowded(seed, heading, START_GAP * self.spacing(seed), false)
             || self.is_wet(seed)
             || self.runs_along_ravine(seed, heading)
-            || self.is_crowded(seed, heading, class, START_GAP * self.spacing(seed, class), false)
         {
-            return false;
+            return;
         }
-        let ahead = self.follow(seed, heading, class);
-        self.mark(&ahead, Some(class));
-        let closed = ahead.len() > 1 && ahead.last() == Some(&seed);
-        let mut points = if closed { vec![seed] } else { self.follow(seed, -heading, class) };
-        self.mark(&points, Some(class));
-        points.reverse();
-        points.extend(&ahead[1..]);
-        for pair in points.windows(2).step_by(3) {
-            let aside =
-                (pair[1] - pair[0]).perp().normalize_or_zero() * self.spacing(pair[0], class);
-            waiting.extend([pair[0] + aside, pair[0] - aside]);
+        let number = Some(self.lines.len() as u32);
+        let ahead = self.follow(seed, heading);
+        self.mark(&ahead.points[..ahead.sure], number);
+        let is_closed = ahead.points.len() > 1 && ahead.points.last() == Some(&seed);
+        let behind = if is_closed {
+            Half { points: vec![seed], sure: 1 }
+        } else {
+            self.follow(seed, -heading)
+        };
+        self.mark(&behind.points[..behind.sure], number);
+        for half in [&behind, &ahead] {
+            for (at, &[from, to]) in half.points[..half.sure].array_windows().enumerate() {
+                if at % 3 == 0 {
+                    let aside = (to - from).perp().normalize_or_zero() * self.spacing(from);
+                    waiting.extend([from + aside, from - aside]);
+                }
+                if self.is_wet(from.midpoint(to)) {
+                    self.bridges.insert([from; 2], from);
+                }
+            }
         }
-        for pair in points
-            .windows(2)
-            .filter(|pair| self.is_wet(pair[0].midpoint(pair[1])))
-            .collect::<Vec<_>>()
-        {
-            self.bridges.insert([pair[0]; 2], pair[0]);
-        }
-        let points = points.into_iter().map(|point| at_height(point, 0.0)).collect();
-        self.lines.push(Line {
-            points,
-            class,
-            width: self.settings.width(class),
-            freedom: Freedom::Traced,
-        });
-        true
+        self.lines.push([behind, ahead]);
     }
 
-    fn follow(&self, seed: DVec2, heading: DVec2, class: RoadClass) -> Vec<DVec2> {
+    /// Joins a line's halves, each ended just past the first of the `other` class's lines that its tail meets.
+    fn line_of(&self, halves: &Halves, other: &Self) -> Line {
+        let [behind, ahead] = halves.each_ref().map(|Half { points, sure }| {
+            let crosses = |&at: &usize| other.passes(points[at - 1]);
+            &points[..(*sure..points.len()).find(crosses).map_or(*sure, |at| at + 1)]
+        });
+        let points = behind.iter().rev().chain(&ahead[1..]).map(|&point| at_height(point, 0.0));
+        let width = self.settings.width(self.class);
+        Line { points: points.collect(), class: self.class, width, freedom: Freedom::Traced }
+    }
+
+    fn follow(&self, seed: DVec2, heading: DVec2) -> Half {
         let mut tip = Tip { point: seed, heading, y: self.land.height_near(seed), turned: 0.0 };
         let mut points = vec![seed];
-        // Once it is too near a neighbour, a line goes on only in the hope of ending on a crossing.
-        let mut overstayed: Option<usize> = None;
+        let mut sure: Option<usize> = None;
         let [min, max] = self.land.corners();
-        while tip.turned.abs() < TAU + 1.0
-            && (points.len() as f64) * STRIDE < 4.0 * (max - min).element_sum()
-        {
-            self.stride(&mut tip, class);
+        let longest = 4.0 * (max - min).element_sum();
+        while tip.turned.abs() < MAX_TURN && (points.len() as f64) * STRIDE < longest {
+            self.stride(&mut tip);
             if self.is_wet(tip.point) {
                 let Some(far_bank) = self.far_bank(&tip) else { break };
                 points.push(tip.point);
-                (tip.point, tip.y) = (far_bank, self.land.height_near(far_bank));
+                tip.point = far_bank;
+                tip.y = self.land.height_near(far_bank);
             }
             if !self.is_open(tip.point) || self.runs_along_ravine(tip.point, tip.heading) {
                 break;
             }
-            let gap = END_GAP * self.spacing(tip.point, class);
-            let to_seed = seed - tip.point;
-            if tip.turned.abs() > 4.5
-                && to_seed.length() < 1.5 * gap
-                && to_seed.normalize_or_zero().dot(tip.heading) > 0.75
-            {
+            let gap = END_GAP * self.spacing(tip.point);
+            if sure.is_none() && closes_a_ring(&tip, seed, gap) {
                 points.extend([tip.point, seed]);
-                return points;
-            }
-            let near_start = (points.len() as f64) * STRIDE < 2.0 * gap;
-            let gap = if overstayed.is_some() {
-                (0.55 * gap).max(3.0 * self.settings.reach()).min(gap)
-            } else {
-                gap
-            };
-            if self.is_crowded(tip.point, tip.heading, class, gap, !near_start)
-                && overstayed.replace(overstayed.unwrap_or(points.len())).is_some()
-            {
                 break;
             }
-            points.push(tip.point);
-            if overstayed.is_some() && self.has_just_crossed(&tip, class) {
-                return points;
+            let is_near_seed = (points.len() as f64) * STRIDE < 2.0 * gap;
+            let tail_gap = (TAIL_GAP * gap).max(3.0 * self.settings.reach()).min(gap);
+            let is_crowded = self.is_crowded(
+                tip.point,
+                tip.heading,
+                sure.map_or(gap, |_| tail_gap),
+                !is_near_seed,
+            );
+            let tail = sure.map_or(0.0, |sure| (points.len() - sure) as f64 * STRIDE);
+            if is_crowded && sure.is_some() || tail > self.longest_tail() {
+                break;
             }
+            sure = sure.or(is_crowded.then_some(points.len()));
+            points.push(tip.point);
         }
-        points.truncate(overstayed.unwrap_or(points.len()));
-        points
+        Half { sure: sure.unwrap_or(points.len()), points }
+    }
+
+    /// By then it would have crossed a line of the other class, if there were any.
+    fn longest_tail(&self) -> f64 {
+        let trace = &self.settings.trace;
+        1.3 * if self.is_major() { trace.minor_spacing } else { trace.major_spacing }
+    }
+
+    fn is_major(&self) -> bool {
+        self.class == RoadClass::Major
     }
 
     /// Midpoint steps. Each reads the field further ahead by the lag that inertia brings.
-    fn stride(&self, tip: &mut Tip, class: RoadClass) {
+    fn stride(&self, tip: &mut Tip) {
         let step = self.settings.trace.step;
         let inertia = self.settings.trace.inertia;
         let steps = (STRIDE / step).round().max(1.0);
@@ -238,11 +286,8 @@ impl<'a> Tracer<'a> {
         let before = tip.heading;
         let unswerve = swerve.with_y(-swerve.y);
         for _ in 0..steps as usize {
-            let wanted = swerve.rotate(self.heading(
-                tip.point + tip.heading * lead,
-                class,
-                unswerve.rotate(tip.heading),
-            ));
+            let wanted = swerve
+                .rotate(self.heading(tip.point + tip.heading * lead, unswerve.rotate(tip.heading)));
             tip.heading = wanted.lerp(tip.heading, inertia).normalize_or(tip.heading);
             tip.point += tip.heading * step;
         }
@@ -273,14 +318,14 @@ impl<'a> Tracer<'a> {
     }
 
     /// The field's direction for a class, whichever way round is nearer to `like`.
-    fn heading(&self, point: DVec2, class: RoadClass, like: DVec2) -> DVec2 {
+    fn heading(&self, point: DVec2, like: DVec2) -> DVec2 {
         let major = self.field.major(point);
-        let heading = if class == RoadClass::Major { major } else { major.perp() };
+        let heading = if self.is_major() { major } else { major.perp() };
         if heading.dot(like) < 0.0 { -heading } else { heading }
     }
 
-    fn full_spacing(&self, class: RoadClass) -> f64 {
-        if class == RoadClass::Major {
+    fn full_spacing(&self) -> f64 {
+        if self.is_major() {
             self.settings.trace.major_spacing
         } else {
             self.settings.trace.minor_spacing
@@ -288,9 +333,9 @@ impl<'a> Tracer<'a> {
     }
 
     /// Major roads draw together on a slope, so that a street can still climb from one to the next.
-    fn spacing(&self, point: DVec2, class: RoadClass) -> f64 {
-        let full = self.full_spacing(class);
-        if class == RoadClass::Minor {
+    fn spacing(&self, point: DVec2) -> f64 {
+        let full = self.full_spacing();
+        if !self.is_major() {
             return full;
         }
         let rules = &self.settings.rationalize;
@@ -331,7 +376,7 @@ impl<'a> Tracer<'a> {
 
     /// Firm ground straight ahead, if a bridge could reach it and there is none near.
     fn far_bank(&self, tip: &Tip) -> Option<DVec2> {
-        let apart = (1.5 * self.settings.trace.major_spacing).max(120.0);
+        let apart = (3.0 * self.settings.trace.major_spacing).max(240.0);
         if self.bridges.near([tip.point; 2], apart).any(|other| other.distance(tip.point) < apart) {
             return None;
         }
@@ -341,42 +386,36 @@ impl<'a> Tracer<'a> {
         span.find(|&point| !self.is_wet(point) && !self.is_wet(point + tip.heading * STRIDE))
     }
 
-    /// Whether a road of the same class, or an older one that runs the same way, is within `gap`.
-    fn is_crowded(
-        &self,
-        point: DVec2,
-        heading: DVec2,
-        class: RoadClass,
-        gap: f64,
-        by_itself: bool,
-    ) -> bool {
+    /// Whether another of its lines, or an older road that runs the same way, is within `gap`.
+    fn is_crowded(&self, point: DVec2, heading: DVec2, gap: f64, by_itself: bool) -> bool {
         let beside_old = gap.min(START_GAP * self.settings.trace.minor_spacing);
-        self.marks.near([point; 2], gap).any(|mark| match mark.class {
-            Some(other) => {
-                other == class
-                    && mark.point.distance_squared(point) < gap * gap
-                    && (by_itself || mark.line as usize != self.lines.len())
+        self.marks.near([point; 2], gap).any(|mark| match mark.line {
+            Some(line) => {
+                mark.point.distance_squared(point) < gap * gap
+                    && (by_itself || line as usize != self.lines.len())
             }
             None => {
-                mark.heading.dot(heading).abs() > 0.8
+                mark.heading.dot(heading).abs() > SAME_WAY
                     && mark.point.distance_squared(point) < beside_old * beside_old
             }
         })
     }
 
-    fn has_just_crossed(&self, tip: &Tip, class: RoadClass) -> bool {
-        let behind = tip.point - tip.heading * STRIDE;
-        self.marks
-            .near([behind; 2], STRIDE)
-            .any(|mark| mark.class != Some(class) && mark.point.distance(behind) < 0.75 * STRIDE)
+    /// Whether one of its lines or an older road goes by a point.
+    fn passes(&self, point: DVec2) -> bool {
+        self.marks.near([point; 2], STRIDE).any(|mark| mark.point.distance(point) < 0.75 * STRIDE)
     }
 
-    fn mark(&mut self, points: &[DVec2], class: Option<RoadClass>) {
+    fn mark(&mut self, points: &[DVec2], line: Option<u32>) {
         for (at, &point) in points.iter().enumerate() {
-            let heading = (points[(at + 1).min(points.len() - 1)] - points[at.saturating_sub(1)])
-                .normalize_or_zero();
-            self.marks
-                .insert([point; 2], Mark { point, heading, class, line: self.lines.len() as u32 });
+            let along = points[(at + 1).min(points.len() - 1)] - points[at.saturating_sub(1)];
+            self.marks.insert([point; 2], Mark { point, heading: along.normalize_or_zero(), line });
         }
     }
+}
+
+/// Whether a line has come most of the way round, and is heading for its seed.
+fn closes_a_ring(tip: &Tip, seed: DVec2, gap: f64) -> bool {
+    let (direction, distance) = (seed - tip.point).normalize_and_length();
+    tip.turned.abs() > 0.7 * TAU && distance < 1.5 * gap && direction.dot(tip.heading) > 0.75
 }

@@ -1,6 +1,6 @@
 //! Joining pieces of road into one graph.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::{Edge, Roads};
@@ -14,7 +14,7 @@ pub(crate) struct Welder {
 }
 
 impl Welder {
-    pub(crate) fn add(&mut self, ends: [DVec3; 2], edge: Edge) {
+    fn add(&mut self, ends: [DVec3; 2], edge: Edge) {
         let [a, b] = ends.map(|end| {
             *self.numbers.entry([end.x.to_bits(), end.z.to_bits()]).or_insert_with(|| {
                 self.nodes.push(end);
@@ -24,16 +24,20 @@ impl Welder {
         self.edges.push(Edge { a, b, ..edge });
     }
 
-    /// Those of its edges that start at a `wanted` point.
-    pub(crate) fn add_roads(&mut self, roads: &Roads, wanted: impl Fn(DVec2) -> bool) {
-        let edges =
-            roads.edges().iter().enumerate().map(|(index, &edge)| (roads.ends(2 * index), edge));
-        edges
-            .filter(|(ends, _)| wanted(ends[0].xz()))
-            .for_each(|(ends, edge)| self.add(ends, edge));
+    pub(crate) fn extend(&mut self, segments: impl IntoIterator<Item = ([DVec3; 2], Edge)>) {
+        segments.into_iter().for_each(|(ends, edge)| self.add(ends, edge));
     }
 
     pub(crate) fn finish(self) -> Roads {
         Roads::joined(self.nodes, self.edges)
+    }
+}
+
+impl Roads {
+    /// These roads and some more.
+    pub(crate) fn with(&self, more: impl IntoIterator<Item = ([DVec3; 2], Edge)>) -> Self {
+        let mut welder = Welder::default();
+        welder.extend(self.segments().chain(more));
+        welder.finish()
     }
 }

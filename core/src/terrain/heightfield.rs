@@ -1,5 +1,7 @@
 //! Heights on a regular grid.
 
+use std::ops::Range;
+
 use glam::{DVec2, DVec3, IVec2};
 
 use super::gaps::FilledGaps;
@@ -132,15 +134,21 @@ impl Heightfield {
 
     /// Visits the samples in a box, each with its index and its place.
     #[inline]
-    pub(crate) fn for_samples_in(
+    pub(crate) fn for_samples_in(&self, min: DVec2, max: DVec2, visit: impl FnMut(usize, DVec2)) {
+        self.for_samples_of(0..self.rows(), [min, max], visit);
+    }
+
+    /// The same, in some rows only.
+    #[inline]
+    pub(crate) fn for_samples_of(
         &self,
-        min: DVec2,
-        max: DVec2,
+        rows: Range<usize>,
+        [min, max]: [DVec2; 2],
         mut visit: impl FnMut(usize, DVec2),
     ) {
         let [first, end] = [min + self.cell_size * 0.999_999, max + self.cell_size]
             .map(|at| (at - self.origin) / self.cell_size);
-        for row in first.y as usize..(end.y as usize).min(self.rows()) {
+        for row in rows.start.max(first.y as usize)..rows.end.min(end.y as usize).min(self.rows()) {
             for column in first.x as usize..(end.x as usize).min(self.columns) {
                 let point = self.origin
                     + DVec2::new(column as i32 as f64, row as i32 as f64) * self.cell_size;

@@ -3,6 +3,7 @@
 //! Each tile's file says which recipe, heights and release made it, so machines can share a folder or
 //! merge theirs with no coordination.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -110,7 +111,7 @@ impl Bake {
         self.check_folder([first, last], folder, &pool, job.quiet())?;
 
         let stage = TemporaryFolder::new(folder).map_err(OutputError::at(folder))?;
-        let totals = Mutex::new((Findings::default(), Arterials::default()));
+        let totals = Mutex::new((Findings::default(), Arterials::default(), BTreeMap::new()));
         pool.for_each(missing.iter(), job, |&coordinates| -> Result<(), BakeError> {
             let quiet = job.quiet();
             let unmeshed = self.maker.plan_and_carve(coordinates, quiet)?;
@@ -123,18 +124,20 @@ impl Bake {
                 .and_then(|file| fs::rename(file, &path))
                 .map_err(OutputError::at(&path))?;
 
-            let (all_findings, arterials) = &mut *totals.lock();
-            all_findings.merge(findings);
+            let (all_findings, arterials, unmet) = &mut *totals.lock();
+            *all_findings = std::mem::take(all_findings).with(findings);
+            unmet.extend((!tile.problems.is_empty()).then_some((coordinates, tile.problems)));
             *arterials = arterials.with(tile.arterials);
             Ok(())
         })
         .map_err(TileError::from)??;
 
-        let (findings, arterials) = totals.into_inner();
+        let (findings, arterials, unmet) = totals.into_inner();
         let middle = self.maker.corners(first)[0].midpoint(self.maker.corners(last)[1]);
         let mut problems = Vec::from_iter(self.maker.land.gap_warning());
         // The tiles that were skipped may have roads.
         problems.extend(arterials.problem(middle).filter(|_| there.is_empty()));
+        problems.extend(unmet.into_values().flatten());
         problems.extend(findings.problems());
         Ok(BakeReport { baked: missing.len(), skipped: there.len(), problems })
     }

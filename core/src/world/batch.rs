@@ -1,16 +1,18 @@
 //! Making many tiles at once, with no focus.
 
-use glam::DVec2;
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use parking_lot::Mutex;
 
 use super::land::Land;
-use super::tile::UnmeshedTile;
 use super::{Detail, Recipe, Tile, TileError, TileMaker};
 use crate::Job;
-use crate::city::{City, Settings};
+use crate::city::{City, Settings, Town, no_route};
+use crate::geometry::Id;
 use crate::geometry::plane::at_height;
 use crate::level::Plan;
-use crate::roads::{Carved, Roads, Welder, blocks, fine_enough_for_roads};
+use crate::roads::{Edge, Roads, fine_enough_for_roads};
 use crate::terrain::Heightfield;
 use crate::threads::Pool;
 
@@ -32,7 +34,7 @@ impl TileMaker {
 }
 
 /// Builds up all of a heightfield tile by tile, as a world would, and merges the tiles into one city.
-/// With 0 `threads` it uses every core.
+/// Roads that are cut off from the rest are left out. With 0 `threads` it uses every core.
 pub fn city(
     land: &Heightfield,
     settings: &Settings,
@@ -40,60 +42,58 @@ pub fn city(
     threads: usize,
     job: Job,
 ) -> Result<City, TileError> {
+    settings.validate_for(land)?;
     let mut recipe = Recipe::default();
     let corner = land.corners()[0];
-    recipe.city = settings.clone();
-    (recipe.land.tile_size, recipe.land.towns) = (tile_size, 1.0);
-    recipe.validate().and(settings.validate_for(land))?;
+    recipe.city = settings.without_changes();
+    recipe.land.tile_size = tile_size;
+    recipe.land.towns = if settings.places.is_empty() { 1.0 } else { 0.0 };
+    recipe.validate()?;
     recipe.city.translate(-corner);
     let land = &*fine_enough_for_roads(land)?;
     let maker = TileMaker::on(Land::over(&recipe, land.clone())?, &recipe)?;
     let [across, down] =
         [land.columns(), land.rows()].map(|samples| (samples - 1).div_ceil(maker.cells));
 
-    let merged =
-        Mutex::new((land.heights().to_vec(), vec![false; land.heights().len()], Vec::new()));
-    Pool::new(threads)?.for_each(0..across * down, job, |index| -> Result<(), TileError> {
-        let [column, row] = [index % across, index / across];
-        let UnmeshedTile { carved, margin, plan, .. } =
-            maker.plan_and_carve([column as i32, row as i32], job.quiet())?;
-        let (heights, mask, plans) = &mut *merged.lock();
-        let [first_column, first_row] = [column, row].map(|tile| tile * maker.cells);
-        let width = (maker.cells + 1).min(land.columns() - first_column);
-        for line in 0..(maker.cells + 1).min(land.rows() - first_row) {
-            let to = (first_row + line) * land.columns() + first_column;
-            let from = (margin + line) * carved.terrain.columns() + margin;
-            heights[to..to + width].copy_from_slice(&carved.terrain.heights()[from..from + width]);
-            mask[to..to + width].copy_from_slice(&carved.road_mask[from..from + width]);
-        }
-        plans.push((index, plan));
+    let plans = Mutex::new(BTreeMap::new());
+    let plan_tile = |index: usize| -> Result<(), TileError> {
+        let planned =
+            maker.plan([(index % across) as i32, (index / across) as i32], job.quiet())?;
+        plans.lock().insert(index, (planned.plan, planned.problems));
         Ok(())
-    })??;
+    };
+    job.part(0.0, 0.7, |job| Pool::new(threads)?.for_each(0..across * down, job, plan_tile))??;
 
-    let (heights, road_mask, mut plans) = merged.into_inner();
-    plans.sort_by_key(|each| each.0);
-    let plan = merge(plans.iter().map(|each| &each.1), corner);
-    Ok(City::from_parts(
-        plan,
-        Carved { terrain: land.with_heights(heights), road_mask },
-        settings.clone(),
-    ))
+    let plans = plans.into_inner();
+    let mut town = merge(plans.values().map(|each| &each.0), corner, settings);
+    let places = plans.values().flat_map(|each| &each.1).filter_map(|problem| problem.place);
+    town.problems = places.map(|place| no_route(DVec2::from(place) + corner)).collect();
+    let mut settings = settings.clone();
+    settings.threads = threads as u32;
+    Ok(job.part(0.7, 1.0, |job| City::of_town(town, land, &settings, job))?)
 }
 
-fn merge<'a>(plans: impl Iterator<Item = &'a Plan>, offset: DVec2) -> Plan {
-    let mut welder = Welder::default();
-    let mut lots = Vec::new();
-    for plan in plans {
-        welder.add_roads(plan.roads(), |_| true);
-        lots.extend_from_slice(plan.lots());
-    }
-    let roads = welder.finish();
+fn merge<'a>(
+    plans: impl Iterator<Item = &'a Plan> + Clone,
+    offset: DVec2,
+    settings: &Settings,
+) -> Town {
     let shift = at_height(offset, 0.0);
-    let roads = Roads::joined(
-        roads.nodes().iter().map(|&node| node + shift).collect(),
-        roads.edges().into(),
+    let segments = plans.clone().flat_map(|plan| plan.roads().segments());
+    let mut roads = Roads::default().with(
+        segments.map(|(ends, edge)| (ends.map(|end| end + shift), Edge { drawn: false, ..edge })),
     );
-    let lots = lots.iter().map(|lot| lot.translated(shift)).collect();
-    let blocks = blocks(&roads);
-    Plan::new(roads, blocks, lots)
+    let mut lots = Vec::from_iter(plans.flat_map(Plan::lots).map(|lot| lot.translated(shift)));
+    lots.iter_mut().for_each(|lot| lot.id = Id::at(lot.frame().centre));
+    if settings.places.is_empty() {
+        roads = roads.longest_network();
+        let edges = roads.edge_grid();
+        lots.retain(|lot| {
+            let entrance = DVec3::from(lot.entrance).xz();
+            edges
+                .near([entrance; 2], 0.1)
+                .any(|edge| roads.nearest_on(edge as usize, entrance).xz().distance(entrance) < 0.1)
+        });
+    }
+    Town::of(roads, lots, settings)
 }

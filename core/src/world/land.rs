@@ -2,15 +2,21 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::Recipe;
 use super::sampler::Sampler;
+use super::{Recipe, TileError};
+use crate::city::{CITY_RADIUS, LevelPad};
 use crate::error::check_range;
 use crate::geometry::plane::smoothstep;
-use crate::roads::parts_for_roads;
+use crate::roads::{Disc, Edge, Pad, RoadClass, Roads, parts_for_roads};
 use crate::terrain::{GridSize, Heightfield, Noise, Shape, Source};
 use crate::{Files, InvalidValue, Job, Problem, RecipeError};
+
+/// Land that is more built up than this is in a town.
+pub(super) const IN_TOWN: f64 = 0.12;
+/// The width of the rim over which a place thins out, in metres.
+const PLACE_FRINGE: f64 = 60.0;
 
 /// Heights from the host. It is called on worker threads, and must always give a point the same height.
 pub trait HeightSource: Send + Sync {
@@ -52,6 +58,8 @@ pub(super) struct Land {
     pub heightmap: Option<Arc<Heightfield>>,
     pub colour_range: [f64; 2],
     towns: f64,
+    places: Vec<Disc>,
+    pads: Vec<LevelPad>,
     town_noise: Box<dyn Fn(f64, f64) -> f64 + Send + Sync>,
 }
 
@@ -117,6 +125,8 @@ impl Land {
             heightmap: None,
             colour_range: recipe.land.colour_range.unwrap_or(range),
             towns: recipe.land.towns,
+            places: recipe.city.places.iter().copied().filter(|place| place.radius > 0.0).collect(),
+            pads: recipe.city.pads.clone(),
             town_noise: Box::new(towns.sampler(!recipe.city.seed)?),
         })
     }
@@ -127,16 +137,34 @@ impl Land {
 
     /// 0 in open country, about ½ where streets start, and 1 well inside a town.
     pub(super) fn density(&self, point: DVec2) -> f64 {
-        match self.towns {
+        let by_chance = match self.towns {
             0.0 | 1.0 => self.towns,
             _ => smoothstep(0.5 + self.urbanity(point) / 0.3),
-        }
+        };
+        self.places
+            .iter()
+            .map(|place| smoothstep(0.5 - place.distance_to(point) / PLACE_FRINGE))
+            .fold(by_chance, f64::max)
     }
 
     /// From 0 at a town's edge to 1 downtown.
     pub(super) fn centrality(&self, point: DVec2) -> f64 {
         let edge = self.threshold().max(-0.15);
-        ((self.urbanity(point) + self.threshold() - edge) / (0.6 - edge).max(0.2)).clamp(0.0, 1.0)
+        let by_chance = (self.urbanity(point) + self.threshold() - edge) / (0.6 - edge).max(0.2);
+        let in_places = self
+            .places
+            .iter()
+            .map(|place| -place.distance_to(point) / place.radius.max(CITY_RADIUS));
+        in_places.fold(by_chance, f64::max).clamp(0.0, 1.0)
+    }
+
+    /// A country road's edges, with those in a town made major streets.
+    pub(super) fn with_streets_in_towns(&self, road: &Roads) -> Roads {
+        let classed = |([from, to], edge): ([DVec3; 2], Edge)| {
+            let is_in_town = self.density(from.midpoint(to).xz()) > IN_TOWN;
+            if is_in_town { Edge { class: RoadClass::Major, ..edge } } else { edge }
+        };
+        road.with_edges(road.segments().map(classed).collect())
     }
 
     /// Positive in a town. The origin is always in one, so that a new world has something to see.
@@ -160,6 +188,34 @@ impl Land {
         if let Some([_, far]) = self.bounds {
             cells = cells.map(|corner| corner.clamp(DVec2::ZERO, (far / self.cell_size).round()));
         }
-        cells[0].cmplt(cells[1]).all().then(|| self.sampler.samples(cells).ok())?
+        cells[0].cmplt(cells[1]).all().then(|| self.samples(cells).ok())?
+    }
+
+    /// The samples of a box, as counts of cells from the origin, with the pads level.
+    pub(super) fn samples(&self, cells: [DVec2; 2]) -> Result<Heightfield, TileError> {
+        let mut field = self.sampler.samples(cells)?;
+        for pad in self.pads_near(field.corners()) {
+            pad.level(&mut field, self.height_of(pad)?)?;
+        }
+        Ok(field)
+    }
+
+    pub(super) fn carved_pads(&self, area: [DVec2; 2]) -> Result<Vec<Pad>, TileError> {
+        self.pads_near(area).map(|pad| Ok(pad.carved(self.height_of(pad)?))).collect()
+    }
+
+    fn pads_near(&self, [min, max]: [DVec2; 2]) -> impl Iterator<Item = &LevelPad> {
+        self.pads.iter().filter(move |pad| {
+            pad.disc().distance_to(DVec2::from(pad.centre).clamp(min, max))
+                < pad.bank + 2.0 * self.cell_size
+        })
+    }
+
+    fn height_of(&self, pad: &LevelPad) -> Result<f64, TileError> {
+        let first = (DVec2::from(pad.centre) / self.cell_size).floor();
+        pad.y.map_or_else(
+            || Ok(self.sampler.samples([first, first + 1.0])?.height_near(pad.centre.into())),
+            Ok,
+        )
     }
 }

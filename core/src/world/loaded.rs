@@ -25,7 +25,7 @@ impl LoadedRoads {
     pub(super) fn route(&self, from: DVec2, to: DVec2) -> Option<Vec<DVec3>> {
         let joined = self.joined.get_or_init(|| {
             let mut welder = Welder::default();
-            self.tiles.iter().for_each(|tile| welder.add_roads(tile.plan().roads(), |_| true));
+            self.tiles.iter().for_each(|tile| welder.extend(tile.plan().roads().segments()));
             Plan::new(welder.finish(), Vec::new(), Vec::new())
         });
         joined.route_between(self.nearest(from)?, self.nearest(to)?)

@@ -24,7 +24,7 @@ pub struct Recipe {
     /// How the land is divided.
     #[serde(default)]
     pub land: LandSettings,
-    /// The towns. Its seed is the world's. It takes no `drawn`, `prune` or `lots.centre`.
+    /// The towns. Its seed is the world's. It takes no `base`, `prune`, `threads` or `lots.centre`.
     #[serde(default)]
     pub city: Settings,
     /// Which tiles are kept loaded.
@@ -93,7 +93,8 @@ impl Recipe {
             .flatten()
             .try_for_each(|&y| check_coordinate("colour_range", y))?;
         let whole_city_only = [
-            ("drawn", !self.city.drawn.is_empty()),
+            ("base", self.city.base.is_some()),
+            ("city.threads", self.city.threads != 0),
             ("prune", self.city.prune),
             ("centre", self.city.lots.centre.is_some()),
         ];

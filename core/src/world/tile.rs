@@ -4,24 +4,25 @@ use std::hash::Hash;
 use std::num::NonZero;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2};
 use lru::LruCache;
 use parking_lot::Mutex;
 
 use super::arterials::{ArterialGrid, Arterials, Link, LinkId};
 use super::district::District;
 use super::land::Land;
+use super::own_roads::{OwnRoad, Request};
+use super::planning::{Planned, UnmeshedTile};
 use super::{HeightSource, Recipe};
+use crate::city::{Edit, Settings};
 use crate::error::check_range;
 use crate::geometry::plane::at_height;
-use crate::level::{Findings, Plan};
+use crate::level::Plan;
 use crate::model::Model;
-use crate::placement::{Lot, LotSettings, buildings};
-use crate::roads::{
-    Carved, EDGE_LENGTH, Edge, RoadClass, RoadSettings, Roads, Welder, carve, meshes_of,
-};
+use crate::placement::buildings;
+use crate::roads::{EDGE_LENGTH, RoadSettings, meshes_of};
 use crate::terrain::Heightfield;
-use crate::{Files, InvalidValue, Job, JobError, RecipeError};
+use crate::{Files, InvalidValue, Job, JobError, Problem, RecipeError};
 
 /// How far from the origin tiles exist, in metres.
 pub(super) const MAX_DISTANCE: f64 = 5e6;
@@ -80,6 +81,8 @@ pub struct Tile {
     model: Model,
     bytes: usize,
     pub(super) arterials: Arterials,
+    /// What the designer asked for in it, and could not have.
+    pub(super) problems: Vec<Problem>,
 }
 
 impl Tile {
@@ -126,47 +129,23 @@ impl Tile {
     }
 }
 
-/// A tile before it is meshed: its part of the plan, and the land and roads a little way round it.
-pub(super) struct UnmeshedTile {
-    pub carved: Carved,
-    /// The samples between the carved land's rim and the tile's.
-    pub margin: usize,
-    pub plan: Plan,
-    coordinates: [i32; 2],
-    /// Before it was carved.
-    land: Heightfield,
-    roads: Roads,
-    arterials: Arterials,
-}
-
-impl UnmeshedTile {
-    pub(super) fn findings(&self, maker: &TileMaker, job: Job) -> Result<Findings, JobError> {
-        let TileMaker { settings, lots, .. } = maker;
-        self.plan.findings_in_tile(
-            &self.roads,
-            &self.land,
-            &self.carved.terrain,
-            settings,
-            lots,
-            job,
-        )
-    }
-}
-
 /// Makes any tile of one world, on any thread and in any order, always the same.
 pub struct TileMaker {
     pub(super) land: Land,
-    pub(super) settings: RoadSettings,
-    lots: LotSettings,
+    pub(super) settings: Settings,
+    pub(super) rules: RoadSettings,
     pub(super) cells: usize,
-    arterial_width: f64,
-    arterial_grid: ArterialGrid,
-    links: Mutex<LruCache<LinkId, Arc<Link>>>,
-    districts: Mutex<LruCache<IVec2, Arc<District>>>,
+    /// The width of its widest road.
+    pub(super) widest: f64,
+    pub(super) arterial_grid: ArterialGrid,
+    pub(super) requests: Vec<Request>,
+    pub(super) made_requests: Mutex<LruCache<usize, Arc<OwnRoad>>>,
+    pub(super) links: Mutex<LruCache<LinkId, Arc<Link>>>,
+    pub(super) districts: Mutex<LruCache<IVec2, Arc<District>>>,
 }
 
 /// The lock is not held while making, so two threads may make the same thing. They make it alike.
-fn cached<K: Hash + Eq, V>(
+pub(super) fn cached<K: Hash + Eq, V>(
     cache: &Mutex<LruCache<K, Arc<V>>>,
     key: K,
     make: impl FnOnce() -> Result<V, JobError>,
@@ -192,20 +171,27 @@ impl TileMaker {
 
     pub(super) fn on(land: Land, recipe: &Recipe) -> Result<Self, InvalidValue> {
         let cells = (recipe.land.tile_size / land.cell_size).round() as usize;
-        let arterial_width = recipe.land.arterial_width;
         check_range("the cells along a tile", cells, 4..=2048)?;
-        let arterial_grid = ArterialGrid::new(&land, recipe.land.arterial_spacing, arterial_width);
-        let links = LruCache::new(LINKS_KEPT).into();
-        let districts = LruCache::new(DISTRICTS_KEPT).into();
+        let settings = recipe.city.clone();
+        let rules = settings.roads();
+        let own_widths = settings
+            .drawn
+            .iter()
+            .filter_map(|road| road.width)
+            .chain(settings.edits.iter().filter_map(Edit::width));
+        let requests = Request::all(&settings, recipe.land.arterial_spacing, land.cell_size)?;
         Ok(Self {
-            land,
-            settings: recipe.city.roads(),
-            lots: recipe.city.lots.clone(),
             cells,
-            arterial_width,
-            arterial_grid,
-            links,
-            districts,
+            widest: own_widths.fold(recipe.land.arterial_width.max(2.0 * rules.reach()), f64::max),
+            arterial_grid: ArterialGrid::new(&land, recipe),
+            made_requests: LruCache::new(NonZero::<usize>::MIN.saturating_add(requests.len()))
+                .into(),
+            links: LruCache::new(LINKS_KEPT).into(),
+            districts: LruCache::new(DISTRICTS_KEPT).into(),
+            requests,
+            land,
+            settings,
+            rules,
         })
     }
 
@@ -233,26 +219,28 @@ impl TileMaker {
         detail: Detail,
         job: Job,
     ) -> Result<Tile, TileError> {
-        let UnmeshedTile { coordinates, carved, margin, plan, roads, arterials, .. } = unmeshed;
+        let UnmeshedTile { carved, margin, planned, .. } = unmeshed;
+        let Planned { coordinates, plan, roads, arterials, problems, .. } = planned;
         let around = &carved.terrain;
         let far = detail == Detail::Far;
         let terrain = around.window([margin; 2], [self.cells + 1; 2]);
         let stride = if far { FAR_STRIDE } else { 1 };
         let mut model =
             around.inner_model(margin, self.land.colour_range, stride, &carved.road_mask);
-        if let Some(level) = self.settings.water_level {
+        if let Some(level) = self.rules.water_level {
             crate::terrain::add_beaches(&mut model, level);
             model.append(terrain.water(level));
         }
         let owns = |point| self.owner(point) == coordinates;
-        model.append(meshes_of(&roads, around, &self.settings, &owns, !far, job)?);
+        model.append(meshes_of(&roads, around, &self.rules, &owns, !far, job)?);
         model.append(buildings(plan.lots(), around, !far));
         for instance in &mut model.instances {
             instance.position -= at_height(terrain.corners()[0], 0.0);
             instance.solid &= !far;
         }
         let terrain = terrain.into();
-        let tile = Tile { coordinates, detail, terrain, plan, model, bytes: 0, arterials };
+        let tile =
+            Tile { coordinates, detail, terrain, plan, model, bytes: 0, arterials, problems };
         Ok(Tile { bytes: tile.weigh(), ..tile })
     }
 
@@ -267,10 +255,9 @@ impl TileMaker {
     /// How far past its rim a tile's roads and buildings can reach.
     pub(super) fn overhang(&self) -> f64 {
         let mesh = &self.settings.mesh;
-        let widest = self.arterial_width.max(2.0 * self.settings.reach());
-        let road = EDGE_LENGTH + widest + mesh.pavement_width + mesh.skirt_width;
+        let road = EDGE_LENGTH + self.widest + mesh.pavement_width + mesh.skirt_width;
         // A building belongs to the tile that its middle is in, and its roof juts out under a metre.
-        road.max(self.lots.longest_diagonal() / 2.0 + 1.0)
+        road.max(self.settings.lots.longest_diagonal() / 2.0 + 1.0)
     }
 
     /// The world's tiles that come within `reach` of a point. The one nearest to it comes first.
@@ -310,127 +297,9 @@ impl TileMaker {
 
     /// Forgets the roads that were left out while the height source was failing.
     pub(super) fn forget(&self) {
+        self.made_requests.lock().clear();
         self.links.lock().clear();
         self.districts.lock().clear();
         self.land.sampler.forget_faults();
-    }
-
-    pub(super) fn plan_and_carve(
-        &self,
-        coordinates: [i32; 2],
-        job: Job,
-    ) -> Result<UnmeshedTile, TileError> {
-        if !self.has_tile(coordinates) {
-            Err(InvalidValue::new("the tile", format!("{coordinates:?}"), "inside the world"))?;
-        }
-        // A sample's carving depends on the ground under the roads that touch it, and that on their
-        // neighbours, so both are taken from well past the rim.
-        let rules = &self.settings;
-        let widest = self.arterial_width.max(2.0 * self.settings.reach());
-        let margin = ((30.0 + 2.0 * widest) / self.land.cell_size).ceil() as usize + 3;
-        let land = self.heights(coordinates, margin)?;
-        let reach =
-            30.0 + widest + rules.carve.road_blend.max(rules.carve.lot_blend) + self.land.cell_size;
-        let [min, max] = land.corners();
-        let area = [min - reach, max + reach];
-        let is_near = |point: DVec2| point == point.clamp(area[0], area[1]);
-
-        let mut welder = Welder::default();
-        let mut districts = Vec::new();
-        let mut welded = Vec::new();
-        let mut arterials = Arterials::default();
-        let cells: Vec<_> = self.arterial_grid.districts_near(area).collect();
-        for (index, &cell) in cells.iter().enumerate() {
-            let ids = [(cell, 0), (cell, 1), (cell + IVec2::X, 1), (cell + IVec2::Y, 0)];
-            let links = [
-                self.link(ids[0], job)?,
-                self.link(ids[1], job)?,
-                self.link(ids[2], job)?,
-                self.link(ids[3], job)?,
-            ];
-            arterials =
-                links.iter().map(|link| Arterials::of(link)).fold(arterials, Arterials::with);
-            let [low, high] = crate::geometry::plane::bounds(
-                &links
-                    .iter()
-                    .flat_map(|link| &link.points)
-                    .map(|point| point.xz())
-                    .collect::<Vec<_>>(),
-            );
-            if low.cmple(area[1]).all() && high.cmpge(area[0]).all() {
-                let make = |job: Job| {
-                    District::new(
-                        cell,
-                        &links,
-                        &self.land,
-                        rules,
-                        &self.lots,
-                        self.arterial_width,
-                        job,
-                    )
-                };
-                districts.push(cached(&self.districts, cell, || make(job.quiet()))?);
-                welded.extend(ids.into_iter().zip(links));
-            }
-            job.part(0.0, 0.8, |job| job.reached(index + 1, cells.len()))?;
-        }
-        self.land.sampler.fault_in(coordinates).map_or(Ok(()), Err)?;
-        // Neighbouring tiles must add the roads that they share in the same order.
-        welded.sort_by_key(|((cell, axis), _)| (cell.y, cell.x, *axis));
-        welded.dedup_by_key(|each| each.0);
-        for (_, link) in &welded {
-            let edges = link
-                .points
-                .array_windows()
-                .zip(link.bridges.iter().flatten())
-                .filter(|(ends, _)| is_near(ends[0].xz()));
-            edges.for_each(|(&ends, &bridge)| {
-                welder.add(
-                    ends,
-                    Edge { bridge, ..Edge::new(0, 0, RoadClass::Major, self.arterial_width) },
-                )
-            });
-        }
-        districts.iter().for_each(|district| welder.add_roads(&district.streets, is_near));
-        let roads = welder.finish();
-
-        let lots = districts.iter().flat_map(|district| &district.lots);
-        let lot_reach = reach + self.lots.max_area.sqrt();
-        let lots: Vec<Lot> = lots
-            .filter(|lot| {
-                lot.frame().centre.distance(lot.frame().centre.clamp(min, max)) < lot_reach
-            })
-            .cloned()
-            .collect();
-        let carved = job.part(0.8, 1.0, |job| {
-            carve(&land, &roads, lots.iter().filter_map(Lot::pad), rules, job)
-        })?;
-        let owns = |point: DVec2| self.owner(point) == coordinates;
-        let blocks = districts
-            .iter()
-            .flat_map(|district| &district.blocks)
-            .filter(|block| owns(block.outline[0].into()));
-        let lots = lots.into_iter().filter(|lot| owns(lot.frame().centre));
-        let plan = Plan::new(
-            roads.filtered(|edge| owns(roads.anchor(edge))),
-            blocks.cloned().collect(),
-            lots.collect(),
-        );
-        Ok(UnmeshedTile { carved, margin, plan, coordinates, land, roads, arterials })
-    }
-
-    fn link(&self, id: LinkId, job: Job) -> Result<Arc<Link>, JobError> {
-        job.quiet().reached(0, 1)?;
-        cached(&self.links, id, || Ok(self.arterial_grid.link(id, &self.land, &self.settings)))
-    }
-
-    /// A fault in the margin belongs to a neighbour, so the tile's own rim then stands in for it.
-    fn heights(&self, coordinates: [i32; 2], margin: usize) -> Result<Heightfield, TileError> {
-        let first = IVec2::from(coordinates).as_dvec2() * self.cells as f64;
-        let cells = |margin: f64| [first - margin, first + self.cells as f64 + margin];
-        let sampler = &self.land.sampler;
-        sampler
-            .samples(cells(margin as f64))
-            .or_else(|_| Ok(sampler.samples(cells(0.0))?.padded(margin)))
     }
 }

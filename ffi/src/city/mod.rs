@@ -27,8 +27,10 @@ pub type GwRoadClass = u32;
 pub const GW_ROAD_MAJOR: GwRoadClass = 0;
 /// A side street.
 pub const GW_ROAD_MINOR: GwRoadClass = 1;
+/// A road between towns, with shoulders and no buildings.
+pub const GW_ROAD_COUNTRY: GwRoadClass = 2;
 
-/// A road that is kept as it is drawn. The city grows round it.
+/// A road that is kept as it is drawn. It is joined to the streets that it meets.
 #[repr(C)]
 pub struct GwDrawnRoad {
     /// Its middle line, which must lie on the land.
@@ -51,6 +53,7 @@ unsafe fn read_road(given: &GwDrawnRoad) -> Outcome<DrawnRoad> {
     let class = match given.road_class {
         GW_ROAD_MAJOR => RoadClass::Major,
         GW_ROAD_MINOR => RoadClass::Minor,
+        GW_ROAD_COUNTRY => RoadClass::Country,
         other => return Err(InvalidValue::new("road_class", other, "a GW_ROAD_ value").into()),
     };
     let mut road = DrawnRoad::new(points.iter().map(|&point| point.into()).collect::<Vec<_>>());
@@ -86,7 +89,7 @@ pub unsafe extern "C" fn gw_city_build(
             }
             Ok(match land {
                 0 => recipe.level(files, job)?,
-                land => recipe.level_on(&*handles::get(land)?, job)?,
+                land => recipe.level_on(&*handles::get(land)?, files, job)?,
             })
         })
     })

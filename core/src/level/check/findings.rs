@@ -105,12 +105,13 @@ impl Findings {
         *self.wholes.entry(whole).or_default() += amount;
     }
 
-    pub(crate) fn merge(&mut self, other: Self) {
+    pub(crate) fn with(mut self, other: Self) -> Self {
         other.cases.into_iter().for_each(|((fault, maker), cases)| self.note(fault, maker, cases));
         other.wholes.into_iter().for_each(|(whole, amount)| self.measure(whole, amount));
+        self
     }
 
-    /// A fault that passes its limit only because of the user's own roads is a warning.
+    /// A fault that passes its limit only because of the user's own roads and changes is a warning.
     pub(crate) fn problems(&self) -> Vec<Problem> {
         let mut faults = Vec::from_iter(self.cases.keys().map(|(fault, _)| *fault));
         faults.dedup();
@@ -131,7 +132,8 @@ impl Findings {
         if figure(generated) > fault.allowed.into() {
             Some(Problem::new(fault.code, message).near(generated?.place))
         } else if total > fault.allowed.into() {
-            let problem = Problem::new(fault.code, format!("{message}, by a drawn road"));
+            let problem =
+                Problem::new(fault.code, format!("{message}, where you drew or changed it"));
             Some(problem.near(drawn?.place).into_warning())
         } else {
             None

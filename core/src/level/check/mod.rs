@@ -3,7 +3,6 @@
 mod findings;
 
 use glam::{DVec2, Vec3Swizzles};
-use petgraph::unionfind::UnionFind;
 
 pub(crate) use self::findings::Findings;
 use self::findings::{
@@ -14,39 +13,58 @@ use super::Plan;
 use crate::geometry::Grid;
 use crate::geometry::plane::{bounds, crossing, distance_to_segment, separation, sides};
 use crate::placement::LotSettings;
-use crate::roads::{Block, DrawnRoad, RoadSettings, Roads};
+use crate::roads::{Block, Disc, DrawnRoad, MAX_WIDTH, RoadClass, RoadSettings, Roads};
 use crate::terrain::Heightfield;
 use crate::{Job, JobError, Problem};
 
 /// The cosine of 25°.
 const PINCH_COSINE: f64 = 0.9063;
 
-/// A drawn road's banks reach about this many metres past its kerb, and what they disturb is its doing.
+// In metres.
+/// A drawn road's banks reach about this far past its kerb, and what they disturb is its doing.
 const DRAWN_ROAD_REACH: f64 = 15.0;
-
-/// A drawn road may be moved by this many metres to meet another.
+/// Likewise round a disc that was cleared or a street that was edited.
+const CHANGE_REACH: f64 = 120.0;
+/// A drawn road may be moved this far to meet another.
 const DRAWN_ROAD_DRIFT: f64 = 7.0;
+/// A building this much further from every kerb than its setback has no road.
+const UNSERVED_BEYOND: f64 = 6.0;
+
+/// What a plan is held to, and what its designer asked for.
+pub(crate) struct Standards<'a> {
+    pub roads: &'a RoadSettings,
+    pub lots: &'a LotSettings,
+    pub drawn: &'a [DrawnRoad],
+    pub places: &'a [Disc],
+    /// Where the designer has cleared or edited streets.
+    pub changed: Vec<Disc>,
+}
 
 impl Plan {
     pub(crate) fn problems(
         &self,
         land: &Heightfield,
         carved: &Heightfield,
-        rules: &RoadSettings,
-        lots: &LotSettings,
+        standards: &Standards,
         job: Job,
     ) -> Result<Vec<Problem>, JobError> {
         let mut problems = Vec::from_iter(land.gap_warning());
-        problems.extend(rules.drawn.iter().filter_map(|road| self.warn_if_left_out(road)));
-        if self.lots().is_empty() {
+        problems.extend(standards.drawn.iter().filter_map(|road| self.warn_if_left_out(road)));
+        let is_rural = self.roads().edges().iter().any(|edge| edge.class == RoadClass::Country);
+        let wants_buildings = !is_rural || standards.places.iter().any(|place| place.radius > 0.0);
+        if self.lots().is_empty() && wants_buildings {
             problems.push(Problem::new("empty", "the land has room for no building".into()));
             return Ok(problems);
         }
-        let mut inspector = Inspector::new(self, rules, lots);
-        inspector.inspect_parts(self.roads(), land, carved, job)?;
-        inspector.inspect_dead_ends();
-        inspector.inspect_connections();
-        problems.extend(inspector.findings.problems());
+        problems.extend(standards.places.iter().filter_map(|place| self.warn_if_empty(place)));
+        let inspector = Inspector::new(self, standards);
+        let mut findings = inspector.inspect_parts(self.roads(), land, carved, job)?;
+        // A village's lanes end where its last house stands.
+        if !is_rural && standards.places.is_empty() {
+            inspector.inspect_dead_ends(&mut findings);
+        }
+        inspector.inspect_connections(&mut findings);
+        problems.extend(findings.problems());
         job.reached(1, 1).map(|()| problems)
     }
 
@@ -55,10 +73,21 @@ impl Plan {
             let nearest = self.nearest_road_point(point.into());
             nearest.is_some_and(|nearest| nearest.xz().distance(point) < DRAWN_ROAD_DRIFT)
         };
-        let place =
-            road.points.iter().copied().map(DVec2::from).find(|&point| !is_on_a_road(point))?;
+        let place = road
+            .points
+            .iter()
+            .copied()
+            .map(DVec2::from)
+            .find(|&point| !road.routed && !is_on_a_road(point))?;
         let message = "a drawn road is too small to pave here, and is left out";
         Some(Problem::new("drawn_road_left_out", message.into()).near(place).into_warning())
+    }
+
+    fn warn_if_empty(&self, place: &Disc) -> Option<Problem> {
+        let is_empty = place.radius > 0.0
+            && self.lots().iter().all(|lot| place.distance_to(lot.frame().centre) > 0.0);
+        let problem = || Problem::new("place_empty", "a place has room for no building".into());
+        is_empty.then(|| problem().near(place.centre.into()).into_warning())
     }
 
     /// Measures a tile's part of a world, with the roads `around` it. Where its roads lead is not known.
@@ -67,202 +96,254 @@ impl Plan {
         around: &Roads,
         land: &Heightfield,
         carved: &Heightfield,
-        rules: &RoadSettings,
-        lots: &LotSettings,
+        standards: &Standards,
         job: Job,
     ) -> Result<Findings, JobError> {
-        let mut inspector = Inspector::new(self, rules, lots);
-        inspector.inspect_parts(around, land, carved, job).map(|()| inspector.findings)
+        Inspector::new(self, standards).inspect_parts(around, land, carved, job)
     }
 }
 
 struct Inspector<'a> {
     plan: &'a Plan,
-    rules: &'a RoadSettings,
-    lots: &'a LotSettings,
+    standards: &'a Standards<'a>,
     drawn_edges: Grid<usize>,
-    findings: Findings,
 }
 
 impl<'a> Inspector<'a> {
-    fn new(plan: &'a Plan, rules: &'a RoadSettings, lots: &'a LotSettings) -> Self {
+    fn new(plan: &'a Plan, standards: &'a Standards<'a>) -> Self {
         let roads = plan.roads();
         let mut drawn_edges = Grid::new(roads.bounds(), 64.0);
         for (index, _) in roads.edges().iter().enumerate().filter(|(_, edge)| edge.drawn) {
             drawn_edges.insert(roads.outline(index), index);
         }
-        Self { plan, rules, lots, drawn_edges, findings: Findings::default() }
+        Self { plan, standards, drawn_edges }
     }
 
-    fn note(&mut self, fault: Fault, cases: Cases) {
+    fn maker_at(&self, place: DVec2) -> Maker {
         let roads = self.plan.roads();
         let is_beside = |edge: usize| {
             let [from, to] = roads.outline(edge);
-            let from_kerb =
-                distance_to_segment(cases.place, from, to) - roads.edges()[edge].width / 2.0;
-            from_kerb < DRAWN_ROAD_REACH
+            distance_to_segment(place, from, to) - roads.edges()[edge].width / 2.0
+                < DRAWN_ROAD_REACH
         };
-        // The widest road is 40 m.
         let is_drawn =
-            self.drawn_edges.near([cases.place; 2], DRAWN_ROAD_REACH + 20.0).any(is_beside);
-        self.findings.note(fault, if is_drawn { Maker::User } else { Maker::Generator }, cases);
+            self.drawn_edges.near([place; 2], DRAWN_ROAD_REACH + MAX_WIDTH / 2.0).any(is_beside);
+        let is_changed =
+            self.standards.changed.iter().any(|disc| disc.distance_to(place) < CHANGE_REACH);
+        if is_drawn || is_changed { Maker::User } else { Maker::Generator }
+    }
+
+    fn note(&self, findings: &mut Findings, fault: Fault, cases: Cases) {
+        findings.note(fault, self.maker_at(cases.place), cases);
+    }
+
+    /// Looks at each of `count` things, on all the threads.
+    fn inspect_each(
+        &self,
+        count: usize,
+        job: Job,
+        inspect: impl Fn(&mut Findings, usize) + Sync,
+    ) -> Result<Findings, JobError> {
+        let runs = self.standards.roads.threads.map_runs(count, |run| {
+            let mut findings = Findings::default();
+            for index in run {
+                job.quiet().passing(index, count)?;
+                inspect(&mut findings, index);
+            }
+            Ok::<_, JobError>(findings)
+        });
+        job.reached(1, 1)?;
+        runs.into_iter().try_fold(Findings::default(), |all, run| Ok(all.with(run?)))
     }
 
     fn inspect_parts(
-        &mut self,
+        &self,
         around: &Roads,
         land: &Heightfield,
         carved: &Heightfield,
         job: Job,
-    ) -> Result<(), JobError> {
-        job.part(0.0, 0.6, |job| self.inspect_surface(land, carved, job))?;
-        self.inspect_lots(around);
-        job.reached(4, 5)?;
-        self.inspect_edges();
-        self.inspect_junctions();
+    ) -> Result<Findings, JobError> {
+        let roads = self.plan.roads();
+        let lots = self.plan.lots();
+        let edges = roads.edge_grid();
+        let of_edges = job.part(0.0, 0.6, |job| {
+            self.inspect_each(roads.edges().len(), job, |findings, edge| {
+                self.inspect_surface(findings, edge, land, carved);
+                self.inspect_edge(findings, edge, &edges);
+            })
+        })?;
+        let edges = around.edge_grid();
+        let mut lot_grid = Grid::new(around.bounds(), 24.0);
+        lots.iter()
+            .enumerate()
+            .for_each(|(index, lot)| lot_grid.insert(bounds(&lot.corners()), index));
+        let inspect_lot = |findings: &mut Findings, lot| {
+            self.inspect_lot(findings, lot, around, &edges, &lot_grid)
+        };
+        let mut findings = of_edges
+            .with(job.part(0.6, 0.9, |job| self.inspect_each(lots.len(), job, inspect_lot))?);
+        self.inspect_junctions(&mut findings);
         for place in self.plan.blocks().iter().filter_map(break_in) {
-            self.note(BROKEN_BLOCK, Cases::one(place));
+            self.note(&mut findings, BROKEN_BLOCK, Cases::one(place));
         }
-        Ok(())
+        Ok(findings)
     }
 
-    /// Looks at the road on the ground every metre, along its middle and near both kerbs.
+    /// Looks at a road on the ground every metre, along its middle and near both kerbs.
     fn inspect_surface(
-        &mut self,
+        &self,
+        findings: &mut Findings,
+        index: usize,
         land: &Heightfield,
         carved: &Heightfield,
-        job: Job,
-    ) -> Result<(), JobError> {
+    ) {
         let roads = self.plan.roads();
-        let deepest = self.rules.rationalize.max_earthwork + 1.0;
-        for (index, edge) in roads.edges().iter().enumerate().filter(|(_, edge)| !edge.bridge) {
-            job.passing(index, roads.edges().len())?;
-            let [from, to] = roads.ends(2 * index);
-            let steps = roads.length(index).ceil();
-            let aside = roads.heading(2 * index).perp() * edge.width;
-            self.findings.measure(Whole::Surface, 3.0 * steps);
-            for step in 0..steps as u32 {
-                let middle = from.lerp(to, (f64::from(step) + 0.5) / steps);
-                for place in [-0.45, 0.0, 0.45].map(|across| middle.xz() + aside * across) {
-                    let above = middle.y - carved.height_near(place);
-                    let moved = (middle.y - land.height_near(place)).abs();
-                    let excesses = [
-                        (UNDER_WATER, self.rules.water() - middle.y),
-                        (BURIED, -above - 0.001),
-                        (HANGING, above - 1.0),
-                        (EARTHWORK, moved - deepest),
-                    ];
-                    for (fault, badness) in excesses.into_iter().filter(|each| each.1 > 0.0) {
-                        self.note(fault, Cases { badness, ..Cases::one(place) });
-                    }
+        let rules = self.standards.roads;
+        let edge = &roads.edges()[index];
+        let [from, to] = roads.ends(2 * index);
+        let steps = if edge.bridge { 0.0 } else { roads.length(index).ceil() };
+        let aside = roads.heading(2 * index).perp() * edge.width;
+        findings.measure(Whole::Surface, 3.0 * steps);
+        for step in 0..steps as u32 {
+            let middle = from.lerp(to, (f64::from(step) + 0.5) / steps);
+            for place in [-0.45, 0.0, 0.45].map(|across| middle.xz() + aside * across) {
+                let above = middle.y - carved.height_near(place);
+                let moved = (middle.y - land.height_near(place)).abs();
+                let excesses = [
+                    (UNDER_WATER, rules.water() - middle.y),
+                    (BURIED, -above - 0.001),
+                    (HANGING, above - 1.0),
+                    (EARTHWORK, moved - rules.rationalize.max_earthwork - 1.0),
+                ];
+                for (fault, badness) in excesses.into_iter().filter(|each| each.1 > 0.0) {
+                    self.note(findings, fault, Cases { badness, ..Cases::one(place) });
                 }
             }
         }
-        Ok(())
     }
 
-    fn inspect_edges(&mut self) {
+    fn inspect_edge(&self, findings: &mut Findings, index: usize, grid: &Grid<u32>) {
         let roads = self.plan.roads();
-        let grid = roads.edge_grid();
-        for (index, edge) in roads.edges().iter().enumerate() {
-            let [from, to] = roads.ends(2 * index);
-            let middle = from.midpoint(to).xz();
-            let grade = (from.y - to.y).abs() / roads.length(index);
-            if grade > self.rules.rationalize.max_grade + 0.001 {
-                self.note(TOO_STEEP, Cases { badness: grade, ..Cases::one(middle) });
-            }
-            let crosses = |other: usize| {
-                let ends = [roads.edges()[other].a, roads.edges()[other].b];
-                let is_joined = ends.contains(&edge.a) || ends.contains(&edge.b);
-                other > index
-                    && !is_joined
-                    && crossing(roads.outline(index), roads.outline(other)).is_some()
-            };
-            if grid.near(roads.outline(index), 0.0).any(|other| crosses(other as usize)) {
-                self.note(CROSSING, Cases::one(middle));
-            }
+        let edge = &roads.edges()[index];
+        let [from, to] = roads.ends(2 * index);
+        let middle = from.midpoint(to).xz();
+        let grade = (from.y - to.y).abs() / roads.length(index);
+        if grade > self.standards.roads.rationalize.max_grade + 0.001 {
+            self.note(findings, TOO_STEEP, Cases { badness: grade, ..Cases::one(middle) });
+        }
+        let crosses = |other: usize| {
+            let ends = [roads.edges()[other].a, roads.edges()[other].b];
+            let is_joined = ends.contains(&edge.a) || ends.contains(&edge.b);
+            other > index
+                && !is_joined
+                && crossing(roads.outline(index), roads.outline(other)).is_some()
+        };
+        if grid.near(roads.outline(index), 0.0).any(|other| crosses(other as usize)) {
+            self.note(findings, CROSSING, Cases::one(middle));
         }
     }
 
-    fn inspect_junctions(&mut self) {
+    fn inspect_junctions(&self, findings: &mut Findings) {
         let roads = self.plan.roads();
         let is_narrow = |(first, second): (usize, usize)| {
             first != second && roads.heading(first).dot(roads.heading(second)) > PINCH_COSINE
         };
         for (node, point) in roads.nodes().iter().enumerate() {
             if sides(roads.fan(node)).any(is_narrow) {
-                self.note(PINCHED, Cases::one(point.xz()));
+                self.note(findings, PINCHED, Cases::one(point.xz()));
             }
         }
     }
 
-    fn inspect_dead_ends(&mut self) {
+    fn inspect_dead_ends(&self, findings: &mut Findings) {
         let roads = self.plan.roads();
         for (node, point) in roads.nodes().iter().enumerate() {
             match roads.fan(node).len() {
-                1 => self.note(DEAD_ENDS, Cases::one(point.xz())),
-                3.. => self.findings.measure(Whole::Junctions, 1.0),
+                1 => self.note(findings, DEAD_ENDS, Cases::one(point.xz())),
+                3.. => findings.measure(Whole::Junctions, 1.0),
                 _ => {}
             }
         }
     }
 
-    /// A network apart from the largest is the user's doing if it grew round a drawn road.
-    fn inspect_connections(&mut self) {
+    /// A network apart from the largest is the designer's doing if they drew, placed or cut it.
+    fn inspect_connections(&self, findings: &mut Findings) {
         let roads = self.plan.roads();
-        let mut networks = UnionFind::new(roads.nodes().len());
-        roads.edges().iter().for_each(|edge| _ = networks.union(edge.a, edge.b));
+        let networks = roads.networks();
         let mut lengths = vec![0.0; roads.nodes().len()];
+        roads
+            .edges()
+            .iter()
+            .enumerate()
+            .for_each(|(index, edge)| lengths[networks[edge.a]] += roads.length(index));
+        findings.measure(Whole::Length, lengths.iter().sum());
+        let Some(largest) = (0..lengths.len()).max_by(|&a, &b| lengths[a].total_cmp(&lengths[b]))
+        else {
+            return;
+        };
         let mut makers = vec![Maker::Generator; roads.nodes().len()];
-        for (index, edge) in roads.edges().iter().enumerate() {
-            let network = networks.find_mut(edge.a);
-            lengths[network] += roads.length(index);
-            if edge.drawn {
-                makers[network] = Maker::User;
-            }
+        for (node, point) in
+            roads.nodes().iter().enumerate().filter(|&(node, _)| networks[node] != largest)
+        {
+            let is_placed = self
+                .standards
+                .places
+                .iter()
+                .any(|place| place.distance_to(point.xz()) < DRAWN_ROAD_REACH);
+            let maker = if is_placed { Maker::User } else { self.maker_at(point.xz()) };
+            makers[networks[node]] = makers[networks[node]].max(maker);
         }
-        self.findings.measure(Whole::Length, lengths.iter().sum());
-        let largest = (0..lengths.len()).max_by(|&a, &b| lengths[a].total_cmp(&lengths[b]));
-        for (network, &length) in lengths.iter().enumerate() {
-            if let Some(largest) = largest.filter(|&largest| largest != network && length > 0.0) {
-                let cases =
-                    Cases { amount: length, place: roads.nodes()[network].xz(), badness: length };
-                self.findings.note(DISCONNECTED, makers[network].max(makers[largest]), cases);
-            }
+        let is_drawn = roads.edges().iter().any(|edge| edge.drawn && networks[edge.a] == largest);
+        for (network, &length) in lengths
+            .iter()
+            .enumerate()
+            .filter(|&(network, &length)| network != largest && length > 0.0)
+        {
+            let cases =
+                Cases { amount: length, place: roads.nodes()[network].xz(), badness: length };
+            findings.note(
+                DISCONNECTED,
+                if is_drawn { Maker::User } else { makers[network] },
+                cases,
+            );
         }
     }
 
-    fn inspect_lots(&mut self, roads: &Roads) {
-        // A building further than this from every kerb has no road.
-        let reach = self.lots.front_setback.max(self.rules.mesh.pavement_width) + 6.0;
-        let edges = roads.edge_grid();
-        let mut earlier = Grid::new(roads.bounds(), 24.0);
-        for lot in self.plan.lots() {
-            let corners = lot.corners();
-            let frame = lot.frame();
-            let from_kerb = |edge: u32| {
-                let [from, to] = roads.outline(edge as usize);
-                let gaps = corners
-                    .iter()
-                    .map(|&corner| distance_to_segment(corner, from, to))
-                    .chain([from, to].map(|end| frame.distance_to(end)));
-                gaps.fold(if frame.is_near([from, to], 0.0) { 0.0 } else { f64::MAX }, f64::min)
-                    - roads.edges()[edge as usize].width / 2.0
-            };
-            let nearest =
-                edges.near(bounds(&corners), reach + 20.0).map(from_kerb).fold(f64::MAX, f64::min);
-            let overlaps = earlier
-                .near(bounds(&corners), 0.0)
-                .any(|other: [DVec2; 4]| separation(&corners, &other) < -0.01);
-            let faults = [
-                (LOTS_OVERLAP, overlaps),
-                (LOT_ON_ROAD, nearest < 0.0),
-                (LOT_UNSERVED, nearest > reach),
-            ];
-            for (fault, _) in faults.into_iter().filter(|each| each.1) {
-                self.note(fault, Cases::one(frame.centre));
-            }
-            earlier.insert(bounds(&corners), corners);
+    fn inspect_lot(
+        &self,
+        findings: &mut Findings,
+        index: usize,
+        roads: &Roads,
+        edges: &Grid<u32>,
+        lots: &Grid<usize>,
+    ) {
+        let reach = self.standards.lots.front_setback.max(self.standards.roads.mesh.pavement_width)
+            + UNSERVED_BEYOND;
+        let lot = &self.plan.lots()[index];
+        let corners = lot.corners();
+        let frame = lot.frame();
+        let from_kerb = |edge: u32| {
+            let [from, to] = roads.outline(edge as usize);
+            let gaps = corners.iter().map(|&corner| distance_to_segment(corner, from, to));
+            let gap =
+                gaps.chain([from, to].map(|end| frame.distance_to(end))).fold(f64::MAX, f64::min);
+            (if frame.is_near([from, to], 0.0) { 0.0 } else { gap })
+                - roads.edges()[edge as usize].width / 2.0
+        };
+        let nearest = edges
+            .near(bounds(&corners), reach + roads.widest() / 2.0)
+            .map(from_kerb)
+            .fold(f64::MAX, f64::min);
+        let overlaps = |other: usize| {
+            other < index && separation(&corners, &self.plan.lots()[other].corners()) < -0.01
+        };
+        let faults = [
+            (LOTS_OVERLAP, lots.near(bounds(&corners), 0.0).any(overlaps)),
+            (LOT_ON_ROAD, nearest < 0.0),
+            (LOT_UNSERVED, nearest > reach),
+        ];
+        for (fault, _) in faults.into_iter().filter(|each| each.1) {
+            self.note(findings, fault, Cases::one(frame.centre));
         }
     }
 }

@@ -129,18 +129,10 @@ fn add_merged(model: &Model, batch: &[&Instance], solid: bool, arranged: &mut Ar
     let origin = batch[0].position.round();
     let mut merged = Mesh { material: model.meshes[batch[0].mesh].material, ..Mesh::default() };
     for user in batch {
-        let part = model.meshes[user.mesh].transformed(user.transform().matrix3);
+        let mut part = model.meshes[user.mesh].transformed(user.transform().matrix3);
         let offset = (user.position - origin).as_vec3();
-        let first = merged.positions.len() as u32;
-        merged
-            .positions
-            .extend(part.positions.iter().map(|&at| (Vec3::from(at) + offset).to_array()));
-        merged.normals.extend(part.normals);
-        merged.uvs.extend(part.uvs);
-        merged.colours.extend(part.colours);
-        merged
-            .triangles
-            .extend(part.triangles.iter().map(|triangle| triangle.map(|at| first + at)));
+        part.positions.iter_mut().for_each(|at| *at = (Vec3::from(*at) + offset).into());
+        merged = merged.with(part);
     }
     let name = &model.materials[merged.material].name;
     let collider = solid.then(|| collider_of(&merged));

@@ -6,6 +6,7 @@ use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::geometry::plane::at_height;
 use crate::model::{Instance, Material, Mesh, Model, Role, Texture};
+use crate::threads::Threads;
 
 const CHUNK_SIDE: f64 = 256.0;
 
@@ -22,11 +23,21 @@ pub(super) enum Surface {
     Pavement,
     Verge,
     Bridge,
+    Shoulder,
+    Wall,
 }
 
 impl Surface {
-    const ALL: [Self; 6] =
-        [Self::Major, Self::Minor, Self::Junction, Self::Pavement, Self::Verge, Self::Bridge];
+    const ALL: [Self; 8] = [
+        Self::Major,
+        Self::Minor,
+        Self::Junction,
+        Self::Pavement,
+        Self::Verge,
+        Self::Bridge,
+        Self::Shoulder,
+        Self::Wall,
+    ];
 
     fn material(self) -> Material {
         let asphalt =
@@ -40,6 +51,8 @@ impl Surface {
             Self::Pavement => Material::new("pavement", [0.42, 0.41, 0.38]),
             Self::Verge => Material::new("verge", [0.17, 0.28, 0.09]),
             Self::Bridge => Material::new("bridge", [0.5, 0.48, 0.44]),
+            Self::Shoulder => Material::new("shoulder", [0.3, 0.27, 0.21]),
+            Self::Wall => Material::new("retaining_wall", [0.36, 0.34, 0.3]),
         }
     }
 }
@@ -60,12 +73,12 @@ fn markings() -> Option<Texture> {
 }
 
 #[derive(Default)]
-pub(super) struct Chunks(BTreeMap<[i32; 2], [Mesh; 6]>);
+pub(super) struct Chunks(BTreeMap<[i32; 2], [Mesh; Surface::ALL.len()]>);
 
 /// The meshes of one square.
 pub(super) struct Chunk<'a> {
     origin: DVec3,
-    meshes: &'a mut [Mesh; 6],
+    meshes: &'a mut [Mesh; Surface::ALL.len()],
 }
 
 impl Chunks {
@@ -77,22 +90,28 @@ impl Chunks {
         }
     }
 
-    pub(super) fn into_model(self) -> Model {
-        let mut model =
-            Model { materials: Surface::ALL.map(Surface::material).into(), ..Model::default() };
-        for (square, meshes) in self.0 {
+    /// Joins each square's meshes, in the order of the parts.
+    pub(super) fn into_model(parts: Vec<Self>, threads: &Threads) -> Model {
+        let mut pieces = BTreeMap::<_, Vec<Mesh>>::new();
+        for (square, meshes) in parts.into_iter().flat_map(|part| part.0) {
             for (material, mesh) in
                 meshes.into_iter().enumerate().filter(|(_, mesh)| !mesh.triangles.is_empty())
             {
-                let name =
-                    format!("{}_{}_{}", model.materials[material].name, square[0], square[1]);
-                let origin = at_height(IVec2::from(square).as_dvec2() * CHUNK_SIDE, 0.0);
-                model
-                    .instances
-                    .push(Instance::new(name, model.meshes.len(), origin).in_role(Role::Road));
-                model.meshes.push(Mesh { material, ..mesh });
+                pieces.entry((square, material)).or_default().push(mesh);
             }
         }
+        let mut model =
+            Model { materials: Surface::ALL.map(Surface::material).into(), ..Model::default() };
+        for (index, &([x, z], material)) in pieces.keys().enumerate() {
+            let name = format!("{}_{x}_{z}", model.materials[material].name);
+            let origin = at_height(IVec2::new(x, z).as_dvec2() * CHUNK_SIDE, 0.0);
+            model.instances.push(Instance::new(name, index, origin).in_role(Role::Road));
+        }
+        let join = |((_, material), meshes): (_, Vec<Mesh>)| Mesh {
+            material,
+            ..meshes.into_iter().reduce(Mesh::with).unwrap_or_default()
+        };
+        model.meshes = threads.map(pieces, join);
         model
     }
 }

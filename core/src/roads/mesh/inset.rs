@@ -19,10 +19,10 @@ pub(in crate::roads) struct Side {
     /// Where it was, and where it is.
     pub inner: [DVec3; 2],
     pub outer: [DVec3; 2],
-    heading: DVec2,
+    pub(super) heading: DVec2,
     /// A point of the road's surface, and that surface's rise over run.
-    anchor: DVec3,
-    slope: DVec2,
+    pub(super) anchor: DVec3,
+    pub(super) slope: DVec2,
     /// Whether it is part of a rounded bend, or has been overtaken.
     pub is_fan: bool,
 }
@@ -47,51 +47,48 @@ impl Side {
     }
 }
 
-/// Each face's sides, moved from the middle of the road to the kerb.
-pub(in crate::roads) fn kerbs(
+/// A face's sides, moved from the middle of the road to the kerb.
+pub(in crate::roads) fn kerb_of(
+    face: &[HalfEdge],
     roads: &Roads,
     settings: &RoadSettings,
-) -> impl Iterator<Item = Vec<Side>> {
+) -> Vec<Side> {
     let cap_turn = std::f64::consts::PI / f64::from(settings.mesh.cap_segments);
-    roads.faces().into_iter().map(move |face| {
-        let mut ring = Vec::with_capacity(face.len());
-        for (half, next) in crate::geometry::plane::sides(&face) {
-            let ends = roads.ends(half);
-            let heading = roads.heading(half);
-            let onward = roads.heading(next);
-            let slope = heading * (ends[1].y - ends[0].y) / roads.length(half / 2);
-            ring.push(Side {
+    let mut ring = Vec::with_capacity(face.len());
+    for (half, next) in crate::geometry::plane::sides(face) {
+        let ends = roads.ends(half);
+        let heading = roads.heading(half);
+        let onward = roads.heading(next);
+        let slope = heading * (ends[1].y - ends[0].y) / roads.length(half / 2);
+        ring.push(Side {
+            half,
+            inner: ends,
+            outer: ends,
+            heading,
+            anchor: ends[0],
+            slope,
+            is_fan: false,
+        });
+        let dead_end = next == half ^ 1;
+        if dead_end || heading.perp_dot(onward) < 0.0 && heading.dot(onward) < libm::cos(MITRE_TURN)
+        {
+            let turn = if dead_end { -std::f64::consts::PI } else { heading.angle_to(onward) };
+            let pieces = (-turn / cap_turn - 1e-9).ceil().max(2.0);
+            let cap = Side {
                 half,
-                inner: ends,
-                outer: ends,
+                inner: [ends[1]; 2],
+                outer: [ends[1]; 2],
                 heading,
-                anchor: ends[0],
-                slope,
-                is_fan: false,
-            });
-            let dead_end = next == half ^ 1;
-            if dead_end
-                || heading.perp_dot(onward) < 0.0 && heading.dot(onward) < libm::cos(MITRE_TURN)
-            {
-                let turn = if dead_end { -std::f64::consts::PI } else { heading.angle_to(onward) };
-                let pieces = (-turn / cap_turn - 1e-9).ceil().max(2.0);
-                let cap = Side {
-                    half,
-                    inner: [ends[1]; 2],
-                    outer: [ends[1]; 2],
-                    heading,
-                    anchor: ends[1],
-                    slope: DVec2::ZERO,
-                    is_fan: true,
-                };
-                let turned = |piece: u32| {
-                    DVec2::from_angle(turn * f64::from(piece) / pieces).rotate(heading)
-                };
-                ring.extend((1..pieces as u32).map(|piece| Side { heading: turned(piece), ..cap }));
-            }
+                anchor: ends[1],
+                slope: DVec2::ZERO,
+                is_fan: true,
+            };
+            let turned =
+                |piece: u32| DVec2::from_angle(turn * f64::from(piece) / pieces).rotate(heading);
+            ring.extend((1..pieces as u32).map(|piece| Side { heading: turned(piece), ..cap }));
         }
-        inset(&ring, |side| roads.edges()[side.half / 2].width / 2.0)
-    })
+    }
+    inset(&ring, |side| roads.edges()[side.half / 2].width / 2.0)
 }
 
 /// Moves the sides that are left by a further distance each.

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3Swizzles};
 
 use super::{Candidate, Network};
 use crate::geometry::Grid;
-use crate::geometry::plane::{crossing, distance_to_segment};
+use crate::geometry::plane::{crossing, distance_to_segment, gap_between};
 use crate::roads::RoadSettings;
 use crate::terrain::Heightfield;
 
@@ -58,40 +58,45 @@ impl Network {
             let Candidate { line, ends, .. } = &self.streets[index];
             (line.freedom, ends.iter().any(|&end| arms[end].len() == 1), line.class)
         });
-        let mut kept = vec![false; self.streets.len()];
         let mut grid = Grid::new(land.corners(), 16.0);
-        let widest = self.streets.iter().map(|street| street.line.width).fold(0.0, f64::max);
-        for index in order {
-            let street = &self.streets[index];
-            let pinches = |end: usize| {
-                let mut others = arms[street.ends[end]]
-                    .iter()
-                    .filter(|&&(other, at)| kept[other] || (other == index && at != end));
-                others.any(|&(other, at)| {
-                    street.leaving(end).dot(self.streets[other].leaving(at)) > PINCH_COSINE
-                })
-            };
+        for (index, street) in self.streets.iter().enumerate() {
             let segments = 0..street.line.points.len() - 1;
-            let grazes = |at: usize| {
-                let margin =
-                    (street.line.width + widest) / 2.0 + 2.0 * settings.mesh.pavement_width;
-                let mut near = grid.near(street.line.segment(at), margin);
-                near.any(|[other, other_at]: [u32; 2]| {
-                    too_near(
-                        [(street, at), (&self.streets[other as usize], other_at as usize)],
-                        settings,
-                    )
-                })
-            };
-            kept[index] = street.is_fixed()
-                || !(pinches(0)
-                    || pinches(1)
-                    || segments.clone().any(grazes)
-                    || street.grazes_itself(settings));
-            if kept[index] {
-                segments
-                    .for_each(|at| grid.insert(street.line.segment(at), [index as u32, at as u32]));
+            segments.for_each(|at| grid.insert(street.line.segment(at), [index as u32, at as u32]));
+        }
+        let mut ranks = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(rank, &index)| ranks[index] = rank);
+        let widest = self.streets.iter().map(|street| street.line.width).fold(0.0, f64::max);
+        // The street itself, and those ahead of it in the order, with which it could not be paved.
+        let rivals_of = |index: usize| {
+            let street = &self.streets[index];
+            let mut rivals = Vec::from_iter(street.grazes_itself(settings).then_some(index));
+            for end in 0..2 {
+                let pinches = |&&(other, at): &&(usize, usize)| {
+                    (other, at) != (index, end)
+                        && street.leaving(end).dot(self.streets[other].leaving(at)) > PINCH_COSINE
+                };
+                rivals.extend(arms[street.ends[end]].iter().filter(pinches).map(|arm| arm.0));
             }
+            let margin = (street.line.width + widest) / 2.0 + 2.0 * settings.mesh.pavement_width;
+            for at in 0..street.line.points.len() - 1 {
+                let near = grid
+                    .near(street.line.segment(at), margin)
+                    .map(|found| found.map(|number| number as usize));
+                let grazes = |&[other, other_at]: &[usize; 2]| {
+                    ranks[other] < ranks[index]
+                        && too_near([(street, at), (&self.streets[other], other_at)], settings)
+                };
+                rivals.extend(near.filter(grazes).map(|[other, _]| other));
+            }
+            rivals
+        };
+        let is_fixed = |index: usize| self.streets[index].is_fixed();
+        let rivals = settings.threads.map(0..order.len(), |index| {
+            if is_fixed(index) { Vec::new() } else { rivals_of(index) }
+        });
+        let mut kept = vec![false; self.streets.len()];
+        for index in order {
+            kept[index] = rivals[index].iter().all(|&other| other != index && !kept[other]);
         }
         self.keep(&kept);
     }
@@ -109,20 +114,11 @@ impl Candidate {
         };
         !straight
             && (0..count).any(|at| {
-                apart(at)
-                    .any(|other| gap(self.line.segment(at), self.line.segment(other)) < clearance)
+                apart(at).any(|other| {
+                    gap_between(self.line.segment(at), self.line.segment(other)) < clearance
+                })
             })
     }
-}
-
-fn gap(first: [DVec2; 2], second: [DVec2; 2]) -> f64 {
-    if crossing(first, second).is_some() {
-        return 0.0;
-    }
-    let from_ends = |ends: [DVec2; 2], [from, to]: [DVec2; 2]| {
-        distance_to_segment(ends[0], from, to).min(distance_to_segment(ends[1], from, to))
-    };
-    from_ends(first, second).min(from_ends(second, first))
 }
 
 /// Two streets may come together only at a junction that they share.
@@ -147,5 +143,5 @@ fn too_near(
             .iter()
             .any(|&[from, to]| distance_to_segment(junction, from, to) < 1.7 * clearance)
     });
-    if by_junction { crossing(own, theirs).is_some() } else { gap(own, theirs) < clearance }
+    if by_junction { crossing(own, theirs).is_some() } else { gap_between(own, theirs) < clearance }
 }

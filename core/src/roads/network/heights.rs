@@ -1,14 +1,32 @@
 //! Choosing the streets that can be built within the grade and earthwork limits, and their heights.
 
+use glam::{DVec3, Vec3Swizzles};
+
 use super::{Candidate, Freedom, LANDING_GRADE_SHARE, Network};
-use crate::geometry::plane::at_height;
-use crate::roads::profile::{Profile, Relaxation};
+use crate::roads::profile::{HEADROOM, Profile, Relaxation};
 use crate::roads::{RoadSettings, Roads};
 use crate::terrain::Heightfield;
 
 /// Roads that part at under 72° stay side by side for this far, and so must stay near in height.
 const FORK_COSINE: f64 = 0.3;
 const FORK_LENGTH: f64 = 13.0;
+
+/// Heights are whole multiples of this many metres, so that a change dies out along a long road.
+const HEIGHT_STEP: f64 = 1.0 / 8192.0;
+
+/// The tightest limits that any of its streets puts on each node.
+pub(super) fn limits_of_nodes<'a>(
+    count: usize,
+    streets: impl Iterator<Item = (&'a Profile, &'a Vec<usize>)>,
+) -> Vec<[f64; 2]> {
+    let mut limits = vec![[f64::MIN, f64::MAX]; count];
+    for (&node, [low, high]) in
+        streets.flat_map(|(profile, nodes)| nodes.iter().zip(&profile.limits))
+    {
+        limits[node] = [low.max(limits[node][0]), high.min(limits[node][1])];
+    }
+    limits
+}
 
 impl Candidate {
     fn profile(&self, forks: [bool; 2], land: &Heightfield, settings: &RoadSettings) -> Profile {
@@ -19,7 +37,8 @@ impl Candidate {
         let last = profile.rises.len() - 1;
         let near = |end: usize, at: usize| {
             forks[end]
-                && line.points[at + end].distance(line.points[end * (last + 1)]) < FORK_LENGTH
+                && line.points[at + end].xz().distance(line.points[end * (last + 1)].xz())
+                    < FORK_LENGTH
         };
         (1..last)
             .filter(|&at| near(0, at) || near(1, at))
@@ -27,10 +46,19 @@ impl Candidate {
         match line.freedom {
             Freedom::Traced => {}
             // It is built whatever the earthwork.
-            Freedom::Drawn => profile
-                .limits
-                .iter_mut()
-                .for_each(|limits| *limits = [limits[0].min(settings.water() + 1.2), f64::MAX]),
+            Freedom::Drawn => {
+                let lowest = settings.water() + HEADROOM;
+                profile
+                    .limits
+                    .iter_mut()
+                    .for_each(|limits| *limits = [limits[0].min(lowest), f64::MAX]);
+                let own_wishes = profile
+                    .wishes
+                    .iter_mut()
+                    .zip(&line.points)
+                    .filter(|(_, point)| point.is_finite());
+                own_wishes.for_each(|(wish, point)| *wish = point.y);
+            }
             Freedom::Pinned => {
                 profile.limits = line.points.iter().map(|point| [point.y; 2]).collect();
                 profile.wishes = line.points.iter().map(|point| point.y).collect();
@@ -42,8 +70,14 @@ impl Candidate {
 }
 
 impl Network {
-    /// Leaves out what cannot be built or reached, and gives the rest heights.
-    pub(in crate::roads) fn lift(mut self, land: &Heightfield, settings: &RoadSettings) -> Roads {
+    /// Leaves out what cannot be built or reached, and gives the rest heights. Drawn roads pass through
+    /// the `given` points. The pinned streets are not in the result.
+    pub(in crate::roads) fn lift(
+        mut self,
+        given: &[DVec3],
+        land: &Heightfield,
+        settings: &RoadSettings,
+    ) -> Roads {
         let arms = self.arms();
         let profile = |(index, street): (usize, &Candidate)| {
             let forks = [0, 1].map(|end| {
@@ -54,47 +88,46 @@ impl Network {
             });
             street.profile(forks, land, settings)
         };
-        let mut profiles: Vec<_> = self.streets.iter().enumerate().map(profile).collect();
+        let mut profiles = settings.threads.map(self.streets.iter().enumerate(), profile);
+        if self.streets.iter().any(|street| street.line.freedom == Freedom::Drawn) {
+            self.settle_drawn(&mut profiles, given, land, settings);
+        }
         let kept = self.trimmed(self.buildable(&profiles));
         self.keep(&kept);
         let mut kept = kept.into_iter();
         profiles.retain(|_| kept.next() == Some(true));
 
         let (flat, numbers) = self.to_graph();
-        let mut limits = vec![[f64::MIN, f64::MAX]; flat.nodes().len()];
+        let limits = limits_of_nodes(flat.nodes().len(), profiles.iter().zip(&numbers));
         let mut wishes = vec![0.0; flat.nodes().len()];
         for (profile, numbers) in profiles.iter().zip(&numbers) {
-            for ((&node, [low, high]), &wish) in
-                numbers.iter().zip(&profile.limits).zip(&profile.wishes)
-            {
-                limits[node] = [low.max(limits[node][0]), high.min(limits[node][1])];
-                wishes[node] = wish;
-            }
+            numbers.iter().zip(&profile.wishes).for_each(|(&node, &wish)| wishes[node] = wish);
         }
         let rises: Vec<_> = profiles.iter().flat_map(|profile| &profile.rises).copied().collect();
         let neighbours =
             |node: usize| flat.fan(node).iter().map(|&half| (flat.end(half), rises[half / 2]));
-        let heights =
-            Relaxation { neighbours }.solve(&limits, wishes, settings.rationalize.smoothing_passes);
+        let heights = Relaxation { neighbours }.solve(
+            &limits,
+            wishes,
+            settings.rationalize.smoothing_passes,
+            &settings.threads,
+        );
 
-        for ((street, profile), numbers) in self.streets.iter_mut().zip(profiles).zip(numbers) {
-            let path = street.line.outline();
-            street.line.points = path
-                .iter()
-                .zip(numbers)
-                .map(|(&point, node)| at_height(point, heights[node]))
-                .collect();
-            let aloft = |at: usize| {
-                street.line.points[at].y - land.height_near(path[at])
-                    > 1.01 * settings.rationalize.max_earthwork
+        let set_heights =
+            |((street, profile), numbers): ((&mut Candidate, Profile), Vec<usize>)| {
+                let points = &mut street.line.points;
+                for (point, node) in points.iter_mut().zip(numbers) {
+                    point.y = (heights[node] / HEIGHT_STEP).round() * HEIGHT_STEP;
+                }
+                let deepest_fill = 1.01 * settings.rationalize.max_earthwork;
+                let is_aloft =
+                    |point: &DVec3| point.y - land.height_near(point.xz()) > deepest_fill;
+                let segments = profile.spans.iter().zip(points.windows(2));
+                street.bridges =
+                    segments.map(|(&span, ends)| span || ends.iter().any(is_aloft)).collect();
             };
-            street.bridges = profile
-                .spans
-                .iter()
-                .enumerate()
-                .map(|(at, &span)| span || aloft(at) || aloft(at + 1))
-                .collect();
-        }
+        settings.threads.map(self.streets.iter_mut().zip(profiles).zip(numbers), set_heights);
+        self.streets.retain(|street| street.line.freedom != Freedom::Pinned);
         self.to_roads()
     }
 

@@ -1,6 +1,7 @@
 //! Roads as streets that run from junction to junction, which is how they are kept or left out.
 
 mod clashes;
+mod drawn;
 mod heights;
 mod planarize;
 mod trim;
@@ -8,14 +9,17 @@ mod trim;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 pub(super) use self::planarize::join_ends;
-use super::{DrawnRoad, Edge, RoadClass, RoadSettings, Roads};
-use crate::geometry::plane::{at_height, flattened, length};
+use super::{Edge, RoadClass, RoadSettings, Roads};
+use crate::geometry::plane::flattened;
 
 /// The longest edge, so that heights can follow the land.
 pub(crate) const EDGE_LENGTH: f64 = 10.0;
 
 /// The share of the steepest grade that a street has where it meets a junction.
 pub(crate) const LANDING_GRADE_SHARE: f64 = 0.35;
+
+/// A landing runs this many metres past the pavement of the road that it meets.
+const LANDING_PAST_PAVEMENT: f64 = 1.5;
 
 /// Points nearer together than this make edges too short to mesh well.
 const SHORTEST_EDGE: f64 = 2.0;
@@ -33,6 +37,7 @@ pub(crate) enum Freedom {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
+    /// A drawn line's heights are those that it would like, or NaN. A traced line's mean nothing.
     pub points: Vec<DVec3>,
     pub class: RoadClass,
     pub width: f64,
@@ -40,16 +45,6 @@ pub(crate) struct Line {
 }
 
 impl Line {
-    pub(super) fn drawn(road: &DrawnRoad, settings: &RoadSettings) -> Self {
-        let points = road.path().into_iter().map(|point| at_height(point, 0.0)).collect();
-        Self {
-            points,
-            class: road.class,
-            width: road.width.unwrap_or(settings.width(road.class)),
-            freedom: Freedom::Drawn,
-        }
-    }
-
     pub(crate) fn outline(&self) -> Vec<DVec2> {
         flattened(&self.points)
     }
@@ -100,37 +95,10 @@ impl Network {
 
     /// Gives each street a straight landing at its junctions, and edges of even length between.
     pub(super) fn space_points(&mut self, settings: &RoadSettings) {
-        for Candidate { line, .. } in
-            self.streets.iter_mut().filter(|street| street.line.freedom != Freedom::Pinned)
-        {
-            let path = line.outline();
-            let landing = settings.reach() + 1.5;
-            let total = length(&path);
-            let has_landings = total > 2.0 * landing + SHORTEST_EDGE;
-            let landings = [landing, total - landing].into_iter().filter(|_| has_landings);
-            // A drawn road keeps its own points, and a traced one gives way to its landings.
-            let (gap, kept) = match line.freedom {
-                Freedom::Drawn => (SHORTEST_DRAWN_EDGE, 0.0..total),
-                _ => (SHORTEST_EDGE, landing..total - landing),
-            };
-            let mut stations = Vec::<f64>::new();
-            let mut walked = 0.0;
-            for pair in path[..path.len() - 1].windows(2) {
-                walked += pair[0].distance(pair[1]);
-                if (stations.last().unwrap_or(&kept.start) + gap..kept.end - gap).contains(&walked)
-                {
-                    stations.push(walked);
-                }
-            }
-            let is_free =
-                |landing: &f64| stations.iter().all(|station| (station - landing).abs() >= gap);
-            stations.extend(landings.filter(is_free).collect::<Vec<_>>());
-            stations.sort_by(f64::total_cmp);
-            line.points = subdivided(&points_at(&path, &stations), EDGE_LENGTH)
-                .into_iter()
-                .map(|point| at_height(point, 0.0))
-                .collect();
-        }
+        let landing = settings.reach() + LANDING_PAST_PAVEMENT;
+        let lines = self.streets.iter_mut().map(|street| &mut street.line);
+        let lines = lines.filter(|line| line.freedom != Freedom::Pinned);
+        settings.threads.map(lines, |line| line.space_points(landing));
     }
 
     pub(super) fn to_roads(&self) -> Roads {
@@ -160,7 +128,7 @@ impl Network {
             let numbers: Vec<_> = line.points.iter().enumerate().map(number).collect();
             edges.extend(numbers.windows(2).enumerate().map(|(at, pair)| Edge {
                 bridge: bridges.get(at) == Some(&true),
-                drawn: line.freedom != Freedom::Traced,
+                drawn: line.freedom == Freedom::Drawn,
                 ..Edge::new(pair[0], pair[1], line.class, line.width)
             }));
             numbers
@@ -170,29 +138,58 @@ impl Network {
     }
 }
 
+impl Line {
+    fn space_points(&mut self, landing: f64) {
+        let total = self.length();
+        let has_landings = total > 2.0 * landing + SHORTEST_EDGE;
+        let landings = [landing, total - landing].into_iter().filter(|_| has_landings);
+        // A drawn road keeps its own points, and a traced one gives way to its landings.
+        let (gap, kept) = match self.freedom {
+            Freedom::Drawn => (SHORTEST_DRAWN_EDGE, 0.0..total),
+            _ => (SHORTEST_EDGE, landing..total - landing),
+        };
+        let mut stations = Vec::<f64>::new();
+        let mut walked = 0.0;
+        for pair in self.points[..self.points.len() - 1].windows(2) {
+            walked += pair[0].xz().distance(pair[1].xz());
+            if (stations.last().unwrap_or(&kept.start) + gap..kept.end - gap).contains(&walked) {
+                stations.push(walked);
+            }
+        }
+        let is_free =
+            |landing: &f64| stations.iter().all(|station| (station - landing).abs() >= gap);
+        stations.extend(landings.filter(is_free).collect::<Vec<_>>());
+        stations.sort_by(f64::total_cmp);
+        self.points = subdivided(&points_at(&self.points, &stations), EDGE_LENGTH);
+    }
+}
+
+/// Like `lerp`, but a height of NaN at the far end does not spoil the near one.
+fn between(from: DVec3, to: DVec3, share: f64) -> DVec3 {
+    if share == 0.0 { from } else { from.lerp(to, share) }
+}
+
 /// A path's ends, and its points at some rising distances along it.
-fn points_at(path: &[DVec2], stations: &[f64]) -> Vec<DVec2> {
+fn points_at(path: &[DVec3], stations: &[f64]) -> Vec<DVec3> {
     let mut points = vec![path[0]];
     let mut stations = stations.iter().peekable();
     let mut walked = 0.0;
-    for pair in path.windows(2) {
-        let stretch = pair[0].distance(pair[1]);
-        while let Some(station) = stations.next_if(|&&station| station < walked + stretch) {
-            points.push(pair[0].lerp(pair[1], (station - walked) / stretch));
+    for &[from, to] in path.array_windows() {
+        let length = from.xz().distance(to.xz());
+        while let Some(station) = stations.next_if(|&&station| station < walked + length) {
+            points.push(between(from, to, (station - walked) / length));
         }
-        walked += stretch;
+        walked += length;
     }
     points.push(path[path.len() - 1]);
     points
 }
 
-fn subdivided(path: &[DVec2], longest: f64) -> Vec<DVec2> {
+fn subdivided(path: &[DVec3], longest: f64) -> Vec<DVec3> {
     let mut points = Vec::new();
-    for pair in path.windows(2) {
-        let pieces = (pair[0].distance(pair[1]) / longest).ceil();
-        points.extend(
-            (0..pieces as u32).map(|piece| pair[0].lerp(pair[1], f64::from(piece) / pieces)),
-        );
+    for &[from, to] in path.array_windows() {
+        let pieces = (from.xz().distance(to.xz()) / longest).ceil();
+        points.extend((0..pieces as u32).map(|piece| between(from, to, f64::from(piece) / pieces)));
     }
     points.push(path[path.len() - 1]);
     points

@@ -4,10 +4,11 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use super::{Candidate, Freedom, Line, Network};
+use super::{Candidate, Freedom, Line, Network, between};
 use crate::geometry::Grid;
 use crate::geometry::plane::{at_height, bounds, crossing, distance_to_segment, nearest_share};
 use crate::roads::RoadSettings;
+use crate::threads::Threads;
 
 /// Points this close are one.
 const SAME_POINT: f64 = 0.02;
@@ -34,9 +35,9 @@ fn pieces([from, to]: [DVec2; 2]) -> impl Iterator<Item = [DVec2; 2]> {
 
 /// Whether a segment is one of those that start from a line's end.
 fn is_at_end(line: &Line, end: usize, segment: usize, within: f64) -> bool {
-    let between = if end == 0 { 0..segment } else { segment + 1..end };
+    let passed = if end == 0 { 0..segment } else { segment + 1..end };
     let mut walked = 0.0;
-    between.map(|at| line.points[at].distance(line.points[at + 1])).all(|stretch| {
+    passed.map(|at| line.points[at].xz().distance(line.points[at + 1].xz())).all(|stretch| {
         walked += stretch;
         walked <= 3.0 * within
     })
@@ -66,7 +67,7 @@ pub(in crate::roads) fn join_ends(lines: &mut [Line], snap: f64) {
                 .map(|[from, to]| from.lerp(to, nearest_share(point, from, to)));
             let nearest = landings.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
             if let Some(landing) = nearest.filter(|landing| landing.distance(point) <= snap) {
-                lines[index].points[end] = at_height(landing, 0.0);
+                lines[index].points[end] = at_height(landing, lines[index].points[end].y);
             }
         }
     }
@@ -106,7 +107,7 @@ impl Network {
             grid: Grid::new(bounds(&all), 20.0),
         };
         let mut streets = Vec::new();
-        for (line, cuts) in lines.iter().zip(find_cuts(&lines, &mut junctions)) {
+        for (line, cuts) in lines.iter().zip(find_cuts(&lines, &mut junctions, &settings.threads)) {
             if line.freedom != Freedom::Traced {
                 cuts.iter().for_each(|&(_, junction)| junctions.firmness[junction] += 1);
                 [cuts[0], cuts[cuts.len() - 1]]
@@ -181,9 +182,10 @@ impl Network {
         });
     }
 
-    /// Where drawn roads lie on one another, only the first is kept.
+    /// Where drawn roads lie on one another, only the first is kept, or the pinned one.
     fn remove_doubles(&mut self) {
-        let mut between = FxHashMap::<[usize; 2], Vec<Vec<DVec2>>>::default();
+        let mut paths = FxHashMap::<[usize; 2], Vec<Vec<DVec2>>>::default();
+        self.streets.sort_by_key(|street| street.line.freedom != Freedom::Pinned);
         self.streets.retain(|street| {
             if !street.is_fixed() {
                 return true;
@@ -199,7 +201,7 @@ impl Network {
                     other.windows(2).any(|pair| distance_to_segment(probe, pair[0], pair[1]) < 0.5)
                 })
             };
-            let others = between.entry([first.min(last), first.max(last)]).or_default();
+            let others = paths.entry([first.min(last), first.max(last)]).or_default();
             let is_new = !others.iter().any(lies_on);
             others.push(path);
             is_new
@@ -208,7 +210,11 @@ impl Network {
 }
 
 /// For each line in order, its junctions and how many segments along it each one is.
-fn find_cuts(lines: &[Line], junctions: &mut Junctions) -> Vec<Vec<(f64, usize)>> {
+fn find_cuts(
+    lines: &[Line],
+    junctions: &mut Junctions,
+    threads: &Threads,
+) -> Vec<Vec<(f64, usize)>> {
     let grid = segment_grid(lines);
     let mut cuts = vec![Vec::new(); lines.len()];
     // A pinned line has no new points, so what meets it goes to the nearest that it has.
@@ -223,51 +229,58 @@ fn find_cuts(lines: &[Line], junctions: &mut Junctions) -> Vec<Vec<(f64, usize)>
         }
         let points = &lines[meeting[0].0].points;
         let along = meeting[0].1;
-        let junction =
-            junctions.at(points[along as usize].lerp(points[along.ceil() as usize], along.fract()));
+        let junction = junctions.at(between(
+            points[along as usize],
+            points[along.ceil() as usize],
+            along.fract(),
+        ));
         meeting.into_iter().for_each(|(line, along)| cuts[line].push((along, junction)));
     };
     let mut by_kind: Vec<_> = (0..lines.len()).collect();
     by_kind.sort_by_key(|&index| lines[index].freedom);
-    let mut near = Vec::new();
-    for index in by_kind {
-        let line = &lines[index];
-        for end in [0, line.points.len() - 1] {
-            let point = line.points[end].xz();
-            let own = (index, end as f64);
-            meet([own; 2]);
-            for [other, at] in
-                grid.near([point; 2], SAME_POINT).map(|found| found.map(|number| number as usize))
-            {
-                let [from, to] = lines[other].segment(at);
-                if (other != index || !is_at_end(line, end, at, SAME_POINT))
-                    && distance_to_segment(point, from, to) < SAME_POINT / 2.0
-                {
-                    meet([own, (other, at as f64 + nearest_share(point, from, to))]);
-                }
-            }
-        }
-        for at in 0..line.points.len() - 1 {
-            near.clear();
-            near.extend(
-                pieces(line.segment(at))
-                    .flat_map(|piece| grid.near(piece, 0.0))
-                    .filter(|&found| found > [index as u32, at as u32 + 1]),
-            );
-            near.sort_unstable();
-            near.dedup();
-            for [other, other_at] in near.iter().map(|found| found.map(|number| number as usize)) {
-                if let Some([share, other_share]) =
-                    crossing(line.segment(at), lines[other].segment(other_at))
-                {
-                    meet([(index, at as f64 + share), (other, other_at as f64 + other_share)]);
-                }
-            }
-        }
-    }
+    let meetings = threads.map(by_kind, |index| meetings_of(index, lines, &grid));
+    meetings.into_iter().flatten().for_each(&mut meet);
     for cuts in &mut cuts {
         cuts.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         cuts.dedup_by(|a, b| a.1 == b.1 && a.0 - b.0 < 1.5);
     }
     cuts
+}
+
+/// Where a line ends, and where it meets itself or a later line. Each is two lines, and how many segments
+/// along each it is.
+fn meetings_of(index: usize, lines: &[Line], grid: &Grid<[u32; 2]>) -> Vec<[(usize, f64); 2]> {
+    let line = &lines[index];
+    let mut meetings = Vec::new();
+    for end in [0, line.points.len() - 1] {
+        let point = line.points[end].xz();
+        let own = (index, end as f64);
+        meetings.push([own; 2]);
+        for [other, at] in
+            grid.near([point; 2], SAME_POINT).map(|found| found.map(|number| number as usize))
+        {
+            let [from, to] = lines[other].segment(at);
+            if (other != index || !is_at_end(line, end, at, SAME_POINT))
+                && distance_to_segment(point, from, to) < SAME_POINT / 2.0
+            {
+                meetings.push([own, (other, at as f64 + nearest_share(point, from, to))]);
+            }
+        }
+    }
+    let mut near = Vec::new();
+    for at in 0..line.points.len() - 1 {
+        near.clear();
+        let found = pieces(line.segment(at)).flat_map(|piece| grid.near(piece, 0.0));
+        near.extend(found.filter(|&found| found > [index as u32, at as u32 + 1]));
+        near.sort_unstable();
+        near.dedup();
+        for [other, other_at] in near.iter().map(|found| found.map(|number| number as usize)) {
+            if let Some([share, other_share]) =
+                crossing(line.segment(at), lines[other].segment(other_at))
+            {
+                meetings.push([(index, at as f64 + share), (other, other_at as f64 + other_share)]);
+            }
+        }
+    }
+    meetings
 }

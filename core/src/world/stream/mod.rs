@@ -191,6 +191,8 @@ impl<T: Send + 'static> World<T> {
             Ok((tile, prepared)) => {
                 let tile = Arc::new(tile);
                 self.arterials = self.arterials.map(|so_far| so_far.with(tile.arterials));
+                let is_new = |problem: &&Problem| !self.problems.contains(problem);
+                self.problems.extend(Vec::from_iter(tile.problems.iter().filter(is_new).cloned()));
                 self.wants.record(coordinates, tile.detail, tile.bytes());
                 self.slots.insert(coordinates, Slot { tile: tile.clone(), offered: None });
                 self.gather_roads();

@@ -23,6 +23,7 @@ mod roads;
 pub mod site;
 pub mod terrain;
 mod threads;
+pub mod traffic;
 pub mod world;
 
 pub use error::InvalidValue;

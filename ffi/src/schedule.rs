@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use groundwork_core::model::Model;
-use groundwork_core::model::steps::{Abilities, Action, Collider, Group, Schedule, Step};
+use groundwork_core::model::steps::{Abilities, Action, Collider, Group, HORIZON, Schedule, Step};
 use groundwork_core::{InvalidValue, Job};
 use parking_lot::Mutex;
 
@@ -67,6 +67,16 @@ pub const GW_COLLIDER_HULL: GwCollider = 2;
 /// Its triangles.
 pub const GW_COLLIDER_TRIANGLES: GwCollider = 3;
 
+/// What stands where a mesh would: one of the `GW_KIT_` values.
+pub type GwKitUse = u32;
+
+/// The mesh itself.
+pub const GW_KIT_NONE: GwKitUse = 0;
+/// The meshes of one of the host's own models. The mesh is the box round it, and only its collider.
+pub const GW_KIT_MESHES: GwKitUse = 1;
+/// A whole copy of such a model, with its scripts and colliders. Each batch has one instance.
+pub const GW_KIT_WHOLE: GwKitUse = 2;
+
 /// One small piece of a host's work. What its kind does not name is zero.
 #[repr(C)]
 #[derive(Default)]
@@ -87,6 +97,18 @@ pub struct GwStep {
     pub kind: GwStepKind,
     /// What each instance collides as.
     pub collider: GwCollider,
+    /// A batch is drawn only while the camera is this far from the middle of the box round it, or further.
+    pub visible_from: f32,
+    /// And no further than this, which may be infinite.
+    pub visible_to: f32,
+    /// 1 if the batch casts a shadow.
+    pub casts_shadow: u32,
+    /// What takes the place of the mesh.
+    pub kit_use: GwKitUse,
+    /// The `key` of that entry of the host's kit.
+    pub kit_key: u32,
+    /// 1 if the group is a world's far land. It is no tile, so do not tell the user of it.
+    pub is_horizon: u32,
 }
 
 /// A step, and the model that it leads into.
@@ -126,20 +148,35 @@ fn describe(group: Group, action: Action<ModelStep>, message: &mut CString) -> G
     let [column, row] = group.tile;
     let detail = if group.is_solid { GW_DETAIL_NEAR } else { GW_DETAIL_FAR };
     let tile = GwTile { position: group.position.into(), column, row, detail };
-    let plain = |kind| GwStep { group: group.id, tile, kind, ..GwStep::default() };
+    let is_horizon = (group.tile == HORIZON).into();
+    let plain = |kind| GwStep { group: group.id, tile, kind, is_horizon, ..GwStep::default() };
     match action {
         Action::Build((model, Step::Open)) => {
             GwStep { model: handles::share(model), ..plain(GW_STEP_OPEN) }
         }
-        Action::Build((_, Step::Mesh(first))) => GwStep { first, ..plain(GW_STEP_MESH) },
+        Action::Build((model, Step::Mesh(first))) => {
+            let (kit_use, kit_key) =
+                model.model.meshes[first].key.map_or((GW_KIT_NONE, 0), |key| {
+                    (if key.is_whole { GW_KIT_WHOLE } else { GW_KIT_MESHES }, key.key)
+                });
+            GwStep { first, kit_use, kit_key, ..plain(GW_STEP_MESH) }
+        }
         Action::Build((_, Step::Marker(first))) => GwStep { first, ..plain(GW_STEP_MARKER) },
-        Action::Build((_, Step::Batch(range, collider))) => {
+        Action::Build((_, Step::Batch(range, collider, sight))) => {
             let collider = collider.map_or(GW_COLLIDER_NONE, |collider| match collider {
                 Collider::Box { .. } => GW_COLLIDER_BOX,
                 Collider::Hull => GW_COLLIDER_HULL,
                 Collider::Triangles => GW_COLLIDER_TRIANGLES,
             });
-            GwStep { first: range.start, count: range.len(), collider, ..plain(GW_STEP_BATCH) }
+            GwStep {
+                first: range.start,
+                count: range.len(),
+                collider,
+                visible_from: sight.from,
+                visible_to: sight.to,
+                casts_shadow: sight.casts_shadow.into(),
+                ..plain(GW_STEP_BATCH)
+            }
         }
         Action::Build((_, Step::Shape(..) | Step::Body(_))) => {
             unreachable!("no host here has bodies")

@@ -4,12 +4,17 @@ use godot::classes::Os;
 use godot::obj::Singleton;
 use godot::sys::interface_fn;
 
-const CLASSES: [&str; 8] = [
+const CLASSES: [&str; 13] = [
     include_str!("../doc/AnimatedSceneCache.xml"),
     include_str!("../doc/AnimatedSceneFinalizer.xml"),
     include_str!("../doc/AnimatedSceneQueue.xml"),
     include_str!("../doc/GroundworkCity.xml"),
+    include_str!("../doc/GroundworkKit.xml"),
+    include_str!("../doc/GroundworkKitEntry.xml"),
+    include_str!("../doc/GroundworkPlan.xml"),
     include_str!("../doc/GroundworkSite.xml"),
+    include_str!("../doc/GroundworkStreets.xml"),
+    include_str!("../doc/GroundworkTravellers.xml"),
     include_str!("../doc/GroundworkWorld.xml"),
     include_str!("../doc/SceneBundle.xml"),
     include_str!("../doc/SceneGround.xml"),

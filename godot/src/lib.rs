@@ -1,5 +1,6 @@
 //! Groundwork as a Godot 4 extension. The classes are documented in `doc/`.
 
+mod art;
 mod bundle;
 mod city;
 mod convert;
@@ -15,6 +16,7 @@ mod model;
 mod problems;
 mod saved;
 mod site;
+mod traffic;
 mod worker;
 mod world;
 

@@ -165,7 +165,7 @@ impl Arguments {
         city.trace.major_spacing = self.major_spacing.unwrap_or(city.trace.major_spacing);
         city.trace.minor_spacing = self.minor_spacing.unwrap_or(city.trace.minor_spacing);
         city.threads = self.threads.map_or(city.threads, u32::from);
-        city.base.iter_mut().try_for_each(|saved| saved.read(&input::folder_of(base, inputs)))?;
+        let settings = recipe.settings(&input::folder_of(base, inputs))?;
         if let Some(path) = &self.heightmap {
             let file = path.to_str().context("--heightmap must be a path in Unicode")?.into();
             recipe.terrain = Source::Heightmap { file, options: ReadOptions::default() };
@@ -178,7 +178,7 @@ impl Arguments {
             RecipeError::File { path, cause } => anyhow!("{path}: {}", with_flags(&cause)),
             other => anyhow!(other),
         })?;
-        Ok((land, recipe.city))
+        Ok((land, settings))
     }
 
     fn amend_land(&self, recipe: &mut Recipe) -> Result<()> {

@@ -85,9 +85,10 @@ struct Remembered {
 impl TownCache {
     /// That town. As a [`Base`] under the same changes, it gives the same city whatever the seed.
     pub fn plan(&self) -> Option<Plan> {
-        let Town { roads, lots, .. } = self.0.lock().as_ref()?.town.clone();
+        let known = self.0.lock().clone()?;
+        let Town { roads, lots, .. } = known.town.clone();
         let blocks = blocks(&roads);
-        Some(Plan::new(roads, blocks, lots))
+        Some(Plan::new(roads, blocks, lots).with_design(known.settings.roads().design))
     }
 
     pub(super) fn town(

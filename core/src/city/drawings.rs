@@ -31,9 +31,9 @@ impl City {
         for (index, edge) in roads.edges().iter().enumerate() {
             let colour = match edge.class {
                 _ if edge.bridge => "#3f78a8",
-                RoadClass::Major => "#4a4c51",
+                RoadClass::Avenue | RoadClass::Major => "#4a4c51",
                 RoadClass::Country => "#6b5f4b",
-                RoadClass::Minor => "#85878c",
+                _ => "#85878c",
             };
             let line = points(&roads.outline(index).map(Into::into));
             _ = writeln!(

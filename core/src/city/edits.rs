@@ -8,7 +8,8 @@ use super::{Edge, Lot, RoadClass, Roads};
 use crate::error::check_range;
 use crate::geometry::plane::bounds;
 use crate::geometry::{Grid, Id};
-use crate::roads::{HalfEdge, MAX_WIDTH};
+use crate::placement::{Look, Zone};
+use crate::roads::{Design, HalfEdge, MAX_WIDTH};
 use crate::terrain::check_points;
 use crate::{InvalidValue, Problem};
 
@@ -23,11 +24,11 @@ const ID_REACH: f64 = 0.5;
 pub enum Edit {
     /// Leaves a lot empty.
     RemoveLot { id: Option<Id>, at: Option<[f64; 2]> },
-    /// Gives a building another `height` from its floor to its eaves: 1 to 1,000.
-    SetLot { id: Option<Id>, at: Option<[f64; 2]>, height: f64 },
+    /// Gives a lot another `zone`, or a greybox building with a `height` of 1 to 1,000 up to its eaves.
+    SetLot { id: Option<Id>, at: Option<[f64; 2]>, height: Option<f64>, zone: Option<Zone> },
     /// Takes away a street, from junction to junction, and the buildings that face it.
     RemoveStreet { id: Option<Id>, at: Option<[f64; 2]> },
-    /// Gives a street another `class`, or a `width` of 1 to 40, or both.
+    /// Gives a street another `class`, or a `width` of 1 to 40. A new class brings its own width unless one is given.
     SetStreet { id: Option<Id>, at: Option<[f64; 2]>, class: Option<RoadClass>, width: Option<f64> },
 }
 
@@ -55,6 +56,10 @@ impl Edit {
         if let Self::SetStreet { width, .. } = *self { width } else { None }
     }
 
+    pub(super) fn class(&self) -> Option<RoadClass> {
+        if let Self::SetStreet { class, .. } = *self { class } else { None }
+    }
+
     pub(super) fn validate(&self) -> Result<(), InvalidValue> {
         let (id, at) = self.target();
         if id.is_some() == at.is_some() {
@@ -65,7 +70,9 @@ impl Edit {
         self.width()
             .map_or(Ok(()), |width| check_range("an edit's width", width, 1.0..=MAX_WIDTH))?;
         match *self {
-            Self::SetLot { height, .. } => check_range("an edit's height", height, 1.0..=1000.0),
+            Self::SetLot { height: Some(height), .. } => {
+                check_range("an edit's height", height, 1.0..=1000.0)
+            }
             _ => Ok(()),
         }
     }
@@ -85,6 +92,7 @@ pub(crate) type Pending = Vec<(usize, Edit)>;
 pub(crate) fn edit_streets(
     roads: &Roads,
     edits: &mut Pending,
+    design: &Design,
     editable: impl Fn(&Edge) -> bool,
 ) -> Option<Roads> {
     edits.iter().find(|(_, edit)| !edit.is_of_lot())?;
@@ -110,7 +118,9 @@ pub(crate) fn edit_streets(
             edges[edge] = match *edit {
                 Edit::SetStreet { class, width, .. } => edges[edge].map(|old| Edge {
                     class: class.unwrap_or(old.class),
-                    width: width.unwrap_or(old.width),
+                    width: width
+                        .or(class.map(|class| design.section(class).width))
+                        .unwrap_or(old.width),
                     ..old
                 }),
                 _ => None,
@@ -140,7 +150,7 @@ fn street_of(first: usize, roads: &Roads, edges: &[Option<Edge>]) -> Vec<usize> 
 }
 
 /// Makes the edits of lots, in order.
-pub(crate) fn edit_lots(lots: &mut Vec<Lot>, edits: &mut Pending) {
+pub(crate) fn edit_lots(lots: &mut Vec<Lot>, edits: &mut Pending, look: &Look) {
     if !edits.iter().any(|(_, edit)| edit.is_of_lot()) {
         return;
     }
@@ -157,7 +167,18 @@ pub(crate) fn edit_lots(lots: &mut Vec<Lot>, edits: &mut Pending) {
             grid.near([point; 2], 0.0).filter(|&index| edit.is_of_lot() && is_kept[index]);
         let Some(index) = near.find(|&index| is_target(&lots[index])) else { return true };
         match *edit {
-            Edit::SetLot { height, .. } => lots[index].height = height,
+            Edit::SetLot { zone: Some(zone), .. } if !zone.has_buildings() => {
+                is_kept[index] = false
+            }
+            Edit::SetLot { height, zone, .. } => {
+                let lot = &mut lots[index];
+                (lot.zone, lot.model) = (zone.unwrap_or(lot.zone), None);
+                // A model is never stretched.
+                match height {
+                    Some(height) => lot.height = height,
+                    None => look.suit(lot),
+                }
+            }
             _ => is_kept[index] = false,
         }
         false

@@ -41,23 +41,28 @@ pub(crate) use self::pads::spur;
 pub(crate) use self::places::{SERVED_WITHIN, no_route};
 pub use self::prune::prune;
 pub use self::recipe::{LandSettings, Recipe};
-pub use self::settings::Settings;
+pub use self::settings::{Art, Settings};
 pub use self::stages::{carve, lots, rationalize, road_meshes, trace};
 pub(crate) use self::surgery::refitted;
-use self::town::Ended;
 pub(crate) use self::town::{CITY_RADIUS, Town};
+use self::town::{Centres, Ended};
 pub use crate::geometry::Id;
 use crate::geometry::plane::yaw_towards;
 pub use crate::level::Plan;
 use crate::model::{Marker, Model};
-use crate::placement::buildings;
-pub use crate::placement::{ByWater, Lot, LotSettings};
-pub use crate::roads::{
-    BasisField, Block, CarveSettings, Carved, Disc, DrawnRoad, Edge, FieldSettings, Junction,
-    MeshSettings, RationalizeSettings, RoadClass, Roads, Street, Streets, TraceSettings, blocks,
+use crate::placement::{BlockMap, Dresser, Zoning};
+pub use crate::placement::{
+    ByWater, DressingSettings, HostModel, Kit, KitEntry, Lot, LotSettings, Mask, MaterialSwap,
+    ScatterSettings, Zone, ZonePatch,
 };
-use crate::roads::{RoadSettings, fine_enough_for_roads};
-use crate::terrain::{Heightfield, MeshOptions};
+pub use crate::roads::{
+    BasisField, Block, CarveSettings, Carved, ClassSettings, Disc, DrawnRoad, DrivingSide, Edge,
+    FieldSettings, Junction, MeshSettings, RationalizeSettings, RoadClass, Roads, Street, Streets,
+    TraceSettings, blocks,
+};
+use crate::roads::{Layout, RoadSettings, fine_enough_for_roads};
+use crate::terrain::{Heightfield, MeshOptions, add_beaches};
+use crate::threads::Threads;
 use crate::{InvalidValue, Job, JobError, Problem};
 
 /// A plan, and the land carved to carry it.
@@ -66,6 +71,7 @@ pub struct City {
     plan: Arc<Plan>,
     carved: Carved,
     settings: Settings,
+    centres: Centres,
     /// What was asked for and could not be made.
     unmet: Vec<Problem>,
 }
@@ -123,8 +129,10 @@ impl City {
         ended: Ended,
     ) -> Result<Self, JobError> {
         let land = &*with_pads(land, settings)?;
-        let Town { roads, lots, problems: unmet, .. } =
+        let Town { roads, lots, problems: mut unmet, centres } =
             town.changed(land, settings, rules, job.quiet())?;
+        unmet.extend(settings.look().zones_unserved(lots.iter()));
+        unmet.extend(settings.look().buildings_unused(&lots));
         ended("edit");
         let own_pads =
             settings.pads.iter().map(|pad| pad.carved(land.height_near(pad.centre.into())));
@@ -134,9 +142,10 @@ impl City {
             .join(|| crate::roads::carve(land, &roads, pads, rules, job), || blocks(&roads));
         ended("carve");
         Ok(Self {
-            plan: Plan::new(roads, blocks, lots).into(),
+            plan: Plan::new(roads, blocks, lots).with_design(rules.design.clone()).into(),
             carved: carved?,
             settings: settings.clone(),
+            centres,
             unmet,
         })
     }
@@ -188,26 +197,49 @@ impl City {
         road_meshes(self.plan.roads(), self.terrain(), &self.settings, job)
     }
 
-    /// Terrain, water, roads and buildings, and a marker `spawn` on a road near the middle, whose −Z
-    /// points along it.
+    /// Terrain, water, roads, buildings and their dressing, and a marker `spawn` on a road near the middle,
+    /// whose −Z points along it.
     pub fn to_model(&self, job: Job) -> Result<Model, JobError> {
+        self.model_with(|_| (), job)
+    }
+
+    /// `meanwhile` is given the layout, on another thread if there is one.
+    fn model_with(
+        &self,
+        meanwhile: impl FnOnce((&Layout, &Threads)) + Send,
+        job: Job,
+    ) -> Result<Model, JobError> {
+        let Self { plan, settings, .. } = self;
         let terrain = self.terrain();
-        let rules = self.settings.roads_on_threads()?;
-        let roads = || {
-            job.part(0.0, 0.9, |job| {
-                crate::roads::meshes_of(self.plan.roads(), terrain, &rules, &|_| true, true, job)
-            })
+        let rules = settings.roads_on_threads()?;
+        let zoning = Zoning {
+            patches: &settings.zones,
+            centrality: &|point| self.centres.centrality(point),
         };
-        let land = || terrain.to_model(&MeshOptions::default(), job.quiet());
-        let houses = || buildings(self.plan.lots(), terrain, true);
-        let (roads, (land, houses)) =
-            rules.threads.join(roads, || rules.threads.join(land, houses));
-        let mut model = land?;
-        self.settings.water_level.inspect(|&level| crate::terrain::add_beaches(&mut model, level));
-        model.append(terrain.scenery(self.settings.water_level, |own| (own, 1.0)));
-        model.append(roads?);
-        model.append(houses);
+        let layout = Layout::new(plan.roads(), &rules.design, &rules.threads);
+        let land = || {
+            let mut model = terrain.to_model(&MeshOptions::in_metres(), job.quiet())?;
+            settings.water_level.inspect(|&level| add_beaches(&mut model, level));
+            model.append(terrain.scenery(settings.water_level, |own| (own, 1.0)));
+            Ok(model)
+        };
         let [min, max] = terrain.corners();
+        let dresser = Dresser {
+            layout: &layout,
+            roads: &rules,
+            rules: &settings.dressing,
+            look: settings.look(),
+            zoning,
+            blocks: &BlockMap::new(plan.blocks().iter(), zoning),
+            terrain,
+            own_lots: plan.lots(),
+            lots: plan.lots(),
+            area: [min, max],
+            owns: &|_| true,
+            has_detail: true,
+        };
+        let dress = || job.part(0.0, 0.9, |job| dresser.dress(land, job));
+        let mut model = rules.threads.join(dress, || meanwhile((&layout, &rules.threads))).0?;
         model.markers.extend(self.plan.nearest_on_road(min.midpoint(max)).map(|(edge, point)| {
             let [from, to] = self.plan.roads().outline(edge);
             Marker::new("spawn", point, yaw_towards(from - to))

@@ -121,9 +121,10 @@ pub(crate) fn spur(
     problems: &mut Vec<Problem>,
     job: Job,
 ) -> Result<Roads, JobError> {
-    let router = Router { land, settings: rules, width: rules.major_width, is_open };
+    let width = rules.width(RoadClass::Country);
+    let router = Router { land, settings: rules, width, is_open };
     let course = router.join(start, roads, &[], job)?;
     problems.extend(course.is_none().then(|| no_route(start.point)));
-    let edge = Edge { drawn: true, ..Edge::new(0, 0, RoadClass::Country, rules.major_width) };
+    let edge = Edge { drawn: true, ..Edge::new(0, 0, RoadClass::Country, width) };
     Ok(Roads::default().with(course.iter().flat_map(|course| course.edges(edge))))
 }

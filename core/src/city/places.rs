@@ -53,10 +53,11 @@ fn classed<'a>(
     rules: &RoadSettings,
 ) -> impl Iterator<Item = ([DVec3; 2], Edge)> + use<'a> {
     let edges = course.edges(Edge::new(0, 0, class, rules.width(class)));
+    let width = rules.width(RoadClass::Country);
     edges.map(move |(ends, edge)| {
         let is_inside = class == RoadClass::Minor
             || places.iter().any(|place| place.distance_to(ends[0].midpoint(ends[1]).xz()) < 0.0);
-        (ends, if is_inside { edge } else { Edge { class: RoadClass::Country, ..edge } })
+        (ends, if is_inside { edge } else { Edge { class: RoadClass::Country, width, ..edge } })
     })
 }
 

@@ -31,7 +31,7 @@ pub fn prune(roads: &Roads, lots: &[Lot]) -> Roads {
         streets.iter().map(|street| street.iter().any(|half| needed[half / 2])).collect();
     let cost = |half: &usize| {
         roads.length(half / 2)
-            * if roads.edges()[half / 2].class == RoadClass::Major { MAJOR_COST } else { 1.0 }
+            * if roads.edges()[half / 2].class.is_main() { MAJOR_COST } else { 1.0 }
     };
     let costs: Vec<f64> = streets
         .iter()

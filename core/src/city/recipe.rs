@@ -1,9 +1,13 @@
 //! A city as JSON.
 
-use super::{Carved, City, Settings, TownCache};
+use std::collections::BTreeMap;
+
+use super::{Carved, City, Kit, Lot, MaterialSwap, Settings, TownCache};
 use crate::level::{Generator, Level};
 use crate::recipe::{Version, json_methods, settings};
+use crate::roads::{Layout, Share, Ways};
 use crate::terrain::{Heightfield, Source, rolling_land};
+use crate::threads::Threads;
 use crate::{Files, Job, RecipeError};
 
 /// Land, and the settings of the city on it.
@@ -26,6 +30,13 @@ pub struct Recipe {
     /// The city. Its seed also picks the shape's variation.
     #[serde(default)]
     pub city: Settings,
+    /// Your own models, in place of the greybox.
+    #[serde(default, skip_serializing_if = "Kit::is_empty")]
+    pub kit: Kit,
+    /// Materials to change, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(deserialize_with = "crate::recipe::unique_keys")]
+    pub materials: BTreeMap<String, MaterialSwap>,
     /// Give an editor's recipes the same one, and a small change is built sooner. It is not part of the JSON.
     #[serde(skip)]
     pub cache: Option<TownCache>,
@@ -51,6 +62,8 @@ impl Default for Recipe {
             terrain: rolling_land(),
             land: LandSettings::default(),
             city: Settings::default(),
+            kit: Kit::default(),
+            materials: BTreeMap::new(),
             cache: None,
         }
     }
@@ -73,7 +86,12 @@ impl Recipe {
         )
     }
 
-    /// Builds the city, taking a heightmap and a base from `files`.
+    /// Its settings, with the base, the kit, the textures and the mask that it names read from `files`.
+    pub fn settings(&self, files: &dyn Files) -> Result<Settings, RecipeError> {
+        self.city.with_files(&self.kit, &self.materials, files)
+    }
+
+    /// Builds the city, taking the files that the recipe names from `files`.
     pub fn build(&self, files: &dyn Files, job: Job) -> Result<City, RecipeError> {
         let land = job.part(0.0, 0.2, |job| self.heightfield(files, job))?;
         job.part(0.2, 1.0, |job| self.build_on(&land, files, job))
@@ -85,8 +103,7 @@ impl Recipe {
         files: &dyn Files,
         job: Job,
     ) -> Result<City, RecipeError> {
-        let mut settings = self.city.clone();
-        settings.base.iter_mut().try_for_each(|base| base.read(files))?;
+        let settings = self.settings(files)?;
         Ok(City::remembering(land, &settings, self.cache.as_ref(), job, &mut |_| ())?)
     }
 
@@ -99,9 +116,16 @@ impl Recipe {
     ) -> Result<Level, RecipeError> {
         let city = job.part(0.0, 0.6, |job| self.build_on(land, files, job))?;
         let problems = job.part(0.6, 0.7, |job| city.check_with(land, job))?;
-        let model = job.part(0.7, 1.0, |job| city.to_model(job))?;
-        city.plan.prepare_queries();
-        city.plan.route([0.0; 2], [0.0; 2]);
+        // An editor seldom asks, and wants to see its change at once.
+        let prepare_queries = |(layout, threads): (&Layout, &Threads)| {
+            if self.cache.is_none() {
+                let doors = Vec::from_iter(city.plan.lots().iter().map(Lot::door));
+                city.plan.make_ways(|| Ways::new(layout, &doors, Share::ALL, threads));
+                city.plan.prepare_queries();
+                city.plan.route([0.0; 2], [0.0; 2]);
+            }
+        };
+        let model = job.part(0.7, 1.0, |job| city.model_with(prepare_queries, job))?;
         let Carved { terrain, road_mask } = city.carved;
         Ok(Level { model, terrain: terrain.into(), plan: Some(city.plan), road_mask, problems })
     }
@@ -112,6 +136,10 @@ impl Generator for Recipe {
 
     fn parse(json: &[u8]) -> Result<Self, RecipeError> {
         Self::from_json(json)
+    }
+
+    fn art_mut(&mut self) -> Option<(&mut Kit, &mut BTreeMap<String, MaterialSwap>)> {
+        Some((&mut self.kit, &mut self.materials))
     }
 
     fn level(&self, files: &dyn Files, job: Job) -> Result<Level, RecipeError> {

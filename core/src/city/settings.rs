@@ -1,21 +1,23 @@
 //! A city's settings. Start from `default()` and set fields.
 
+use std::collections::BTreeMap;
 use std::f64::consts::PI;
+use std::sync::Arc;
 
 use glam::DVec2;
 
 use super::{Base, Disc, Edit, LevelPad};
-use crate::InvalidValue;
 use crate::error::check_range;
 use crate::level::Standards;
-use crate::placement::LotSettings;
+use crate::placement::{DressingSettings, Kit, Look, LotSettings, MaterialSwap, ZonePatch};
 use crate::recipe::{settings, whole};
 use crate::roads::{
-    BasisField, CarveSettings, DrawnRoad, FieldSettings, MeshSettings, RationalizeSettings,
-    RoadSettings, TraceSettings, parts_for_roads,
+    BasisField, CarveSettings, ClassSettings, Design, DrawnRoad, DrivingSide, FieldSettings,
+    MeshSettings, RationalizeSettings, RoadClass, RoadSettings, TraceSettings, parts_for_roads,
 };
 use crate::terrain::{GridSize, Heightfield};
 use crate::threads::Threads;
+use crate::{Files, InvalidValue, RecipeError};
 
 const MAX_SIDE: f64 = 33_000.0;
 const MAX_ROAD_KILOMETRES: f64 = 5000.0;
@@ -29,9 +31,13 @@ settings! {
         /// Lower ground is under water.
         water_level: Option<f64> = None;
         /// The width of a major road, from kerb to kerb.
-        major_width: f64 = 6.0, 1.0 to 40.0;
+        major_width: f64 = Design::MAJOR_WIDTH, 1.0 to 40.0;
         /// The width of a minor road.
-        minor_width: f64 = 4.0, 1.0 to 40.0;
+        minor_width: f64 = Design::MINOR_WIDTH, 1.0 to 40.0;
+        /// Changes to the classes `avenue`, `major`, `minor` and `country`, and up to 60 of your own.
+        classes: BTreeMap<RoadClass, ClassSettings> = BTreeMap::new();
+        /// The side of the road that traffic keeps to.
+        driving_side: DrivingSide = DrivingSide::Right;
         /// Up to 64 towns, which roads join. A radius of 0 asks only for a road. With none, the town covers
         /// all the land that can take it.
         places: Vec<Disc> = Vec::new();
@@ -43,6 +49,8 @@ settings! {
         drawn: Vec<DrawnRoad> = Vec::new();
         /// Up to 256 rectangles of level ground for your own sites.
         pads: Vec<LevelPad> = Vec::new();
+        /// Up to 4,096 patches of land with a zone of your choice. A later one covers an earlier.
+        zones: Vec<ZonePatch> = Vec::new();
         /// Up to 100,000 changes to lots and streets, which are made in order.
         edits: Vec<Edit> = Vec::new();
         /// The threads that share the work, or 0 for one on each core. The result is the same.
@@ -58,22 +66,60 @@ settings! {
         rationalize: RationalizeSettings = RationalizeSettings::default();
         /// Lots and buildings.
         lots: LotSettings = LotSettings::default();
+        /// What stands on and between the lots.
+        dressing: DressingSettings = DressingSettings::default();
         /// How the land is cut.
         carve: CarveSettings = CarveSettings::default();
         /// How roads are meshed.
         mesh: MeshSettings = MeshSettings::default();
+        /// The kit, materials and mask, which [`Recipe::settings`](super::Recipe::settings) reads.
+        #[serde(skip)]
+        art: Art = Art::default();
     }
 }
 
+/// Files that have been read for a city. The default is the greybox.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Art(pub(crate) Arc<Look>);
+
 impl Settings {
+    /// The same, with the files that it and its recipe name.
+    pub(crate) fn with_files(
+        &self,
+        kit: &Kit,
+        materials: &BTreeMap<String, MaterialSwap>,
+        files: &dyn Files,
+    ) -> Result<Self, RecipeError> {
+        self.validate()?;
+        let look =
+            Look::read(kit, materials, self.dressing.scatter.mask.as_ref(), &self.lots, files)?;
+        let mut settings = Self { art: Art(look.into()), ..self.clone() };
+        settings.base.iter_mut().try_for_each(|base| base.read(files))?;
+        Ok(settings)
+    }
+
+    pub(crate) fn look(&self) -> &Look {
+        &self.art.0
+    }
+
     pub(crate) fn roads(&self) -> RoadSettings {
         let mut trace = self.trace.clone();
         trace.keep_out.extend(self.pads.iter().map(LevelPad::disc));
+        let design = Design::new(
+            [self.major_width, self.minor_width],
+            &self.classes,
+            self.driving_side,
+            &self.mesh,
+        );
+        let [major, minor] =
+            [RoadClass::Major, RoadClass::Minor].map(|class| *design.section(class));
         RoadSettings {
             seed: self.seed,
             water_level: self.water_level,
-            major_width: self.major_width,
-            minor_width: self.minor_width,
+            major_width: major.width,
+            minor_width: minor.width,
+            pavement: major.pavement.max(minor.pavement),
+            design,
             field: self.field.clone(),
             trace,
             rationalize: self.rationalize.clone(),
@@ -105,7 +151,23 @@ impl Settings {
 
     pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
         self.check_ranges()?;
-        RoadSettings { trace: self.trace.clone(), ..self.roads() }.validate()?;
+        let roads = RoadSettings { trace: self.trace.clone(), ..self.roads() };
+        roads.validate()?;
+        self.check_widths_agree()?;
+        let classes = self
+            .drawn
+            .iter()
+            .map(|road| road.class)
+            .chain(self.edits.iter().filter_map(Edit::class));
+        classes.into_iter().try_for_each(|class| roads.design.check_has(class))?;
+        check_range("the number of zones", self.zones.len(), 0..=4096)?;
+        self.zones.iter().try_for_each(ZonePatch::validate)?;
+        check_range(
+            "the number of all zones' points",
+            self.zones.iter().map(|patch| patch.points.len()).sum(),
+            0..=16_384,
+        )?;
+        self.dressing.validate()?;
         check_range("the number of places", self.places.len(), 0..=64)?;
         self.places.iter().try_for_each(Disc::validate)?;
         check_range("the number of pads", self.pads.len(), 0..=256)?;
@@ -116,6 +178,24 @@ impl Settings {
         let points = self.drawn.iter().map(|road| road.points.len()).sum();
         check_range("the number of drawn points", points, 0..=100_000)?;
         self.lots.validate()
+    }
+
+    fn check_widths_agree(&self) -> Result<(), InvalidValue> {
+        let widths = [
+            ("major_width", RoadClass::Major, self.major_width, Design::MAJOR_WIDTH),
+            ("minor_width", RoadClass::Minor, self.minor_width, Design::MINOR_WIDTH),
+        ];
+        for (field, class, width, usual) in widths {
+            let in_classes = self.classes.get(&class).and_then(|own| own.width);
+            if width != usual && in_classes.is_some_and(|other| other != width) {
+                return Err(InvalidValue::new(
+                    field,
+                    width,
+                    format!("left out, since classes.{class} has a width"),
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Refuses a city that would be too large, before its land is read or baked.
@@ -162,8 +242,12 @@ impl Settings {
             self.field.bases.iter_mut().map(
                 |(BasisField::Radial { centre, .. } | BasisField::Grid { centre, .. })| centre,
             );
+        let patches = self.zones.iter_mut().flat_map(|patch| &mut patch.points);
         let discs =
             self.trace.keep_out.iter_mut().chain(&mut self.places).map(|disc| &mut disc.centre);
-        bases.chain(discs).for_each(|centre| *centre = (DVec2::from(*centre) + by).into());
+        bases
+            .chain(discs)
+            .chain(patches)
+            .for_each(|centre| *centre = (DVec2::from(*centre) + by).into());
     }
 }

@@ -1,9 +1,8 @@
 //! The stages of a city, for a caller who wants to work between them.
 
-use super::town::Centres;
-use super::{Carved, Lot, Plan, RoadClass, Roads, Settings};
+use super::town::{Centres, lots_of};
+use super::{Carved, Lot, Plan, Roads, Settings};
 use crate::model::Model;
-use crate::placement::Frontage;
 use crate::roads::Graft;
 use crate::terrain::Heightfield;
 use crate::{Job, JobError, Problem, roads};
@@ -44,11 +43,7 @@ pub fn lots(
 ) -> Result<Vec<Lot>, JobError> {
     settings.validate()?;
     let centres = Centres::new(roads, &settings.places, settings);
-    let centrality = |point| centres.centrality(point);
-    let rules = &settings.lots;
-    let settings = &settings.roads_on_threads()?;
-    let admits = |_, class| class != RoadClass::Country;
-    Frontage { roads, land, settings, rules, centrality: &centrality, admits: &admits }.lots(job)
+    lots_of(roads, &settings.places, &centres, land, settings, &settings.roads_on_threads()?, job)
 }
 
 /// A copy of the land, level under each lot and just under each road, with banks that blend back. The
@@ -66,8 +61,7 @@ pub fn carve(
 }
 
 /// The roads' meshes, in the materials `road_major`, `road_minor`, `junction`, `pavement`, `verge`,
-/// `bridge`, `shoulder` and `retaining_wall`. On a road, u runs from 0 at one kerb to 1 at the other, and v along it. Piers reach down
-/// to `terrain`.
+/// `shoulder`, `bridge`, `retaining_wall` and `marking`. Their UVs are in metres. Piers reach down to `terrain`.
 pub fn road_meshes(
     roads: &Roads,
     terrain: &Heightfield,
@@ -75,7 +69,9 @@ pub fn road_meshes(
     job: Job,
 ) -> Result<Model, JobError> {
     settings.validate()?;
-    roads::meshes_of(roads, terrain, &settings.roads_on_threads()?, &|_| true, true, job)
+    let rules = settings.roads_on_threads()?;
+    roads::Paver::new(&roads::Layout::new(roads, &rules.design, &rules.threads), terrain, &rules)
+        .model(job)
 }
 
 impl Plan {

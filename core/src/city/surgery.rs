@@ -4,11 +4,11 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
 use super::edits::{Pending, edit_lots, edit_streets};
-use super::{Disc, DrawnRoad, Edge, Lot, RoadClass, Roads, Settings, Town};
+use super::{Disc, DrawnRoad, Edge, Lot, Roads, Settings, Town};
 use crate::geometry::Grid;
-use crate::geometry::plane::{bounds, distance_to_segment};
-use crate::placement::Frontage;
-use crate::roads::{Graft, RoadSettings};
+use crate::geometry::plane::distance_to_segment;
+use crate::placement::{Frontage, Zoning};
+use crate::roads::{Clearances, Graft, RoadSettings};
 use crate::terrain::Heightfield;
 use crate::{Job, JobError};
 
@@ -31,11 +31,11 @@ impl Town {
         if discs.is_empty() && settings.drawn.is_empty() && settings.edits.is_empty() {
             return Ok(self);
         }
-        let mut roads = cleared(&self.roads, discs);
+        let mut roads = cleared(&self.roads, discs, rules.design.turning_radius);
         let drawn =
             Vec::from_iter(settings.drawn.iter().filter(|road| !is_built(road, &roads)).cloned());
         if !drawn.is_empty() {
-            let gives_way = |edge: &Edge| !edge.drawn && edge.class != RoadClass::Country;
+            let gives_way = |edge: &Edge| !edge.drawn && !rules.design.is_rural(edge);
             let graft = Graft::new(&roads, &drawn, gives_way, land, rules, job)?;
             roads = graft.applied_to(&roads);
             self.problems.extend(graft.problems);
@@ -45,21 +45,25 @@ impl Town {
             roads = roads.with(road.segments());
         }
         let mut edits = Pending::from_iter(settings.edits.iter().copied().enumerate());
-        let roads = edit_streets(&roads, &mut edits, |_| true).unwrap_or(roads);
+        let roads = edit_streets(&roads, &mut edits, &rules.design, |_| true).unwrap_or(roads);
 
         let frontage = Frontage {
             roads: &roads,
             land,
             settings: rules,
             rules: &settings.lots,
-            centrality: &|point| self.centres.centrality(point),
-            admits: &|_, class| class != RoadClass::Country,
+            zoning: Zoning {
+                patches: &settings.zones,
+                centrality: &|point| self.centres.centrality(point),
+            },
+            look: settings.look(),
+            admits: &|_, edge| !rules.design.is_rural(edge),
         };
         self.lots.retain(|lot| {
             discs.iter().all(|disc| lot.frame().distance_to(disc.centre.into()) >= disc.radius)
         });
         let mut lots = refitted(self.lots, &self.roads, &frontage);
-        edit_lots(&mut lots, &mut edits);
+        edit_lots(&mut lots, &mut edits, settings.look());
         self.problems.extend(edits.iter().map(|(index, edit)| edit.target_gone(*index)));
         Ok(Self { roads, lots, ..self })
     }
@@ -82,7 +86,7 @@ fn is_built(road: &DrawnRoad, roads: &Roads) -> bool {
 }
 
 /// The roads without those that reach into a disc, or the stubs that this leaves. Drawn roads stay.
-fn cleared(roads: &Roads, discs: &[Disc]) -> Roads {
+fn cleared(roads: &Roads, discs: &[Disc], turning_radius: f64) -> Roads {
     let edges = roads.edge_grid();
     let mut gaps = vec![f64::MAX; roads.edges().len()];
     for disc in discs {
@@ -93,7 +97,7 @@ fn cleared(roads: &Roads, discs: &[Disc]) -> Roads {
             let [from, to] = roads.outline(edge);
             let gap = distance_to_segment(centre, from, to)
                 - disc.radius
-                - roads.edges()[edge].width / 2.0;
+                - turning_radius.max(roads.edges()[edge].width / 2.0);
             gaps[edge] = if roads.edges()[edge].drawn { f64::MAX } else { gaps[edge].min(gap) };
         }
     }
@@ -126,7 +130,7 @@ pub(crate) fn refitted(mut lots: Vec<Lot>, old: &Roads, frontage: &Frontage) -> 
     let new = frontage.roads;
     let key = |(ends, edge): ([DVec3; 2], Edge)| {
         let [a, b] = ends.map(|end| end.to_array().map(f64::to_bits));
-        (a.min(b), a.max(b), edge.class as u8, edge.width.to_bits())
+        (a.min(b), a.max(b), edge.class, edge.width.to_bits())
     };
     let [before, after] = [old, new].map(|roads| FxHashSet::from_iter(roads.segments().map(key)));
     let is_new = Vec::from_iter(new.segments().map(|segment| !before.contains(&key(segment))));
@@ -136,31 +140,28 @@ pub(crate) fn refitted(mut lots: Vec<Lot>, old: &Roads, frontage: &Frontage) -> 
     {
         gone.insert(old.outline(edge), edge);
     }
-    let edges = new.edge_grid();
-    let setback =
-        frontage.rules.front_setback.max(frontage.settings.mesh.pavement_width) - ROAD_MOVE;
+    let clearances = Clearances::new(new, &frontage.settings.design);
+    // A corner or a turning circle appears where an edge comes or goes.
+    let is_changed = |edge: usize| {
+        let [from, to] = new.outline(edge);
+        is_new[edge]
+            || gone
+                .near([from, to], 0.0)
+                .any(|other| old.outline(other).iter().any(|end| [from, to].contains(end)))
+    };
     lots.retain(|lot| {
         let entrance = DVec3::from(lot.entrance);
         let leads_to = |roads: &Roads, edge: usize| {
             roads.nearest_on(edge, entrance.xz()).distance(entrance) < ROAD_MOVE
         };
-        let has_lost_road = gone
-            .near([entrance.xz(); 2], ROAD_MOVE)
-            .any(|edge| leads_to(old, edge))
-            && !edges.near([entrance.xz(); 2], ROAD_MOVE).any(|edge| leads_to(new, edge as usize));
-        let is_in_way = |edge: usize| {
-            let setback = if lot.terraced {
-                frontage.settings.mesh.pavement_width - ROAD_MOVE
-            } else {
-                setback
-            };
-            is_new[edge]
-                && lot.frame().is_near(new.outline(edge), new.edges()[edge].width / 2.0 + setback)
-        };
-        let reach = new.widest() + 2.0 * setback.max(0.0);
+        let has_lost_road =
+            gone.near([entrance.xz(); 2], ROAD_MOVE).any(|edge| leads_to(old, edge))
+                && !clearances
+                    .road_near(entrance.xz(), 0.0)
+                    .is_some_and(|(edge, _)| leads_to(new, edge));
         !has_lost_road
-            && !edges.near(bounds(&lot.corners()), reach).any(|edge| is_in_way(edge as usize))
+            && !clearances.bars(&lot.frame(), lot.setback(frontage.rules), ROAD_MOVE, is_changed)
     });
-    let more = frontage.more_lots(|edge| is_new[edge], &lots);
+    let more = frontage.more_lots(|edge| is_new[edge], &clearances, &lots);
     [lots, more].concat()
 }

@@ -4,8 +4,9 @@ use glam::{DVec2, Vec3Swizzles};
 
 use super::villages::village_places;
 use super::{Block, Disc, Lot, RoadClass, Roads, Settings, blocks, places, prune};
-use crate::placement::Frontage;
-use crate::roads::{RoadSettings, rationalize, trace};
+use crate::geometry::random::Luck;
+use crate::placement::{Frontage, Zoning};
+use crate::roads::{Outskirts, RoadSettings, rationalize, trace};
 use crate::terrain::Heightfield;
 use crate::{Job, JobError, Problem};
 
@@ -16,8 +17,13 @@ const POOR_COVER: f64 = 0.08;
 /// or this many metres.
 const DOWNTOWN_SHARE: f64 = 1.3;
 const LEAST_DOWNTOWN: f64 = 150.0;
-/// A place with a smaller radius than this, in metres, does not have the tallest buildings.
+/// A town with a smaller radius than this, in metres, does not have the tallest buildings.
 pub(crate) const CITY_RADIUS: f64 = 450.0;
+
+/// The share of its lots that a town has at its very edge.
+const AT_THE_EDGE: f64 = 0.35;
+/// A place thins out over this share of its radius.
+const PLACE_FRINGE: f64 = 0.25;
 
 /// Is told the name of each stage as it ends.
 pub(super) type Ended<'a> = &'a mut dyn FnMut(&'static str);
@@ -41,7 +47,10 @@ impl Town {
     ) -> Result<Self, JobError> {
         if let Some(base) = &settings.base {
             let plan = base.plan_on(land)?;
-            return Ok(Self::of(plan.roads().clone(), plan.lots().into(), settings));
+            plan.roads().edges().iter().try_for_each(|edge| rules.design.check_has(edge.class))?;
+            let mut lots = Vec::from(plan.lots());
+            lots.iter_mut().for_each(|lot| settings.look().suit(lot));
+            return Ok(Self::of(plan.roads().clone(), lots, settings));
         }
         // Discs are cleared afterwards, so that they change nothing far from them.
         let mut rules = rules.clone();
@@ -63,20 +72,9 @@ impl Town {
         })?;
 
         let centres = Centres::new(&roads, &places, settings);
-        let is_in_a_place = |plot: [DVec2; 4]| {
-            places.iter().any(|place| place.distance_to(plot[0].midpoint(plot[2])) < 0.0)
-        };
-        let frontage = Frontage {
-            roads: &roads,
-            land,
-            settings: &rules,
-            rules: &settings.lots,
-            centrality: &|point| centres.centrality(point),
-            admits: &|plot, class| {
-                class != RoadClass::Country && (places.is_empty() || is_in_a_place(plot))
-            },
-        };
-        let lots = job.part(0.7, 1.0, |job| frontage.lots(job))?;
+        let lots = job.part(0.7, 1.0, |job| {
+            lots_of(&roads, &places, &centres, land, settings, &rules, job)
+        })?;
         ended("lots");
         let mut town = Self { roads, lots, centres, problems };
         if settings.prune {
@@ -95,6 +93,41 @@ impl Town {
             problems: Vec::new(),
         }
     }
+}
+
+/// The lots of a town that has these places, or that covers its map if it has none.
+pub(super) fn lots_of(
+    roads: &Roads,
+    places: &[Disc],
+    centres: &Centres,
+    land: &Heightfield,
+    settings: &Settings,
+    rules: &RoadSettings,
+    job: Job,
+) -> Result<Vec<Lot>, JobError> {
+    let outskirts = Outskirts::new(land, rules)?;
+    let is_wanted = |point: DVec2| {
+        let in_places =
+            places.iter().map(|place| -place.distance_to(point) / (PLACE_FRINGE * place.radius));
+        let fullness = if places.is_empty() {
+            outskirts.fullness(point).max(1e-9)
+        } else {
+            in_places.fold(0.0, f64::max)
+        };
+        fullness > 0.0 && Luck::at(rules.seed, point).share() < AT_THE_EDGE + fullness
+    };
+    let frontage = Frontage {
+        roads,
+        land,
+        settings: rules,
+        rules: &settings.lots,
+        zoning: Zoning { patches: &settings.zones, centrality: &|point| centres.centrality(point) },
+        look: settings.look(),
+        admits: &|plot, edge| {
+            !rules.design.is_rural(edge) && (edge.drawn || is_wanted(plot[0].midpoint(plot[2])))
+        },
+    };
+    frontage.lots(job)
 }
 
 /// Streets over all the land, or on mountains some villages, whose places are returned too.
@@ -153,11 +186,13 @@ impl Centres {
         let spread =
             (points().map(|point| point.distance_squared(mean)).sum::<f64>() / count).sqrt();
         let radius = (DOWNTOWN_SHARE * spread).max(LEAST_DOWNTOWN);
-        Self(vec![(Disc { centre: settings.lots.centre.unwrap_or(mean.into()), radius }, 1.0)])
+        let peak =
+            if settings.lots.centre.is_some() { 1.0 } else { (radius / CITY_RADIUS).min(1.0) };
+        Self(vec![(Disc { centre: settings.lots.centre.unwrap_or(mean.into()), radius }, peak)])
     }
 
     /// From 0 in the outskirts to 1 downtown.
-    pub(super) fn centrality(&self, point: DVec2) -> f64 {
+    pub(crate) fn centrality(&self, point: DVec2) -> f64 {
         let each = self
             .0
             .iter()

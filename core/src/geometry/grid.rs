@@ -8,6 +8,7 @@ const NONE: u32 = u32::MAX;
 const MAX_CELLS_A_SIDE: f64 = 2048.0;
 
 /// Items in square cells. What lies outside the bounds goes in the nearest cell.
+#[derive(Debug)]
 pub(crate) struct Grid<T> {
     origin: DVec2,
     per_metre: f64,
@@ -15,6 +16,12 @@ pub(crate) struct Grid<T> {
     heads: Vec<u32>,
     /// Each item, and the next in its cell.
     items: Vec<(T, u32)>,
+}
+
+impl<T: Copy> Default for Grid<T> {
+    fn default() -> Self {
+        Self::new([DVec2::ZERO; 2], 1.0)
+    }
 }
 
 impl<T: Copy> Grid<T> {

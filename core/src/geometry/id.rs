@@ -10,7 +10,7 @@ use crate::InvalidValue;
 
 const STEPS_IN_A_METRE: f64 = 4.0;
 
-/// Names a lot or a street. It is made from the thing's place, so nothing that changes elsewhere can
+/// Names a lot, a street, a lane or a footway. It is made from the thing's place, so nothing that changes elsewhere can
 /// change it. In JSON it is a string of hexadecimal digits.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize, schemars::JsonSchema,
@@ -26,7 +26,13 @@ impl Id {
         Self((0..32).map(|bit| (x >> bit & 1) << (2 * bit) | (z >> bit & 1) << (2 * bit + 1)).sum())
     }
 
-    pub(crate) fn bits(self) -> u64 {
+    /// The id that [`bits`](Self::bits) gave.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    /// As a number. A lane's or a footway's is never 0, and is less than 2⁶³.
+    pub fn bits(self) -> u64 {
         self.0
     }
 

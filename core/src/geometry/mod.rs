@@ -1,6 +1,7 @@
 //! The shapes that colliders are made of.
 
 mod area;
+pub(crate) mod curves;
 mod grid;
 mod height_grid;
 mod hull;

@@ -130,3 +130,24 @@ pub(crate) fn gap_between(first: [DVec2; 2], second: [DVec2; 2]) -> f64 {
     };
     from_ends(first, second).min(from_ends(second, first))
 }
+
+/// Where a segment crosses the lines of a lattice, along whichever axis it runs more: how far along it
+/// each is, from 0 to 1, and the line's number. Things spaced so along a road need no count from its start.
+pub(crate) fn lattice_crossings(
+    [from, to]: [DVec2; 2],
+    pitch: f64,
+) -> impl Iterator<Item = (f64, i64)> {
+    let axis = (to - from).abs().max_position();
+    let [start, end] = [from, to].map(|point| point[axis] / pitch);
+    let lines = start.min(end).ceil() as i64..start.max(end).ceil() as i64;
+    lines.map(move |line| ((line as f64 - start) / (end - start), line))
+}
+
+/// Whether a polygon of any shape holds a point, by the even-odd rule.
+pub(crate) fn polygon_contains(sides: impl Iterator<Item = (DVec2, DVec2)>, point: DVec2) -> bool {
+    let crosses = |&(from, to): &(DVec2, DVec2)| {
+        (from.y > point.y) != (to.y > point.y)
+            && ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y)
+    };
+    sides.filter(crosses).count() % 2 == 1
+}

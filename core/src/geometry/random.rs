@@ -49,3 +49,24 @@ impl Random {
         DVec2::from_angle(self.angle()) * radius * self.share().sqrt()
     }
 }
+
+/// A few quick choices that depend only on a seed and a place, for each of very many things.
+pub(crate) struct Luck(u64);
+
+impl Luck {
+    pub(crate) fn at(seed: u64, place: DVec2) -> Self {
+        // Adding zero turns -0 into 0.
+        Self(mix(mix(seed ^ (place.x + 0.0).to_bits()) ^ (place.y + 0.0).to_bits()))
+    }
+
+    /// From 0 up to 1.
+    pub(crate) fn share(&mut self) -> f64 {
+        // SplitMix64's step.
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        (mix(self.0) >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub(crate) fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * self.share()
+    }
+}

@@ -13,6 +13,7 @@
 mod check;
 mod plan;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -21,6 +22,7 @@ pub(crate) use self::check::{Findings, Standards};
 pub use self::plan::Plan;
 use crate::ground::Ground;
 use crate::model::{Marker, Model};
+pub use crate::placement::{HostModel, Kit, KitEntry, MaterialSwap, Zone};
 use crate::terrain::Heightfield;
 use crate::{Files, Job, Problem, RecipeError};
 
@@ -31,6 +33,11 @@ pub trait Generator: Sized + Send + 'static {
 
     /// Reads the recipe's JSON.
     fn parse(json: &[u8]) -> Result<Self, RecipeError>;
+
+    /// Its kit and its materials, if it takes them, so that a host can add its own.
+    fn art_mut(&mut self) -> Option<(&mut Kit, &mut BTreeMap<String, MaterialSwap>)> {
+        None
+    }
 
     /// Builds, checks and meshes the level. The files that the recipe names come from `files`.
     fn level(&self, files: &dyn Files, job: Job) -> Result<Level, RecipeError>;

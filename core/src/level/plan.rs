@@ -14,8 +14,9 @@ use crate::geometry::Id;
 use crate::geometry::plane::{bounds, convex_contains};
 use crate::placement::Lot;
 use crate::recipe::Version;
-use crate::roads::{Block, Edge, RoadClass, Roads, Street, Streets};
+use crate::roads::{Block, Design, Edge, RoadClass, Roads, Street, Streets, Ways, WaysFile};
 use crate::terrain::{check_coordinate, check_points};
+use crate::threads::Threads;
 
 /// A route takes a side street only if that saves more than this share.
 const MINOR_COST: f64 = 1.3;
@@ -30,6 +31,8 @@ pub struct Plan {
     lot_tree: OnceLock<RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>>,
     streets: OnceLock<Streets>,
     graph: OnceLock<UnGraph<(), f64>>,
+    design: Design,
+    ways: OnceLock<Ways>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -39,24 +42,53 @@ struct File {
     edges: Vec<Edge>,
     blocks: Vec<Block>,
     lots: Vec<Lot>,
-    /// They follow from the edges, so they are written for other programs and never read.
-    #[serde(skip_deserializing)]
-    streets: Vec<Street>,
+    #[serde(default)]
+    design: Design,
+}
+
+/// The streets and ways follow from the rest, so they are written for other programs and never read.
+#[derive(Serialize)]
+struct WholeFile<'a> {
+    #[serde(flatten)]
+    file: File,
+    streets: &'a [Street],
+    #[serde(flatten)]
+    ways: WaysFile<'a>,
 }
 
 impl Plan {
-    /// Gathers what the stages made.
+    /// Gathers what the stages made. Its lanes and footways are those of the default settings.
     pub fn new(roads: Roads, blocks: Vec<Block>, lots: Vec<Lot>) -> Self {
         Self { roads, blocks, lots, ..Self::default() }
     }
 
+    pub(crate) fn with_design(self, design: Design) -> Self {
+        Self { design, ..self }
+    }
+
+    /// Gives it the ways of a layout that is at hand, unless it has them.
+    pub(crate) fn make_ways(&self, make: impl FnOnce() -> Ways) {
+        self.ways.get_or_init(make);
+    }
+
+    /// Its lanes, footways and traffic lights.
+    pub fn ways(&self) -> &Ways {
+        self.ways.get_or_init(|| {
+            let doors = Vec::from_iter(self.lots.iter().map(Lot::door));
+            Ways::of(&self.roads, &self.design, &doors, &Threads::default())
+        })
+    }
+
     /// Reads `city.json`. Keys that it does not know are ignored.
     pub fn from_json(bytes: &[u8]) -> Result<Self, RecipeError> {
-        let File { nodes, edges, blocks, mut lots, .. } =
+        let File { nodes, edges, blocks, mut lots, design, .. } =
             crate::recipe::from_versioned_json(bytes)?;
+        design.validate()?;
+        edges.iter().try_for_each(|edge| design.check_has(edge.class))?;
         blocks.iter().try_for_each(|block| check_points(&block.outline))?;
         for lot in &mut lots {
             check_points(&lot.footprint).and(check_coordinate("y", lot.y))?;
+            lot.entrance.into_iter().try_for_each(|at| check_coordinate("a lot's entrance", at))?;
             check_range("a lot's height", lot.height, 0.01..=100_000.0)?;
             if lot.id == Id::default() {
                 lot.id = Id::at(lot.frame().centre);
@@ -66,22 +98,34 @@ impl Plan {
             Roads::new(nodes.into_iter().map(DVec3::from).collect(), edges)?,
             blocks,
             lots,
-        ))
+        )
+        .with_design(design))
     }
 
     /// Writes `city.json`.
     pub fn to_json(&self) -> String {
-        let nodes = self.roads.nodes().iter().map(DVec3::to_array).collect();
-        let edges = self.roads.edges().into();
-        let file = File {
-            version: Version::default(),
-            nodes,
-            edges,
-            blocks: self.blocks.clone(),
-            lots: self.lots.clone(),
-            streets: self.streets().streets.clone(),
+        let file = WholeFile {
+            file: self.file(),
+            streets: &self.streets().streets,
+            ways: WaysFile::of(self.ways()),
         };
         serde_json::to_string(&file).expect("its keys are strings") + "\n"
+    }
+
+    /// The same without the streets, lanes, footways and signals, which reading it makes again.
+    pub fn to_short_json(&self) -> String {
+        serde_json::to_string(&self.file()).expect("its keys are strings") + "\n"
+    }
+
+    fn file(&self) -> File {
+        File {
+            version: Version::default(),
+            nodes: self.roads.nodes().iter().map(DVec3::to_array).collect(),
+            edges: self.roads.edges().into(),
+            blocks: self.blocks.clone(),
+            lots: self.lots.clone(),
+            design: self.design.clone(),
+        }
     }
 
     /// The roads.
@@ -95,7 +139,8 @@ impl Plan {
     }
 
     /// Builds the indices that queries need, which is better done on a worker than in a frame.
-    pub(crate) fn prepare_queries(&self) {
+    pub fn prepare_queries(&self) {
+        self.ways();
         self.nearest_on_road(DVec2::ZERO);
         self.lot_at([0.0; 2]);
     }
@@ -163,7 +208,11 @@ impl Plan {
         let graph = self.graph.get_or_init(|| {
             let cost = |index: usize| {
                 self.roads.length(index)
-                    * if edges[index].class == RoadClass::Minor { MINOR_COST } else { 1.0 }
+                    * if matches!(edges[index].class, RoadClass::Minor | RoadClass::Own(_)) {
+                        MINOR_COST
+                    } else {
+                        1.0
+                    }
             };
             UnGraph::from_edges(
                 edges

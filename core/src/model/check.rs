@@ -30,8 +30,16 @@ fn require_colours<'a>(
 impl Model {
     /// Checks that every index points at something and that every number can be drawn.
     pub fn validate(&self) -> Result<(), InvalidValue> {
+        self.validate_with(self.meshes.iter())
+    }
+
+    /// Looks inside only some of its meshes.
+    pub(super) fn validate_with<'a>(
+        &self,
+        mut some: impl Iterator<Item = &'a Mesh>,
+    ) -> Result<(), InvalidValue> {
         let Self { meshes, materials, instances, markers } = self;
-        meshes.iter().try_for_each(Mesh::validate)?;
+        some.try_for_each(Mesh::validate)?;
         require_colours(materials.iter().map(|material| &material.colour))?;
         require(
             "a mesh's material",
@@ -66,19 +74,26 @@ impl Mesh {
         require("the number of triangles", [self.triangles.len()], "at least 1", |&triangles| {
             triangles > 0
         })?;
-        require("an index", self.triangles.as_flattened(), "that of a vertex", |&&index| {
-            (index as usize) < count
-        })?;
+        let simpler = self.lod.iter().flat_map(|lod| lod.triangles.as_flattened());
+        require(
+            "an index",
+            self.triangles.as_flattened().iter().chain(simpler),
+            "that of a vertex",
+            |&&index| (index as usize) < count,
+        )?;
         require(
             "the number of normals",
             [self.normals.len()],
             "that of the positions",
             |&found| found == count,
         )?;
-        let optional = [self.uvs.len(), self.colours.len()];
-        require("the number of UVs or colours", optional, "0 or that of the positions", |found| {
-            [0, count].contains(found)
-        })?;
+        let optional = [self.uvs.len(), self.colours.len(), self.blend.len()];
+        require(
+            "the number of UVs, colours or blend weights",
+            optional,
+            "0 or that of the positions",
+            |found| [0, count].contains(found),
+        )?;
         let coordinates = self.positions.as_flattened().iter().chain(self.uvs.as_flattened());
         require("a coordinate", coordinates, "finite", |value| value.is_finite())?;
         require("a normal", &self.normals, "of unit length", |&&normal| {

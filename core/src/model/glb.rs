@@ -11,6 +11,7 @@ use super::{Material, Mesh, Model, Texture, TextureFormat};
 use crate::InvalidValue;
 use crate::error::check_range;
 
+const UNSIGNED_BYTE: u32 = 5121;
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 const VERTEX_BUFFER: u32 = 34962;
@@ -107,6 +108,12 @@ impl<'a> Buffer<'a> {
         }
         if !mesh.colours.is_empty() {
             attributes["COLOR_0"] = self.add_vectors(&mesh.colours).into();
+        }
+        if !mesh.blend.is_empty() {
+            let count = mesh.blend.len();
+            let accessor = json!({ "componentType": UNSIGNED_BYTE, "normalized": true, "type": "VEC4", "count": count });
+            attributes["_BLEND"] =
+                self.add(mesh.blend.as_flattened().into(), VERTEX_BUFFER, accessor).into();
         }
         let indices = mesh.triangles.as_flattened();
         let accessor =

@@ -1,7 +1,9 @@
 //! What every generator returns: meshes, materials, instances and markers.
 
 mod check;
+mod chunks;
 mod glb;
+mod lod;
 mod pixels;
 pub(crate) mod read;
 mod scales;
@@ -13,6 +15,8 @@ mod texture;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 
+pub(crate) use self::chunks::{Chunk, Chunks, Surface, uv_origin};
+pub use self::lod::Lod;
 pub use self::pixels::Pixels;
 pub use self::read::{ModelError, MovingNode};
 pub(crate) use self::solids::{ROUND_SIDES, Solid, add_face, rim};
@@ -45,12 +49,28 @@ pub struct Mesh {
     pub uvs: Vec<[f32; 2]>,
     /// A linear RGB colour for each vertex, or none. It multiplies the material's.
     pub colours: Vec<[f32; 3]>,
+    /// For each vertex of a terrain, how much of it is grass, rock, sand and earth. They add up to 255.
+    pub blend: Vec<[u8; 4]>,
     /// Indices of vertices.
     pub triangles: Vec<[u32; 3]>,
     /// An index into the model's materials.
     pub material: usize,
     /// Whether it is a closed convex solid, so that the hull of its vertices can be its collider.
     pub convex: bool,
+    /// A simpler form, for when it is far away.
+    pub lod: Option<Lod>,
+    /// If it is only the box round one of the host's own models, which one.
+    pub key: Option<KitKey>,
+}
+
+/// Names a model in a host's kit. The host puts that model where the box is, with the same transform.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct KitKey {
+    /// The number that the host gave it.
+    pub key: u32,
+    /// Whether each place gets a whole copy, with its scripts and colliders, and not only its meshes.
+    pub is_whole: bool,
 }
 
 /// A matte surface.
@@ -63,6 +83,10 @@ pub struct Material {
     pub colour: [f32; 3],
     /// A picture that multiplies the colour, and repeats.
     pub texture: Option<Texture>,
+    /// From further away than this, what is made of it need not be drawn. It may be infinite.
+    pub visible_within: f32,
+    /// Whether what is made of it needs to cast a shadow.
+    pub casts_shadow: bool,
 }
 
 /// A mesh placed in the world: scaled, then rotated, then moved.
@@ -158,7 +182,13 @@ impl Model {
 impl Material {
     /// A material of one linear RGB colour.
     pub fn new(name: impl Into<String>, colour: [f32; 3]) -> Self {
-        Self { name: name.into(), colour, texture: None }
+        Self {
+            name: name.into(),
+            colour,
+            texture: None,
+            visible_within: f32::INFINITY,
+            casts_shadow: true,
+        }
     }
 }
 

@@ -44,6 +44,20 @@ impl Model {
     }
 }
 
+impl Model {
+    pub(crate) fn drop_unused_meshes(&mut self) {
+        let mut old = Vec::from_iter(std::mem::take(&mut self.meshes).into_iter().map(Some));
+        let mut numbers = vec![0; old.len()];
+        for instance in &mut self.instances {
+            if let Some(mesh) = old[instance.mesh].take() {
+                numbers[instance.mesh] = self.meshes.len();
+                self.meshes.push(mesh);
+            }
+            instance.mesh = numbers[instance.mesh];
+        }
+    }
+}
+
 impl Mesh {
     fn has_tiny_triangles(&self) -> bool {
         self.triangles.iter().any(|triangle| {

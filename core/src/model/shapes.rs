@@ -14,6 +14,7 @@ impl Mesh {
         self.normals.extend(other.normals);
         self.uvs.extend(other.uvs);
         self.colours.extend(other.colours);
+        self.blend.extend(other.blend);
         self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|at| first + at)));
         self
     }

@@ -20,12 +20,9 @@ pub(crate) enum Solid {
     Gable,
     Rock,
     Ball,
-    /// No solid, but panes round a box. The walls along x and along z have `pairs` of them on each
-    /// storey, which leaves the middle for a door.
-    Windows {
-        storeys: u32,
-        pairs: [u32; 2],
-    },
+    /// A broad tree's crown and a pine's, with few enough faces to fill a forest.
+    Crown,
+    Spire,
 }
 
 /// A regular polygon of diameter 1.
@@ -41,14 +38,16 @@ impl Solid {
     /// Its outline at each height where its side bends, from the base up.
     fn rings(self) -> Vec<Vec<DVec3>> {
         let profile: &[(f64, f64)] = match self {
-            Self::Box | Self::Cylinder | Self::Windows { .. } => &[(0.0, 1.0), (1.0, 1.0)],
+            Self::Box | Self::Cylinder => &[(0.0, 1.0), (1.0, 1.0)],
             Self::Taper => &[(0.0, 1.0), (1.0, 0.62)],
-            Self::Cone | Self::Pyramid | Self::Gable => &[(0.0, 1.0), (1.0, 0.0)],
+            Self::Crown => &[(0.0, 0.3), (0.3, 1.0), (0.72, 0.82), (1.0, 0.0)],
+            Self::Cone | Self::Pyramid | Self::Gable | Self::Spire => &[(0.0, 1.0), (1.0, 0.0)],
             Self::Rock => &[(0.0, 0.92), (0.35, 1.0), (0.8, 0.68), (1.0, 0.3)],
             Self::Ball => &[(0.0, 0.45), (0.28, 1.0), (0.68, 0.9), (1.0, 0.35)],
         };
         let outline: Vec<_> = match self {
-            Self::Rock | Self::Ball => rim(ROUND_SIDES / 2).collect(),
+            Self::Rock | Self::Ball | Self::Spire => rim(ROUND_SIDES / 2).collect(),
+            Self::Crown => rim(5).collect(),
             _ if self.is_round() => rim(ROUND_SIDES).collect(),
             _ => [[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]].map(DVec2::from).into(),
         };
@@ -63,9 +62,6 @@ impl Solid {
 
     /// Flat-shaded at `size`. With a `texture_size`, it has UVs that repeat over so many metres.
     pub(crate) fn mesh(self, size: DVec3, texture_size: Option<f64>) -> Mesh {
-        if let Self::Windows { storeys, pairs } = self {
-            return windows(storeys, pairs, size, texture_size);
-        }
         let rings = self.rings();
         let mut faces =
             vec![rings[0].clone(), rings[rings.len() - 1].iter().rev().copied().collect()];
@@ -81,29 +77,6 @@ impl Solid {
         }
         mesh
     }
-}
-
-fn windows(storeys: u32, pairs: [u32; 2], size: DVec3, texture_size: Option<f64>) -> Mesh {
-    /// As shares of a bay from its middle, and of a storey from its floor.
-    const PANE: [[f64; 2]; 4] = [[-0.22, 0.34], [0.22, 0.34], [0.22, 0.76], [-0.22, 0.76]];
-    let mut mesh = Mesh::default();
-    for (outwards, pairs) in
-        [DVec3::Z, DVec3::X, -DVec3::Z, -DVec3::X].into_iter().zip(pairs.repeat(2))
-    {
-        let bays = f64::from(2 * pairs);
-        for (storey, bay) in
-            (0..storeys).flat_map(|storey| (0..2 * pairs).map(move |bay| (storey, bay)))
-        {
-            let corner = |[across, up]: [f64; 2]| {
-                let along =
-                    DVec3::Y.cross(outwards) * ((f64::from(bay) + 0.5 + across) / bays - 0.5);
-                (0.5 * outwards + along).with_y((f64::from(storey) + up) / f64::from(storeys))
-                    * size
-            };
-            add_face(&mut mesh, &PANE.map(corner), texture_size);
-        }
-    }
-    mesh
 }
 
 /// Adds a flat convex polygon, unless it has no area.

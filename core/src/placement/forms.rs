@@ -15,11 +15,8 @@ const LEAST_PLINTH: f64 = 0.25;
 const PLINTH_SHARE: f64 = 0.04;
 const DOOR: DVec2 = DVec2::new(1.1, 2.1);
 pub(super) const DOOR_PART: &str = "door";
-/// How far doors and windows stand out from their wall, so that a depth buffer tells them apart.
+/// How far a door stands out from its wall, so that a depth buffer tells them apart.
 const DOOR_RELIEF: f64 = 0.08;
-const WINDOW_RELIEF: f64 = 0.05;
-/// A wall this long has two pairs of windows on a storey.
-const WIDE_WALL: f64 = 10.0;
 
 /// A prop's shape. The last six are buildings, with a plinth and a roof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
@@ -63,6 +60,13 @@ pub(crate) struct Part<'a> {
     pub position: DVec3,
     pub rotation: DQuat,
     pub size: DVec3,
+}
+
+impl<'a> Part<'a> {
+    /// An unturned one on the origin.
+    pub(crate) fn new(name: &'static str, solid: Solid, material: &'a str, size: DVec3) -> Self {
+        Self { name, solid, material, position: DVec3::ZERO, rotation: DQuat::IDENTITY, size }
+    }
 }
 
 impl Form {
@@ -129,14 +133,7 @@ impl<'a> Stack<'a> {
         size: DVec3,
     ) {
         if size.min_element() > 0.0 {
-            self.parts.push(Part {
-                name,
-                solid,
-                material,
-                position,
-                rotation: DQuat::IDENTITY,
-                size,
-            });
+            self.parts.push(Part { position, ..Part::new(name, solid, material, size) });
         }
     }
 
@@ -201,7 +198,6 @@ pub(super) struct Building<'a> {
     pub eaves: f64,
     /// Without one, the walls go down to the base.
     pub has_plinth: bool,
-    pub storeys_with_windows: u32,
     pub wall_material: &'a str,
     /// In place of a house's own.
     pub roof_material: Option<&'a str>,
@@ -229,7 +225,6 @@ impl<'a> Building<'a> {
             floor,
             eaves,
             has_plinth: true,
-            storeys_with_windows: 0,
             wall_material,
             roof_material: None,
         }
@@ -264,24 +259,13 @@ impl<'a> Building<'a> {
                 stack.sails(size.y - 0.43 * span, span);
             }
         }
-        self.add_openings(&mut stack);
+        self.add_door(&mut stack);
         stack.parts
     }
 
     /// A door gives the building a front, and the eye a scale.
-    fn add_openings(&self, stack: &mut Stack<'a>) {
-        let Self { size, walls, floor, eaves, storeys_with_windows: storeys, .. } = *self;
-        if storeys > 0 {
-            let pairs = walls.to_array().map(|side| if side < WIDE_WALL { 1 } else { 2 });
-            let around = at_height(walls + 2.0 * WINDOW_RELIEF, eaves - floor);
-            stack.fix(
-                "windows",
-                Solid::Windows { storeys, pairs },
-                "window",
-                DVec3::Y * floor,
-                around,
-            );
-        }
+    fn add_door(&self, stack: &mut Stack<'a>) {
+        let Self { size, walls, floor, eaves, .. } = *self;
         let room = (size * 0.3).with_y(0.85 * (eaves - floor));
         let door = DOOR.extend(0.08 * size.z).min(room);
         let front = (walls.y / 2.0 + DOOR_RELIEF).min(size.z / 2.0) - door.z / 2.0;

@@ -1,11 +1,14 @@
 //! A lot: the place of one building.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::LotSettings;
+use super::{LotSettings, Zone};
+use crate::geometry::plane::at_height;
 use crate::geometry::{Id, Rectangle};
-use crate::roads::Pad;
+use crate::roads::{Door, Pad};
 
 pub(super) const STOREY_HEIGHT: f64 = 3.2;
 
@@ -29,6 +32,12 @@ pub struct Lot {
     /// The point of the road that it faces, as `[x, y, z]`.
     #[serde(default)]
     pub entrance: [f64; 3],
+    /// What it is for.
+    #[serde(default)]
+    pub zone: Zone,
+    /// The file or name of the kit's building that stands on it, if one does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<Arc<str>>,
     /// Whether it reaches over water.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shoreline: bool,
@@ -48,12 +57,26 @@ impl Lot {
             footprint: self.corners().map(|corner| (corner + offset.xz()).into()),
             y: self.y + offset.y,
             entrance: (DVec3::from(self.entrance) + offset).into(),
-            ..*self
+            ..self.clone()
         }
     }
 
     pub(crate) fn corners(&self) -> [DVec2; 4] {
         self.footprint.map(DVec2::from)
+    }
+
+    /// It is in the middle of the front.
+    pub(crate) fn door(&self) -> Door {
+        let [left, right, ..] = self.corners();
+        Door {
+            sill: at_height(left.midpoint(right), self.y),
+            road: DVec3::from(self.entrance).xz(),
+        }
+    }
+
+    /// The least distance from its building to a kerb, if a pavement does not keep it further off.
+    pub(crate) fn setback(&self, rules: &LotSettings) -> f64 {
+        if self.terraced { 0.0 } else { rules.yards(self.zone).front }
     }
 
     /// The ground that is levelled for it, unless it stands over water or on a hillside.
@@ -75,11 +98,8 @@ impl Lot {
     /// Its building with the side and rear yards.
     pub(super) fn plot(&self, rules: &LotSettings) -> Rectangle {
         let Rectangle { centre, along, half } = self.frame();
-        let centre = centre + along.perp() * rules.rear_setback / 2.0;
-        Rectangle {
-            centre,
-            along,
-            half: half + DVec2::new(rules.side_setback, rules.rear_setback / 2.0),
-        }
+        let yards = rules.yards(self.zone);
+        let centre = centre + along.perp() * yards.rear / 2.0;
+        Rectangle { centre, along, half: half + DVec2::new(yards.side, yards.rear / 2.0) }
     }
 }

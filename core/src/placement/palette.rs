@@ -3,7 +3,7 @@
 use crate::model::Material;
 
 /// Linear RGB.
-const PALETTE: [(&str, [f32; 3]); 24] = [
+const PALETTE: [(&str, [f32; 3]); 25] = [
     ("terrain", [1.0, 1.0, 1.0]),
     ("earth", crate::terrain::EARTH),
     ("water", crate::terrain::WATER),
@@ -26,6 +26,7 @@ const PALETTE: [(&str, [f32; 3]); 24] = [
     ("timber", [0.22, 0.13, 0.07]),
     ("rock", [0.28, 0.25, 0.22]),
     ("leaves", [0.07, 0.20, 0.04]),
+    ("young_leaves", [0.16, 0.29, 0.05]),
     ("needles", [0.025, 0.10, 0.045]),
     ("straw", [0.62, 0.46, 0.12]),
 ];
@@ -36,6 +37,19 @@ pub(crate) fn material(name: &str) -> Option<Material> {
 
 pub(crate) fn material_or_grey(name: &str) -> Material {
     material(name).unwrap_or_else(|| Material::new(name, [0.5; 3]))
+}
+
+pub(super) fn all() -> impl Iterator<Item = Material> {
+    PALETTE.iter().map(|entry| town_material(entry.0))
+}
+
+/// A town has so many doors that those far away are left out.
+pub(super) fn town_material(name: &str) -> Material {
+    let material = material_or_grey(name);
+    match name {
+        "door" => Material { visible_within: 80.0, casts_shadow: false, ..material },
+        _ => material,
+    }
 }
 
 pub(crate) fn names() -> String {

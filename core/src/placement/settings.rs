@@ -4,6 +4,7 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Zone;
 use crate::InvalidValue;
 use crate::error::check_range;
 use crate::recipe::settings;
@@ -22,9 +23,11 @@ settings! {
         min_area: f64 = 50.0, 1.0 to 100000.0;
         /// Its greatest.
         max_area: f64 = 400.0, 1.0 to 100000.0;
-        /// From a building to the kerb of any road.
-        front_setback: f64 = 3.0, 0.0 to 100.0;
-        /// From a building to the side of its lot.
+        /// From a house or works to the kerb of any road.
+        front_setback: f64 = 6.0, 0.0 to 100.0;
+        /// From a shop or a building of the centre to the kerb, if that is less.
+        centre_setback: f64 = 3.0, 0.0 to 100.0;
+        /// From a building to the side of its lot. In the centre there is none.
         side_setback: f64 = 1.5, 0.0 to 100.0;
         /// From a building to the back of its lot.
         rear_setback: f64 = 2.0, 0.0 to 100.0;
@@ -54,7 +57,29 @@ pub enum ByWater {
     Raise,
 }
 
+/// The gap between walls that touch, in metres.
+const PARTY_GAP: f64 = 0.02;
+
+/// The setbacks of one zone.
+#[derive(Clone, Copy)]
+pub(super) struct Yards {
+    pub front: f64,
+    pub side: f64,
+    pub rear: f64,
+}
+
 impl LotSettings {
+    pub(super) fn yards(&self, zone: Zone) -> Yards {
+        let own =
+            Yards { front: self.front_setback, side: self.side_setback, rear: self.rear_setback };
+        let front = own.front.min(self.centre_setback);
+        match zone {
+            Zone::Centre => Yards { front, side: PARTY_GAP, ..own },
+            Zone::Shop => Yards { front, ..own },
+            _ => own,
+        }
+    }
+
     pub(crate) fn validate(&self) -> Result<(), InvalidValue> {
         self.check_ranges()?;
         let smallest = (self.min_width + 2.0 * self.side_setback)
@@ -69,7 +94,7 @@ impl LotSettings {
         let widest = narrowest.max((FRONTAGE_SHARE * self.max_area).sqrt());
         let least_depth =
             self.min_depth + self.front_setback + self.rear_setback + self.min_area / narrowest;
-        let deepest = (MAX_DEPTH_RATIO * widest + least_depth).min(self.max_area / narrowest);
+        let deepest = (MAX_DEPTH_RATIO * widest + least_depth).min(self.max_area / self.min_width);
         DVec2::new(widest, deepest).length()
     }
 }

@@ -3,8 +3,8 @@
 use glam::{DVec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::Roads;
-use crate::geometry::plane::sides;
+use super::{HalfEdge, Roads};
+use crate::geometry::plane::{polygon_contains, sides};
 
 /// Anything smaller is only a traffic island.
 const MIN_AREA: f64 = 20.0;
@@ -21,6 +21,21 @@ impl Block {
     /// Whether it is too small to be worth keeping.
     pub(crate) fn is_sliver(&self) -> bool {
         self.area() < MIN_AREA
+    }
+
+    pub(crate) fn bounds(&self) -> [DVec2; 2] {
+        let corners = self.outline.iter().copied().map(DVec2::from);
+        corners
+            .fold([DVec2::MAX, DVec2::MIN], |[min, max], corner| [min.min(corner), max.max(corner)])
+    }
+
+    pub(crate) fn contains(&self, point: DVec2) -> bool {
+        polygon_contains(sides(&self.outline).map(|(from, to)| (from.into(), to.into())), point)
+    }
+
+    /// The land inside a face's roads.
+    pub(crate) fn inside(face: &[HalfEdge], roads: &Roads) -> Self {
+        Self { outline: face.iter().map(|&half| roads.ends(half)[0].xz().into()).collect() }
     }
 
     pub(crate) fn area(&self) -> f64 {

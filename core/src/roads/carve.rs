@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::mesh::{Side, kerb_of};
+use super::kerbs::{Side, kerb_of};
 use super::{HalfEdge, RoadSettings, Roads};
 use crate::geometry::Rectangle;
 use crate::geometry::plane::{bounds, convex_contains, sides, smoothstep};
@@ -22,6 +22,8 @@ const APRON_CELLS: f64 = 0.75;
 const ABUTMENT_STEEPNESS: f64 = 1.5;
 /// At a bend, a road's surface reaches this share of its width past the end of an edge.
 const MITRE_SHARE: f64 = 0.16;
+/// The ground is kept under this share of a pavement, and the kerb lifts the rest clear.
+const SUNK_PAVEMENT_SHARE: f64 = 0.75;
 /// The rows of samples that one thread levels at a time.
 const BAND_ROWS: usize = 32;
 
@@ -131,9 +133,13 @@ impl Carver<'_> {
         [start.min(end) - reach, start.max(end) + reach]
     }
 
-    /// From an edge's middle to the back of its pavement.
-    fn paved(&self, edge: usize) -> f64 {
-        self.roads.edges()[edge].width / 2.0 + self.settings.mesh.pavement_width
+    /// From an edge's middle to the back of its pavement, which at a dead end goes round a turning circle.
+    fn paved(&self, index: usize) -> f64 {
+        let design = &self.settings.design;
+        let edge = &self.roads.edges()[index];
+        let is_dead_end = [edge.a, edge.b].iter().any(|&node| self.roads.fan(node).len() == 1);
+        (edge.width / 2.0).max(if is_dead_end { design.turning_radius } else { 0.0 })
+            + design.pavement(edge)
     }
 
     fn level(&self, band: &Band, heights: &mut [f32], road_mask: &mut [bool]) {
@@ -223,14 +229,16 @@ fn sunk_under_roads(
             let heading = roads.heading(2 * index);
             let width = roads.edges()[index].width;
             let mitre = heading * MITRE_SHARE * width;
-            let aside = heading.perp() * (width + settings.mesh.pavement_width) / 2.0;
+            let aside = heading.perp()
+                * (width / 2.0
+                    + SUNK_PAVEMENT_SHARE * settings.design.pavement(&roads.edges()[index]));
             let start = from.xz() - mitre;
             let end = to.xz() + mitre;
             let slope = (to.y - from.y) / roads.length(index);
             let plane = |point: DVec2| from.y + slope * (point - from.xz()).dot(heading);
             sink(&mut drops, &[start - aside, end - aside, end + aside, start + aside], &plane);
         }
-        for triangle in kerb_of(face, roads, settings).into_iter().flat_map(Side::strays) {
+        for triangle in kerb_of(face, roads, &settings.design).into_iter().flat_map(Side::strays) {
             let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]);
             let plane = |point: DVec2| {
                 triangle[0].y - (point - triangle[0].xz()).dot(normal.xz()) / normal.y

@@ -59,7 +59,7 @@ impl Graft {
         let onward = |half| old.only_way_on(half).filter(|&next| section(next) == section(half));
         for street in old.chains(onward) {
             let (_, width, gives_way) = section(street[0]);
-            let clearance = width / 2.0 + 2.0 * settings.mesh.pavement_width;
+            let clearance = width / 2.0 + 2.0 * settings.pavement;
             let is_met = gives_way && street.iter().any(|half| gaps[half / 2] < clearance);
             let freedom = |half: &HalfEdge| match gaps[half / 2] {
                 ..REMADE_WITHIN if is_met => Some(Freedom::Traced),
@@ -97,7 +97,13 @@ fn line_of(
     job: Job,
 ) -> Result<Option<Line>, JobError> {
     let width = road.width.unwrap_or(settings.width(road.class));
-    let line = |points| Line { points, class: road.class, width, freedom: Freedom::Drawn };
+    let line = |points| Line {
+        points,
+        class: road.class,
+        width,
+        one_way: road.one_way,
+        freedom: Freedom::Drawn,
+    };
     let path = road.path();
     if !road.routed {
         return Ok(Some(straightened(line(path), [false; 2], settings)));
@@ -149,10 +155,13 @@ fn gaps_from(lines: &[Line], old: &Roads, old_edges: &Grid<u32>) -> Vec<f64> {
 impl Line {
     /// The line along some half-edges that follow one another.
     pub(crate) fn along(roads: &Roads, halves: &[HalfEdge], freedom: Freedom) -> Self {
-        let Edge { class, width, .. } = roads.edges()[halves[0] / 2];
+        let Edge { class, width, one_way, .. } = roads.edges()[halves[0] / 2];
         let mut points: Vec<DVec3> = vec![roads.ends(halves[0])[0]];
         points.extend(halves.iter().map(|&half| roads.ends(half)[1]));
-        Self { points, class, width, freedom }
+        if !roads.allows(halves[0]) {
+            points.reverse();
+        }
+        Self { points, class, width, one_way, freedom }
     }
 }
 

@@ -2,9 +2,9 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use petgraph::unionfind::UnionFind;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::RoadClass;
 use crate::InvalidValue;
 use crate::error::check_range;
 use crate::geometry::Grid;
@@ -17,22 +17,6 @@ const MAX_EDGE: f64 = 2000.0;
 /// The widest road.
 pub(crate) const MAX_WIDTH: f64 = 40.0;
 
-/// A road's rank.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum RoadClass {
-    /// A through road, which follows the contours.
-    #[default]
-    Major,
-    /// A side street.
-    Minor,
-    /// A road between towns. It has shoulders in place of kerbs and pavements, and no buildings.
-    Country,
-}
-
 /// A straight piece of road.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
@@ -43,7 +27,7 @@ pub struct Edge {
     /// That at the other.
     #[serde(deserialize_with = "whole")]
     pub b: usize,
-    /// Its rank.
+    /// Its kind.
     pub class: RoadClass,
     /// From kerb to kerb.
     pub width: f64,
@@ -53,12 +37,15 @@ pub struct Edge {
     /// Whether the designer drew it, so that no stage may move or remove it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub drawn: bool,
+    /// Whether traffic goes only from `a` to `b`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub one_way: bool,
 }
 
 impl Edge {
     /// An edge on the ground.
     pub fn new(a: usize, b: usize, class: RoadClass, width: f64) -> Self {
-        Self { a, b, class, width, bridge: false, drawn: false }
+        Self { a, b, class, width, bridge: false, drawn: false, one_way: false }
     }
 }
 
@@ -197,16 +184,27 @@ impl Roads {
             [node.checked_sub(1).map_or(0, |before| self.fan_ends[before])..self.fan_ends[node]]
     }
 
+    /// The half-edge that a half-edge's kerb goes on along.
+    pub(crate) fn along_kerb(&self, half: HalfEdge) -> HalfEdge {
+        let fan = self.fan(self.end(half));
+        let back = fan.iter().position(|&out| out == half ^ 1).unwrap_or(0);
+        fan[(back + fan.len() - 1) % fan.len()]
+    }
+
+    pub(crate) fn edge_of(&self, half: HalfEdge) -> &Edge {
+        &self.edges[half / 2]
+    }
+
+    /// Whether traffic may go along a half-edge.
+    pub(crate) fn allows(&self, half: HalfEdge) -> bool {
+        half.is_multiple_of(2) || !self.edge_of(half).one_way
+    }
+
     /// Each stretch of kerb, as the half-edges round it. Those round a block have positive area.
     pub(crate) fn faces(&self) -> Vec<Vec<HalfEdge>> {
-        let sharpest_turn = |half: HalfEdge| {
-            let fan = self.fan(self.end(half));
-            let back = fan.iter().position(|&out| out == half ^ 1).unwrap_or(0);
-            Some(fan[(back + fan.len() - 1) % fan.len()])
-        };
         let mut seen = vec![false; self.fans.len()];
         let mut walk = |first: HalfEdge| -> Vec<_> {
-            let round = std::iter::successors(Some(first), |&half| sharpest_turn(half));
+            let round = std::iter::successors(Some(first), |&half| Some(self.along_kerb(half)));
             round.take_while(|&half| !std::mem::replace(&mut seen[half], true)).collect()
         };
         (0..self.fans.len()).map(&mut walk).filter(|face| !face.is_empty()).collect()
@@ -238,9 +236,12 @@ impl Roads {
         }
     }
 
-    /// The same, unless the road changes its class or width there.
+    /// The same, unless the road changes its class, width or directions there.
     pub(crate) fn way_on_alike(&self, half: HalfEdge) -> Option<HalfEdge> {
-        let section = |half: HalfEdge| (self.edges[half / 2].class, self.edges[half / 2].width);
+        let section = |half: HalfEdge| {
+            let edge = self.edge_of(half);
+            (edge.class, edge.width, edge.one_way, self.allows(half))
+        };
         self.only_way_on(half).filter(|&next| section(next) == section(half))
     }
 

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::RoadClass;
+use super::{Design, RoadClass};
 use crate::InvalidValue;
 use crate::error::check_range;
 use crate::geometry::plane::{at_height, flattened, length};
@@ -19,6 +19,9 @@ pub(crate) struct RoadSettings {
     pub water_level: Option<f64>,
     pub major_width: f64,
     pub minor_width: f64,
+    /// The wider of their pavements.
+    pub pavement: f64,
+    pub design: Design,
     pub field: FieldSettings,
     pub trace: TraceSettings,
     pub rationalize: RationalizeSettings,
@@ -50,10 +53,16 @@ settings! {
         major_spacing: f64 = 90.0, 10.0 to 2000.0;
         /// The distance between minor roads.
         minor_spacing: f64 = 48.0, 10.0 to 2000.0;
-        /// Junctions closer than this, past half a road's width, become one.
+        /// One major road in so many is an avenue, if it is long. With 0 there are no avenues.
+        #[serde(deserialize_with = "whole")]
+        avenue_every: u32 = 7, 0 to 1000;
+        /// Junctions closer than this, past a road's width, become one.
         snap: f64 = 4.0, 0.0 to 20.0;
         /// How much of its heading a road keeps at each step.
         inertia: f64 = 0.8, 0.0 to 0.95;
+        /// Whether a town with no `places` reaches every rim of its map. If not, it thins out towards an
+        /// uneven edge, unless the map is under 600 m across.
+        fills_map: bool = false;
         /// The longest span over water or a ravine.
         max_bridge: f64 = 90.0, 0.0 to 1000.0;
         /// Up to 1,024 places that get no street and no building.
@@ -97,13 +106,17 @@ settings! {
 settings! {
     /// How roads are meshed.
     MeshSettings {
-        /// The width of the pavement on each side, or of a country road's shoulder.
-        pavement_width: f64 = 1.5, 0.0 to 10.0;
+        /// The width of the pavement on each side, unless a class has its own.
+        pavement_width: f64 = 2.0, 0.0 to 10.0;
         /// Its height over the road.
         kerb_height: f64 = 0.14, 0.0 to 1.0;
-        /// Roughly the length of road over which a texture repeats.
-        texture_scale: f64 = 5.0, 0.1 to 1000.0;
-        /// The sides of a dead end's round cap.
+        /// The radius of a kerb at a corner.
+        kerb_radius: f64 = 5.0, 0.0 to 15.0;
+        /// The radius of the turning circle at a dead end.
+        turning_radius: f64 = 7.0, 0.0 to 15.0;
+        /// The metres in one unit of the roads' UVs.
+        texture_scale: f64 = 1.0, 0.1 to 1000.0;
+        /// The sides in half a turn of a kerb on the outside of a bend.
         #[serde(deserialize_with = "whole")]
         cap_segments: u32 = 6, 2 to 64;
         /// The width of the verge that runs from the pavement into the ground.
@@ -159,6 +172,9 @@ pub struct DrawnRoad {
     /// Whether the points are only waypoints, between which the road finds its own way.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub routed: bool,
+    /// Whether traffic goes only from the first point to the last.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub one_way: bool,
     /// Major unless given.
     #[serde(default)]
     pub class: RoadClass,
@@ -173,6 +189,7 @@ impl DrawnRoad {
             points: points.into(),
             heights: Vec::new(),
             routed: false,
+            one_way: false,
             class: RoadClass::Major,
             width: None,
         }
@@ -227,6 +244,7 @@ impl RoadSettings {
         self.rationalize.check_ranges()?;
         self.carve.check_ranges()?;
         self.mesh.check_ranges()?;
+        self.design.validate()?;
         self.water_level.map_or(Ok(()), |level| check_coordinate("water_level", level))?;
         check_range("the number of keep_out discs", trace.keep_out.len(), 0..=1024)?;
         trace.keep_out.iter().try_for_each(Disc::validate)?;
@@ -248,15 +266,12 @@ impl RoadSettings {
     }
 
     pub(crate) fn width(&self, class: RoadClass) -> f64 {
-        match class {
-            RoadClass::Major | RoadClass::Country => self.major_width,
-            RoadClass::Minor => self.minor_width,
-        }
+        self.design.section(class).width
     }
 
-    /// From the middle of the widest traced road to the back of its pavement.
+    /// From the middle of a major or minor road to the back of its pavement.
     pub(crate) fn reach(&self) -> f64 {
-        self.major_width.max(self.minor_width) / 2.0 + self.mesh.pavement_width
+        self.major_width.max(self.minor_width) / 2.0 + self.pavement
     }
 
     pub(crate) fn keeps_out(&self, point: DVec2, margin: f64) -> bool {

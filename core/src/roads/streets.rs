@@ -17,7 +17,7 @@ pub struct Street {
     /// The indices of the junctions at its first and last nodes.
     #[serde(skip)]
     pub junctions: [usize; 2],
-    /// Its rank.
+    /// Its kind.
     pub class: RoadClass,
     /// From kerb to kerb.
     pub width: f64,

@@ -9,7 +9,7 @@ use glam::{DVec2, Vec3Swizzles};
 use super::field::Field;
 use super::network::{Freedom, Line, Network};
 use super::rationalize::{build, straightened};
-use super::{RoadClass, RoadSettings, Roads};
+use super::{Outskirts, RoadClass, RoadSettings, Roads};
 use crate::geometry::Grid;
 use crate::geometry::plane::{at_height, resampled};
 use crate::geometry::random::Random;
@@ -29,6 +29,11 @@ const TAIL_GAP: f64 = 0.55;
 const MAX_TURN: f64 = TAU + 1.0;
 /// Two roads run the same way if the cosine between them is over this.
 const SAME_WAY: f64 = 0.8;
+
+/// In metres.
+const SHORTEST_AVENUE: f64 = 450.0;
+/// An avenue needs its neighbours this many times its width away.
+const AVENUE_ROOM: f64 = 3.5;
 
 /// Ground must be this far above the water to carry a road.
 const FREEBOARD: f64 = 0.3;
@@ -57,7 +62,9 @@ pub(crate) fn trace(
     settings: &RoadSettings,
     job: Job,
 ) -> Result<Roads, JobError> {
-    let lines = trace_lines(land, settings, &|_| true, &[], &[], job)?;
+    let outskirts = Outskirts::new(land, settings)?;
+    let lines =
+        trace_lines(land, settings, &|point| outskirts.fullness(point) > 0.0, &[], &[], job)?;
     let mut network = Network::planarize(&lines, settings);
     let points = network.streets.iter_mut().flat_map(|street| &mut street.line.points);
     points.for_each(|point| point.y = land.height_near(point.xz()));
@@ -113,8 +120,17 @@ fn trace_lines(
         settings.threads.join(|| trace_class(RoadClass::Major), || trace_class(RoadClass::Minor));
     let tracers = [major?, minor?];
     job.reached(1, 1)?;
-    let ended = |own: usize| tracers[own].lines.iter().map(move |line| (own, line));
-    let end = |(own, line): (usize, &Halves)| tracers[own].line_of(line, &tracers[1 - own]);
+    let ended = |own: usize| (0..tracers[own].lines.len()).map(move |index| (own, index));
+    let end = |(own, index): (usize, usize)| {
+        let line = tracers[own].line_of(&tracers[own].lines[index], &tracers[1 - own]);
+        let is_long = line.points.len() as f64 * STRIDE > SHORTEST_AVENUE;
+        match older.is_empty() && is_long && tracers[own].is_avenue(index) {
+            true => {
+                Line { class: RoadClass::Avenue, width: settings.width(RoadClass::Avenue), ..line }
+            }
+            false => line,
+        }
+    };
     Ok(settings.threads.map(ended(0).chain(ended(1)), end))
 }
 
@@ -223,7 +239,20 @@ impl Tracer<'_> {
         });
         let points = behind.iter().rev().chain(&ahead[1..]).map(|&point| at_height(point, 0.0));
         let width = self.settings.width(self.class);
-        Line { points: points.collect(), class: self.class, width, freedom: Freedom::Traced }
+        Line {
+            points: points.collect(),
+            class: self.class,
+            width,
+            one_way: false,
+            freedom: Freedom::Traced,
+        }
+    }
+
+    /// The first line of each class passes near the middle, so two avenues cross there.
+    fn is_avenue(&self, index: usize) -> bool {
+        let every = self.settings.trace.avenue_every as usize;
+        let has_room = self.full_spacing() > AVENUE_ROOM * self.settings.width(RoadClass::Avenue);
+        every > 0 && has_room && (index == 0 || self.is_major() && index.is_multiple_of(every))
     }
 
     fn follow(&self, seed: DVec2, heading: DVec2) -> Half {

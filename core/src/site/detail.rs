@@ -70,9 +70,19 @@ impl Site {
         material: Material,
         texture_size: f64,
     ) -> Result<(), InvalidValue> {
+        check_range("texture_size", texture_size, 0.01..=100_000.0)?;
+        let texture_size = material.texture.as_ref().map(|_| texture_size);
+        self.swap_material_with(material, texture_size)
+    }
+
+    /// Solids get UVs only if there is a `texture_size`.
+    pub(super) fn swap_material_with(
+        &mut self,
+        material: Material,
+        texture_size: Option<f64>,
+    ) -> Result<(), InvalidValue> {
         check_name("a material's name", &material.name)?;
         material.colour.iter().try_for_each(|&part| check_range("colour", part, 0.0..=1.0))?;
-        check_range("texture_size", texture_size, 0.01..=100_000.0)?;
         let name = &material.name;
         if crate::placement::palette::material(name).is_none()
             && self.props.iter().all(|prop| prop.material != *name)

@@ -27,6 +27,7 @@ mod templates;
 mod track;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::DVec3;
 
@@ -38,6 +39,7 @@ pub use self::stage::Stage;
 pub use self::templates::{Foreground, Template};
 use crate::model::Material;
 pub use crate::placement::Form;
+use crate::placement::Pieces;
 use crate::terrain::{Heightfield, MeshOptions};
 
 /// Finished ground, and the props that stand on it.
@@ -50,8 +52,10 @@ pub struct Site {
     /// The square metres under them, summed.
     cover: f64,
     spawn: DVec3,
-    /// Those that differ from the palette, each with the metres over which its texture repeats.
-    materials: BTreeMap<String, (Material, f64)>,
+    /// Those that differ from the palette, each with the metres over which its texture repeats, if it has UVs.
+    materials: BTreeMap<String, (Material, Option<f64>)>,
+    /// Its buildings, furniture and plants.
+    kit: Arc<[Pieces; 3]>,
 }
 
 impl Site {

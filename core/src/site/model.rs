@@ -6,10 +6,11 @@ use glam::{DVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::prop::Detail;
-use super::{Prop, Site};
+use super::{Form, Prop, Site};
 use crate::geometry::plane::yaw_towards;
-use crate::model::{Instance, Marker, Material, Model, Role};
-use crate::placement::{PartWriter, palette};
+use crate::geometry::random::Luck;
+use crate::model::{Instance, Marker, Material, Model, Role, Solid};
+use crate::placement::{Part, PartWriter, Zone, palette};
 use crate::{Job, JobError};
 
 impl Site {
@@ -18,15 +19,18 @@ impl Site {
     pub fn to_model(&self, job: Job) -> Result<Model, JobError> {
         let mut options = self.ground_colours;
         let (terrain, texture_size) = self.material("terrain");
-        options.texture_size = texture_size;
+        options.texture_size = texture_size.unwrap_or(1.0);
         let mut model = job.part(0.0, 0.6, |job| self.terrain.to_model(&options, job))?;
-        if self.materials.contains_key("terrain") {
+        if terrain != palette::material_or_grey("terrain") {
             model.meshes.iter_mut().for_each(|mesh| mesh.colours.clear());
             model.materials[0] = terrain;
         } else if let Some(level) = self.water_level {
             crate::terrain::add_beaches(&mut model, level);
         }
-        model.append(self.terrain.scenery(self.water_level, |own| self.material(&own.name)));
+        model.append(self.terrain.scenery(self.water_level, |own| {
+            let (material, texture_size) = self.material(&own.name);
+            (material, texture_size.unwrap_or(1.0))
+        }));
 
         let look_up = |name: &str| self.material(name);
         let mut writer = PartWriter::new(model, &look_up);
@@ -37,7 +41,7 @@ impl Site {
                 let add_meshes = || detail.add_meshes_to(&mut writer.model);
                 let first_mesh = *details.entry(Arc::as_ptr(detail)).or_insert_with(add_meshes);
                 writer.model.instances.extend(detail.instances_for(prop, first_mesh));
-            } else {
+            } else if !self.add_from_kit(prop, &mut writer) {
                 let turn = prop.rotation();
                 for part in prop.parts() {
                     writer.add(&prop.id, prop.role(), part, prop.frame().translation, turn);
@@ -59,9 +63,34 @@ impl Site {
     }
 
     /// A name that is neither in the palette nor swapped in is plain grey.
-    pub(super) fn material(&self, name: &str) -> (Material, f64) {
-        let own = || (palette::material_or_grey(name), self.ground_colours.texture_size);
-        self.materials.get(name).cloned().unwrap_or_else(own)
+    pub(super) fn material(&self, name: &str) -> (Material, Option<f64>) {
+        self.materials.get(name).cloned().unwrap_or_else(|| (palette::material_or_grey(name), None))
+    }
+
+    /// Adds a model of the kit that fits in a prop's footprint, and returns whether there was one. A
+    /// building stands at the front of the prop's plinth.
+    fn add_from_kit<'a>(&'a self, prop: &'a Prop, writer: &mut PartWriter<'a>) -> bool {
+        let [buildings, _, plants] = &*self.kit;
+        let luck = Luck::at(0, prop.position.xz()).share();
+        let piece = match prop.form {
+            Form::House => buildings.building(Zone::House, prop.size.xz(), luck),
+            Form::Block | Form::Skyscraper => {
+                buildings.building(Zone::Centre, prop.size.xz(), luck)
+            }
+            Form::Tree | Form::Pine => plants.choose(luck, |piece| piece.belongs_in(Zone::Country)),
+            _ => None,
+        };
+        let Some(piece) = piece else { return false };
+        let turn = prop.rotation();
+        let mut base = prop.position;
+        if prop.form.is_building() {
+            base += turn * DVec3::Z * (prop.size.z - piece.size.z) / 2.0;
+            let plinth = Part::new("plinth", Solid::Box, "plinth", piece.size.with_y(prop.plinth));
+            (prop.plinth > 0.0).then(|| writer.add(&prop.id, Role::Building, plinth, base, turn));
+            base.y += prop.plinth;
+        }
+        writer.place(&prop.id, prop.role(), piece, base, turn);
+        true
     }
 }
 

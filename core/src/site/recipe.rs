@@ -9,14 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::{Cut, Earthworks, Foreground, Form, Placement, Prop, Run, Site, Stage, Template};
 use crate::error::check_range;
 use crate::level::{Generator, Level};
-use crate::model::{Model, Texture};
-use crate::placement::palette;
+use crate::model::Model;
+use crate::placement::{Kit, MaterialSwap, palette};
 use crate::recipe::Version;
 use crate::recipe::json_methods;
 use crate::terrain::{GridSize, Heightfield, Source};
 use crate::{Files, InvalidValue, Job, RecipeError};
-
-const MAX_TEXTURE_BYTES: u64 = 256 << 20;
 
 /// On a coarser grid a cut would spread far past its outline.
 const MAX_CELL_SIZE: f64 = 2.0;
@@ -71,6 +69,9 @@ pub struct Recipe {
     /// Props to replace with models.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     meshes: Vec<MeshSwap>,
+    /// Models for the houses, blocks and trees that they fit in.
+    #[serde(default, skip_serializing_if = "Kit::is_empty")]
+    pub kit: Kit,
 }
 
 fn default_size() -> f64 {
@@ -133,17 +134,6 @@ struct Single {
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct MaterialSwap {
-    /// Linear RGB, from 0 to 1. It multiplies the texture.
-    colour: Option<[f32; 3]>,
-    /// A PNG, JPEG or WebP file, from the recipe's folder.
-    texture: Option<String>,
-    /// The metres over which the texture repeats; 4 unless given.
-    texture_size: Option<f64>,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 struct MeshSwap {
     /// A prop's id, or the start of several followed by `*`.
     id: String,
@@ -172,6 +162,7 @@ impl Recipe {
             spawn: None,
             materials: BTreeMap::new(),
             meshes: Vec::new(),
+            kit: Kit::default(),
         }
     }
 
@@ -284,18 +275,8 @@ impl Recipe {
 
     fn swap(&self, site: &mut Site, files: &dyn Files) -> Result<(), RecipeError> {
         for (name, swap) in &self.materials {
-            let (mut material, texture_size) = site.material(name);
-            if let Some(path) = &swap.texture {
-                let bytes = files
-                    .read(path, MAX_TEXTURE_BYTES)
-                    .map_err(|cause| RecipeError::file(path, cause))?;
-                material.texture = Some(
-                    Texture::new(name, bytes).map_err(|cause| RecipeError::file(path, cause))?,
-                );
-                material.colour = [1.0; 3];
-            }
-            material.colour = swap.colour.unwrap_or(material.colour);
-            site.swap_material(material, swap.texture_size.unwrap_or(texture_size))
+            let (material, texture_size) = swap.apply(site.material(name).0, files)?;
+            site.swap_material_with(material, texture_size)
                 .map_err(|cause| RecipeError::Malformed(format!("materials.{name}: {cause}")))?;
         }
         for (index, MeshSwap { id, file, height }) in self.meshes.iter().enumerate() {
@@ -303,6 +284,7 @@ impl Recipe {
             site.swap_mesh(id, &model, *height)
                 .map_err(|cause| RecipeError::in_entry("meshes", index, cause))?;
         }
+        site.kit = self.kit.read(files)?.into();
         Ok(())
     }
 }
@@ -312,6 +294,10 @@ impl Generator for Recipe {
 
     fn parse(json: &[u8]) -> Result<Self, RecipeError> {
         Self::from_json(json)
+    }
+
+    fn art_mut(&mut self) -> Option<(&mut Kit, &mut BTreeMap<String, MaterialSwap>)> {
+        Some((&mut self.kit, &mut self.materials))
     }
 
     fn level(&self, files: &dyn Files, job: Job) -> Result<Level, RecipeError> {

@@ -43,6 +43,7 @@ impl Stage {
             cover: 0.0,
             spawn: crate::geometry::plane::at_height(survey.centre, 0.0),
             materials: <_>::default(),
+            kit: <_>::default(),
         };
         let mut stage = Self {
             site,

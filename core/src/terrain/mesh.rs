@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3};
 use super::Heightfield;
 use crate::error::check_range;
 use crate::geometry::plane::smoothstep;
-use crate::model::{Instance, Material, Mesh, Model, Role};
+use crate::model::{Instance, Material, Mesh, Model, Role, uv_origin};
 use crate::{Job, JobError};
 
 /// Positions are whole multiples of this, so that adding a chunk's origin in single precision gives
@@ -16,6 +16,9 @@ const POSITION_STEP: f64 = 1.0 / 8192.0;
 
 /// Rock shows between these slopes, as rise over run.
 const ROCKY: [f64; 2] = [0.55, 0.95];
+
+/// Grass gives way to earth between these.
+const BARE: [f64; 2] = [0.35, 0.7];
 
 /// A field with less relief than this does not reach the colour of high ground.
 const FULL_RELIEF: f64 = 10.0;
@@ -76,6 +79,24 @@ impl Heightfield {
     }
 }
 
+fn share_within([least, most]: [f64; 2], steepness: f64) -> f64 {
+    smoothstep((steepness - least) / (most - least))
+}
+
+/// Grass, rock, sand and earth.
+fn blend_on(steepness: f64) -> [u8; 4] {
+    let rock = (255.0 * share_within(ROCKY, steepness)) as u8;
+    let earth = (f64::from(255 - rock) * share_within(BARE, steepness)) as u8;
+    [255 - rock - earth, rock, 0, earth]
+}
+
+impl MeshOptions {
+    /// With UVs in metres.
+    pub(crate) fn in_metres() -> Self {
+        Self { texture_size: 1.0, ..Self::default() }
+    }
+}
+
 pub(super) struct Mesher<'a> {
     pub field: &'a Heightfield,
     pub options: &'a MeshOptions,
@@ -91,8 +112,7 @@ impl Mesher<'_> {
         let field = self.field;
         let texture_size = self.options.texture_size;
         let origin = field.point(rows.start() * field.columns + columns.start()).floor();
-        // Whole repeats are dropped, which keeps UVs small and still continuous.
-        let uv_origin = (origin / texture_size).floor();
+        let uv_origin = uv_origin(origin, texture_size);
         let mut mesh = Mesh::default();
         for index in rows
             .clone()
@@ -104,8 +124,9 @@ impl Mesher<'_> {
             let local = ((point / POSITION_STEP).round() * POSITION_STEP - origin).as_vec2();
             mesh.positions.push([local.x, y, local.y]);
             mesh.normals.push(DVec3::new(-slope.x, 1.0, -slope.y).normalize().as_vec3().into());
-            mesh.uvs.push((point / texture_size - uv_origin).as_vec2().into());
+            mesh.uvs.push(((point - uv_origin) / texture_size).as_vec2().into());
             mesh.colours.push(self.colour(y.into(), slope.length()));
+            mesh.blend.push(blend_on(slope.length()));
         }
         let [width, depth] = [columns, rows].map(|span| span.count() as u32);
         for first in
@@ -138,7 +159,7 @@ impl Mesher<'_> {
         let [lowest, highest] = self.height_range;
         let MeshOptions { low, high, rock, .. } = *self.options;
         let height = ((y - lowest) / (highest - lowest).max(FULL_RELIEF)) as f32;
-        let rockiness = smoothstep((steepness - ROCKY[0]) / (ROCKY[1] - ROCKY[0])) as f32;
+        let rockiness = share_within(ROCKY, steepness) as f32;
         Vec3::from(low)
             .lerp(high.into(), height)
             .lerp(rock.into(), rockiness)

@@ -108,9 +108,13 @@ impl Heightfield {
 /// Colours a terrain's chunks with sand near and under the water.
 pub(crate) fn add_beaches(chunks: &mut Model, level: f64) {
     for mesh in &mut chunks.meshes {
-        for (colour, position) in mesh.colours.iter_mut().zip(&mesh.positions) {
+        for ((colour, blend), position) in
+            mesh.colours.iter_mut().zip(&mut mesh.blend).zip(&mesh.positions)
+        {
             let dry = smoothstep((f64::from(position[1]) - level - 0.35) / 0.5);
             *colour = SAND.lerp((*colour).into(), dry as f32).into();
+            let [grass, rock, _, earth] = blend.map(|weight| (f64::from(weight) * dry) as u8);
+            *blend = [grass, rock, 255 - grass - rock - earth, earth];
         }
     }
 }

@@ -36,6 +36,13 @@ impl Heightfield {
         }
     }
 
+    /// All of it as one mesh, measured from its origin if that is whole metres.
+    pub(crate) fn whole_mesh(&self, height_range: [f64; 2]) -> Mesh {
+        let mesher =
+            super::mesh::Mesher { field: self, options: &MeshOptions::in_metres(), height_range };
+        mesher.chunk(0..=self.columns - 1, 0..=self.rows() - 1).1
+    }
+
     /// Chunks of all but a margin, which only gives the rim its normals. With a `stride`, the inside of
     /// each chunk keeps one sample in so many, and stays under those that are `covered`.
     pub(crate) fn inner_model(
@@ -45,7 +52,7 @@ impl Heightfield {
         stride: usize,
         covered: &[bool],
     ) -> Model {
-        let options = MeshOptions::default();
+        let options = MeshOptions::in_metres();
         let mesher = super::mesh::Mesher { field: self, options: &options, height_range };
         let spans = |samples: usize| {
             (margin..samples - margin - 1)
@@ -152,17 +159,5 @@ fn coarsened(mut fine: Mesh, columns: usize, stride: usize, covered: &[bool]) ->
     }
     fine.positions.iter_mut().zip(drops).for_each(|(position, drop)| position[1] -= drop);
 
-    let mut coarse = Mesh::default();
-    let mut renumbered = vec![None; fine.positions.len()];
-    let mut vertex = |at: usize| {
-        *renumbered[at].get_or_insert_with(|| {
-            coarse.positions.push(fine.positions[at]);
-            coarse.normals.push(fine.normals[at]);
-            coarse.uvs.push(fine.uvs[at]);
-            coarse.colours.push(fine.colours[at]);
-            coarse.positions.len() as u32 - 1
-        })
-    };
-    let triangles = triangles.into_iter().map(|corners| corners.map(&mut vertex)).collect();
-    Mesh { triangles, ..coarse }
+    fine.part(triangles.into_iter().map(|corners| corners.map(|at| at as u32)))
 }

@@ -97,7 +97,10 @@ pub(super) struct ArterialGrid {
     pub pitch: DVec2,
     /// Over a heightmap, the last junction along each axis.
     last: Option<IVec2>,
+    /// The width of the widest.
     pub width: f64,
+    /// The width of them all, if the recipe gives one.
+    own_width: Option<f64>,
     has_roads: bool,
 }
 
@@ -111,7 +114,11 @@ pub(super) fn seed_at(seed: u64, cell: IVec2) -> u64 {
 
 impl ArterialGrid {
     pub(super) fn new(land: &Land, recipe: &Recipe) -> Self {
-        let LandSettings { arterial_spacing: spacing, arterial_width: width, .. } = recipe.land;
+        let LandSettings { arterial_spacing: spacing, arterial_width: own_width, .. } = recipe.land;
+        let rules = recipe.city.roads();
+        let widths = [RoadClass::Avenue, RoadClass::Major, RoadClass::Country]
+            .map(|class| rules.width(class));
+        let width = own_width.unwrap_or(widths.into_iter().fold(0.0, f64::max));
         let has_roads = recipe.city.streets;
         let Some([_, far]) = land.bounds else {
             return Self {
@@ -119,6 +126,7 @@ impl ArterialGrid {
                 pitch: DVec2::splat(spacing),
                 last: None,
                 width,
+                own_width,
                 has_roads,
             };
         };
@@ -129,6 +137,7 @@ impl ArterialGrid {
             pitch: inside / count,
             last: Some(count.as_ivec2()),
             width,
+            own_width,
             has_roads,
         }
     }
@@ -222,14 +231,28 @@ impl ArterialGrid {
         if !(is_planned && from_is_firm && to_is_firm) {
             return Ok(link);
         }
-        let built = |course: &Course| {
-            Roads::default().with(course.edges(Edge::new(0, 0, RoadClass::Country, self.width)))
+        let width_of = |class: RoadClass| self.own_width.unwrap_or(settings.width(class));
+        // A road keeps one class from junction to junction.
+        let class = land.class_at(from.midpoint(to).xz());
+        let gentle = |class| {
+            Some((self.gentle_course(id, [from, to], width_of(class), land, settings)?, class))
         };
-        if let Some(course) = self.gentle_course(id, [from, to], land, settings) {
-            link.roads = land.with_streets_in_towns(&built(&course));
-            link.points = course.points;
-        } else if let Some(course) = self.routed_course(id, [from, to], land, settings, job)? {
-            link.roads = built(&course);
+        let mut found = gentle(class)
+            .or_else(|| gentle(class.max(RoadClass::Major)).filter(|_| class == RoadClass::Avenue));
+        if found.is_none() {
+            let course = self.routed_course(
+                id,
+                [from, to],
+                width_of(RoadClass::Country),
+                land,
+                settings,
+                job,
+            )?;
+            found = course.map(|course| (course, RoadClass::Country));
+        }
+        if let Some((course, class)) = found {
+            link.roads =
+                Roads::default().with(course.edges(Edge::new(0, 0, class, width_of(class))));
             link.points = course.points;
         }
         Ok(link)
@@ -240,17 +263,16 @@ impl ArterialGrid {
         &self,
         (cell, axis): LinkId,
         [from, to]: [DVec3; 2],
+        width: f64,
         land: &Land,
         settings: &RoadSettings,
     ) -> Option<Course> {
-        let field = land.around(
-            [from.min(to).xz(), from.max(to).xz()],
-            0.13 * from.distance(to) + self.width,
-        )?;
+        let field =
+            land.around([from.min(to).xz(), from.max(to).xz()], 0.13 * from.distance(to) + width)?;
         let mut random = stream_at(settings.seed, cell, ["across", "down"][axis]);
         let shapes = BOWS.into_iter().flat_map(|bow| TWISTS.map(|twist| [bow, twist]));
         let roads = shapes.filter_map(|shape| {
-            self.road(curve(from.xz(), to.xz(), shape), [from.y, to.y], &field, settings)
+            Self::road(curve(from.xz(), to.xz(), shape), [from.y, to.y], width, &field, settings)
         });
         let by_luck = roads.map(|(cost, course)| (cost * random.between(1.0, 1.4), course));
         by_luck.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, course)| course)
@@ -262,6 +284,7 @@ impl ArterialGrid {
         &self,
         (cell, axis): LinkId,
         [from, to]: [DVec3; 2],
+        width: f64,
         land: &Land,
         settings: &RoadSettings,
         job: Job,
@@ -270,40 +293,35 @@ impl ArterialGrid {
             .map(|cell| self.origin + (cell.as_dvec2() + 0.5) * self.pitch);
         let kite = [from.xz(), left, to.xz(), right];
         let Some(field) = land.around(bounds(&kite), SPOT_RADIUS) else { return Ok(None) };
-        let bed = self.width / 2.0 + settings.mesh.pavement_width + land.cell_size;
+        let bed = width / 2.0 + settings.pavement + land.cell_size;
         let is_open = |point: DVec2| {
             let margin = bed.min(WEDGE * point.distance(from.xz()).min(point.distance(to.xz())));
             convex_contains(&kite, point)
                 && sides(&kite).all(|(start, end)| distance_to_segment(point, start, end) > margin)
-                && !settings.keeps_out(point, self.width)
+                && !settings.keeps_out(point, width)
         };
         let [start, goal] = [from, to].map(|end| End::at(end.xz(), Some(end.y)));
-        Router { land: &field, settings, width: self.width, is_open: &is_open }.route(
-            start,
-            &[],
-            &[goal],
-            job,
-        )
+        Router { land: &field, settings, width, is_open: &is_open }.route(start, &[], &[goal], job)
     }
 
     /// A road along a path between two heights, and what it costs.
     fn road(
-        &self,
         path: Vec<DVec2>,
         ends: [f64; 2],
+        width: f64,
         land: &Heightfield,
         settings: &RoadSettings,
     ) -> Option<(f64, Course)> {
         let is_open = |point: &DVec2| {
             let [min, max] = land.corners();
-            point.cmpgt(min + self.width / 2.0).all()
-                && point.cmplt(max - self.width / 2.0).all()
-                && !settings.keeps_out(*point, self.width)
+            point.cmpgt(min + width / 2.0).all()
+                && point.cmplt(max - width / 2.0).all()
+                && !settings.keeps_out(*point, width)
         };
         let mut profile = path
             .iter()
             .all(is_open)
-            .then(|| Profile::new(&path, self.width, LANDING_GRADE_SHARE, land, settings))?;
+            .then(|| Profile::new(&path, width, LANDING_GRADE_SHARE, land, settings))?;
         let last = path.len() - 1;
         [profile.limits[0], profile.limits[last]] = ends.map(|y| [y; 2]);
         profile.end_limits()?;

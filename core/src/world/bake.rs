@@ -88,7 +88,7 @@ impl Bake {
     pub fn new(recipe: &Recipe, files: &dyn Files) -> Result<Self, RecipeError> {
         let maker = TileMaker::new(recipe, files, None)?;
         let heights = maker.land.heightmap.as_deref().map(checksum_of_heights);
-        Ok(Self { stamp: Stamp::new(recipe, heights), maker })
+        Ok(Self { stamp: Stamp::new(recipe, &maker.settings.look().contents(), heights), maker })
     }
 
     /// The side of a tile.
@@ -137,7 +137,9 @@ impl Bake {
         let mut problems = Vec::from_iter(self.maker.land.gap_warning());
         // The tiles that were skipped may have roads.
         problems.extend(arterials.problem(middle).filter(|_| there.is_empty()));
-        problems.extend(unmet.into_values().flatten());
+        for problem in unmet.into_values().flatten() {
+            problems.extend((!problems.contains(&problem)).then_some(problem));
+        }
         problems.extend(findings.problems());
         Ok(BakeReport { baked: missing.len(), skipped: there.len(), problems })
     }
@@ -243,7 +245,7 @@ impl Bake {
 }
 
 impl Stamp {
-    fn new(recipe: &Recipe, heights: Option<String>) -> Self {
+    fn new(recipe: &Recipe, art: &[u8], heights: Option<String>) -> Self {
         // What does not shape a tile is left out, the heightmap's name included.
         let mut shaping = recipe.clone();
         shaping.schema = None;
@@ -252,7 +254,7 @@ impl Stamp {
             file.clear();
             *options = <_>::default();
         }
-        let recipe = checksum(shaping.to_json().as_bytes());
+        let recipe = checksum(&[shaping.to_json().as_bytes(), art].concat());
         Self { release: env!("CARGO_PKG_VERSION").into(), recipe, heights }
     }
 

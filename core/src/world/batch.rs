@@ -51,7 +51,7 @@ pub fn city(
     recipe.validate()?;
     recipe.city.translate(-corner);
     let land = &*fine_enough_for_roads(land)?;
-    let maker = TileMaker::on(Land::over(&recipe, land.clone())?, &recipe)?;
+    let maker = TileMaker::on(Land::over(&recipe, land.clone())?, &recipe, recipe.city.clone())?;
     let [across, down] =
         [land.columns(), land.rows()].map(|samples| (samples - 1).div_ceil(maker.cells));
 

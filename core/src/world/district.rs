@@ -7,10 +7,12 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use super::arterials::{Link, seed_at};
 use super::{TileMaker, passes};
 use crate::city::{Pending, edit_lots, edit_streets, refitted};
-use crate::geometry::plane::{bounds, distance_to_segment, flattened};
-use crate::geometry::random::mix;
-use crate::placement::{Frontage, Lot};
-use crate::roads::{Block, EDGE_LENGTH, Edge, Roads, Router, Welder, blocks, streets_round};
+use crate::geometry::plane::{bounds, distance_to_segment, flattened, polygon_contains};
+use crate::geometry::random::Luck;
+use crate::placement::{Frontage, Lot, Zoning};
+use crate::roads::{
+    Block, EDGE_LENGTH, Edge, RoadClass, Roads, Router, Welder, blocks, streets_round,
+};
 use crate::{Job, JobError};
 
 /// A street is traced this many metres past an arterial, to be sure of crossing it.
@@ -51,11 +53,7 @@ impl Border {
     }
 
     fn contains(&self, point: DVec2) -> bool {
-        let crosses = |[from, to]: [DVec2; 2]| {
-            (from.y > point.y) != (to.y > point.y)
-                && ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y)
-        };
-        self.0.iter().filter(|side| crosses(side.0)).count() % 2 == 1
+        polygon_contains(self.0.iter().map(|&([from, to], _)| (from, to)), point)
     }
 
     fn is_near(&self, point: DVec2, built: bool, distance: f64) -> bool {
@@ -98,8 +96,12 @@ impl TileMaker {
                 && !border.is_near(point, false, gap)
                 && !rules.keeps_out(point, rules.reach())
         };
-        let router =
-            Router { land: &field, settings: &rules, width: rules.major_width, is_open: &is_open };
+        let router = Router {
+            land: &field,
+            settings: &rules,
+            width: rules.width(RoadClass::Country),
+            is_open: &is_open,
+        };
         let fixed = passes::joined(fixed, &passes, &router, job)?;
 
         let within = |point: DVec2| {
@@ -114,9 +116,8 @@ impl TileMaker {
 
         // A street that is wider than the arterial it ends on reaches across it.
         let overhang = rules.major_width.max(rules.minor_width) / 2.0 + 1.0;
-        let admits = |plot: [DVec2; 4], _| {
-            let luck = (mix(plot[0].x.to_bits() ^ mix(plot[0].y.to_bits())) >> 40) as f64
-                / f64::from(1 << 24);
+        let admits = |plot: [DVec2; 4], _: &Edge| {
+            let luck = Luck::at(0, plot[0]).share();
             let is_inside = |&corner: &DVec2| {
                 border.contains(corner)
                     && !border.is_near(corner, false, gap)
@@ -130,7 +131,8 @@ impl TileMaker {
             land: &field,
             settings: &rules,
             rules: &self.settings.lots,
-            centrality: &centrality,
+            zoning: Zoning { patches: &self.settings.zones, centrality: &centrality },
+            look: self.settings.look(),
             admits: &admits,
         };
         let mut lots = frontage.lots(job)?;
@@ -138,11 +140,11 @@ impl TileMaker {
         let mut edits = self.edits_in(area);
         edits.retain(|(index, _)| links.iter().all(|link| !link.edits.contains(index)));
         let asked = edits.clone();
-        let edited = edit_streets(&roads, &mut edits, |edge| !edge.drawn);
+        let edited = edit_streets(&roads, &mut edits, &rules.design, |edge| !edge.drawn);
         if let Some(edited) = &edited {
             lots = refitted(lots, &roads, &Frontage { roads: edited, ..frontage });
         }
-        edit_lots(&mut lots, &mut edits);
+        edit_lots(&mut lots, &mut edits, self.settings.look());
         let roads = edited.unwrap_or(roads);
         // A loop of the designer's roads may close a block that is a neighbour's.
         let is_own = |block: &Block| {

@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::DVec2;
 
 use super::sampler::Sampler;
 use super::{Recipe, TileError};
 use crate::city::{CITY_RADIUS, LevelPad};
 use crate::error::check_range;
 use crate::geometry::plane::smoothstep;
-use crate::roads::{Disc, Edge, Pad, RoadClass, Roads, parts_for_roads};
+use crate::roads::{Disc, Pad, RoadClass, parts_for_roads};
 use crate::terrain::{GridSize, Heightfield, Noise, Shape, Source};
 use crate::{Files, InvalidValue, Job, Problem, RecipeError};
 
 /// Land that is more built up than this is in a town.
 pub(super) const IN_TOWN: f64 = 0.12;
+const AVENUES_FROM: f64 = 0.7;
 /// The width of the rim over which a place thins out, in metres.
 const PLACE_FRINGE: f64 = 60.0;
 
@@ -158,13 +159,13 @@ impl Land {
         in_places.fold(by_chance, f64::max).clamp(0.0, 1.0)
     }
 
-    /// A country road's edges, with those in a town made major streets.
-    pub(super) fn with_streets_in_towns(&self, road: &Roads) -> Roads {
-        let classed = |([from, to], edge): ([DVec3; 2], Edge)| {
-            let is_in_town = self.density(from.midpoint(to).xz()) > IN_TOWN;
-            if is_in_town { Edge { class: RoadClass::Major, ..edge } } else { edge }
-        };
-        road.with_edges(road.segments().map(classed).collect())
+    /// The class of a through road at a point.
+    pub(super) fn class_at(&self, point: DVec2) -> RoadClass {
+        match self.density(point) {
+            ..=IN_TOWN => RoadClass::Country,
+            ..=AVENUES_FROM => RoadClass::Major,
+            _ => RoadClass::Avenue,
+        }
     }
 
     /// Positive in a town. The origin is always in one, so that a new world has something to see.

@@ -22,6 +22,7 @@ mod arterials;
 mod bake;
 mod batch;
 mod district;
+mod horizon;
 mod land;
 mod loaded;
 mod own_roads;

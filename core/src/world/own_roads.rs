@@ -5,14 +5,14 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::TileMaker;
 use super::tile::cached;
 use crate::city::{LevelPad, SERVED_WITHIN, Settings, spur};
 use crate::error::check_range;
 use crate::geometry::plane::{bounds, resampled};
-use crate::roads::{DrawnRoad, End, Graft, Roads, Router, Welder};
+use crate::roads::{DrawnRoad, Edge, End, Graft, RoadClass, Roads, Router, Welder};
 use crate::{InvalidValue, Job, JobError, Problem};
 
 const MAX_OWN_ROADS: usize = 256;
@@ -156,7 +156,12 @@ impl TileMaker {
                     &mut problems,
                     job,
                 )?;
-                self.land.with_streets_in_towns(&road)
+                let classed = |([from, to], edge): ([DVec3; 2], Edge)| {
+                    // It was routed at a country road's width, so it is never an avenue.
+                    let class = self.land.class_at(from.midpoint(to).xz()).max(RoadClass::Major);
+                    Edge { class, width: rules.width(class), ..edge }
+                };
+                road.with_edges(road.segments().map(classed).collect())
             }
             Kind::ToGate(pad) => pad.road_to(&there, &land, rules, &mut problems, job)?,
         };

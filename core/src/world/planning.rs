@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::arterials::{Arterials, Link, LinkId};
-use super::district::{area_between, made_of};
+use super::district::{District, area_between, made_of};
 use super::tile::cached;
 use super::{TileError, TileMaker};
 use crate::city::edit_streets;
@@ -26,7 +26,8 @@ pub(super) struct Planned {
     pub coordinates: [i32; 2],
     pub plan: Plan,
     pub roads: Roads,
-    lots: Vec<Lot>,
+    pub lots: Vec<Lot>,
+    pub districts: Vec<Arc<District>>,
     pub arterials: Arterials,
     pub problems: Vec<Problem>,
 }
@@ -135,7 +136,8 @@ impl TileMaker {
             roads.filtered(|edge| owns(roads.anchor(edge))),
             blocks.cloned().collect(),
             own_lots.cloned().collect(),
-        );
+        )
+        .with_design(self.rules.design.clone());
 
         let made = Vec::from_iter(
             districts
@@ -147,7 +149,8 @@ impl TileMaker {
         let mut problems = Vec::from_iter(gone.map(|(index, edit)| edit.target_gone(index)));
         problems.extend(own_roads.iter().flat_map(|own| own.problems.iter().cloned()));
         problems.retain(|problem| problem.place.is_some_and(|place| owns(place.into())));
-        Ok(Planned { coordinates, plan, roads, lots, arterials, problems })
+        problems.extend(self.settings.look().zones_unserved(plan.lots().iter()));
+        Ok(Planned { coordinates, plan, roads, lots, districts, arterials, problems })
     }
 
     pub(super) fn link(&self, id: LinkId, job: Job) -> Result<Arc<Link>, JobError> {
@@ -156,7 +159,8 @@ impl TileMaker {
             let mut link = self.arterial_grid.link(id, &self.land, &self.rules, job)?;
             let asked = self.edits_in(self.arterial_grid.area_of(id));
             let mut left = asked.clone();
-            link.roads = edit_streets(&link.roads, &mut left, |_| true).unwrap_or(link.roads);
+            link.roads = edit_streets(&link.roads, &mut left, &self.rules.design, |_| true)
+                .unwrap_or(link.roads);
             link.edits = made_of(&asked, &left);
             Ok(link)
         })

@@ -1,7 +1,10 @@
 //! A world as JSON.
 
+use std::collections::BTreeMap;
+
 use crate::InvalidValue;
-use crate::city::Settings;
+use crate::city::{Kit, MaterialSwap, Settings};
+use crate::error::check_range;
 use crate::recipe::Version;
 use crate::recipe::{json_methods, settings};
 use crate::terrain::rolling_land;
@@ -27,6 +30,13 @@ pub struct Recipe {
     /// The towns. Its seed is the world's. It takes no `base`, `prune`, `threads` or `lots.centre`.
     #[serde(default)]
     pub city: Settings,
+    /// Your own models, in place of the greybox.
+    #[serde(default, skip_serializing_if = "Kit::is_empty")]
+    pub kit: Kit,
+    /// Materials to change, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(deserialize_with = "crate::recipe::unique_keys")]
+    pub materials: BTreeMap<String, MaterialSwap>,
     /// Which tiles are kept loaded.
     #[serde(default)]
     pub streaming: StreamSettings,
@@ -45,8 +55,9 @@ settings! {
         town_spacing: f64 = 2200.0, 500.0 to 50000.0;
         /// The distance between arterial roads in a town. In the country it is three times this.
         arterial_spacing: f64 = 380.0, 200.0 to 1000.0;
-        /// The width of an arterial road.
-        arterial_width: f64 = 8.0, 1.0 to 40.0;
+        /// The width of every arterial road, from 1 to 40. Unless it is given, each has its class's: an
+        /// avenue's in a town, a major road's at its edge, and a country road's between towns.
+        arterial_width: Option<f64> = None;
         /// The heights that get the colours of low and of high ground, if not the terrain's own.
         colour_range: Option<[f64; 2]> = None;
     }
@@ -59,6 +70,8 @@ settings! {
         near_radius: f64 = 320.0, 0.0 to 50000.0;
         /// Tiles within this are loaded, coarsely if they are not near. At most 32 tiles.
         far_radius: f64 = 900.0, 0.0 to 50000.0;
+        /// Coarse land is drawn out to this, where there are no tiles. With 0 there is none.
+        horizon: f64 = 4500.0, 0.0 to 50000.0;
         /// How much further off a tile must get before it is coarsened or dropped.
         hysteresis: f64 = 64.0, 0.0 to 4096.0;
         /// The furthest tiles are left out to stay within this. Those that may reach over a focus never are.
@@ -77,6 +90,8 @@ impl Default for Recipe {
             terrain: rolling_land(),
             land: LandSettings::default(),
             city: Settings::default(),
+            kit: Kit::default(),
+            materials: BTreeMap::new(),
             streaming: StreamSettings::default(),
         }
     }
@@ -92,6 +107,9 @@ impl Recipe {
             .iter()
             .flatten()
             .try_for_each(|&y| check_coordinate("colour_range", y))?;
+        self.land
+            .arterial_width
+            .map_or(Ok(()), |width| check_range("arterial_width", width, 1.0..=40.0))?;
         let whole_city_only = [
             ("base", self.city.base.is_some()),
             ("city.threads", self.city.threads != 0),

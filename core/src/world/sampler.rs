@@ -29,7 +29,7 @@ impl Sampler {
     /// The samples of a box, as counts of cells from the origin, with both ends. If the source fails,
     /// it is asked again for each tile's part, which either mends the fault or finds its tile.
     pub(super) fn samples(&self, cells: [DVec2; 2]) -> Result<Heightfield, TileError> {
-        let heights = self.ask(cells).or_else(|_| self.ask_by_tile(cells))?;
+        let heights = self.ask(cells, self.cell_size).or_else(|_| self.ask_by_tile(cells))?;
         let field = Heightfield::new(size(cells)[0], self.cell_size, heights)?;
         Ok(field.with_origin((cells[0] * self.cell_size).into())?)
     }
@@ -51,7 +51,7 @@ impl Sampler {
             let corner = DVec2::from(tile.map(f64::from)) * self.tile_cells;
             let part = [corner.max(first), (corner + self.tile_cells).min(last)];
             let found = self
-                .ask(part)
+                .ask(part, self.cell_size)
                 .inspect_err(|fault| _ = self.faults.lock().put(tile, fault.clone()))?;
             let [column, row] = (part[0] - first).to_array().map(|at| at as usize);
             for (line, row) in found.chunks(size(part)[0]).zip(row..) {
@@ -61,16 +61,26 @@ impl Sampler {
         Ok(heights)
     }
 
-    fn ask(&self, cells: [DVec2; 2]) -> Result<Vec<f32>, TileError> {
+    /// The same with wider cells. A fault is pinned on no tile.
+    pub(super) fn coarse_samples(
+        &self,
+        cells: [DVec2; 2],
+        cell_size: f64,
+    ) -> Result<Heightfield, TileError> {
+        let field = Heightfield::new(size(cells)[0], cell_size, self.ask(cells, cell_size)?)?;
+        Ok(field.with_origin((cells[0] * cell_size).into())?)
+    }
+
+    fn ask(&self, cells: [DVec2; 2], cell_size: f64) -> Result<Vec<f32>, TileError> {
         let [columns, rows] = size(cells);
-        let origin = cells[0] * self.cell_size;
+        let origin = cells[0] * cell_size;
         let mut heights = vec![f32::NAN; columns * rows];
         self.source
-            .heights(origin.into(), self.cell_size, columns, &mut heights)
+            .heights(origin.into(), cell_size, columns, &mut heights)
             .map_err(TileError::Heights)?;
         if let Some(at) = heights.iter().position(|y| !(-1e7..=1e7).contains(y)) {
             let point =
-                origin + DVec2::new((at % columns) as f64, (at / columns) as f64) * self.cell_size;
+                origin + DVec2::new((at % columns) as f64, (at / columns) as f64) * cell_size;
             return Err(TileError::Heights(format!("the height at {point} is {}", heights[at])));
         }
         Ok(heights)

@@ -19,9 +19,10 @@ use crate::error::check_range;
 use crate::geometry::plane::at_height;
 use crate::level::Plan;
 use crate::model::Model;
-use crate::placement::buildings;
-use crate::roads::{EDGE_LENGTH, RoadSettings, meshes_of};
-use crate::terrain::Heightfield;
+use crate::model::steps::HORIZON;
+use crate::placement::{BlockMap, Dresser, Lot, Zoning};
+use crate::roads::{EDGE_LENGTH, Layout, RoadSettings, Share, Ways};
+use crate::terrain::{Heightfield, add_beaches};
 use crate::{Files, InvalidValue, Job, JobError, Problem, RecipeError};
 
 /// How far from the origin tiles exist, in metres.
@@ -32,6 +33,9 @@ const DISTRICTS_KEPT: NonZero<usize> = NonZero::new(128).unwrap();
 const FEWEST_DISTRICTS_KEPT: NonZero<usize> = NonZero::new(32).unwrap();
 const LINKS_KEPT: NonZero<usize> = NonZero::new(512).unwrap();
 
+/// A tile keeps its neighbours' footways that have a point within this many metres.
+const FRINGE: f64 = 16.0;
+
 /// A far tile's terrain keeps every fourth sample.
 const FAR_STRIDE: usize = 4;
 
@@ -41,7 +45,7 @@ const FAR_STRIDE: usize = 4;
 pub enum Detail {
     /// Everything, and solid.
     Near,
-    /// Coarse terrain, no verges or doors, and nothing solid.
+    /// Coarse terrain, nothing small, and nothing solid.
     Far,
 }
 
@@ -77,7 +81,7 @@ pub struct Tile {
     /// How finely it is meshed.
     pub detail: Detail,
     terrain: Arc<Heightfield>,
-    plan: Plan,
+    pub(super) plan: Arc<Plan>,
     model: Model,
     bytes: usize,
     pub(super) arterials: Arterials,
@@ -86,6 +90,21 @@ pub struct Tile {
 }
 
 impl Tile {
+    /// One that only draws far land.
+    pub(super) fn of_horizon(terrain: Heightfield, model: Model) -> Self {
+        let (plan, bytes, arterials, problems) = Default::default();
+        Self {
+            coordinates: HORIZON,
+            detail: Detail::Far,
+            terrain: terrain.into(),
+            plan,
+            model,
+            bytes,
+            arterials,
+            problems,
+        }
+    }
+
     /// Its carved ground, always in full detail. Its rim is also its neighbours'.
     pub fn terrain(&self) -> &Arc<Heightfield> {
         &self.terrain
@@ -93,7 +112,7 @@ impl Tile {
 
     /// The roads, blocks and lots that it owns. They may reach a little past its rim, where a road's
     /// last node is the first of the neighbour's.
-    pub fn plan(&self) -> &Plan {
+    pub fn plan(&self) -> &Arc<Plan> {
         &self.plan
     }
 
@@ -124,6 +143,7 @@ impl Tile {
         let plan = 160 * self.plan.roads().edges().len() + size_of_val(self.plan.lots());
         meshes.sum::<usize>()
             + 160 * self.model.instances.len()
+            + self.plan.ways().bytes()
             + 2 * size_of_val(self.terrain.heights())
             + plan
     }
@@ -166,24 +186,32 @@ impl TileMaker {
         heights: Option<Arc<dyn HeightSource>>,
     ) -> Result<Self, RecipeError> {
         recipe.validate()?;
-        Ok(Self::on(Land::new(recipe, files, heights)?, recipe)?)
+        let settings = recipe.city.with_files(&recipe.kit, &recipe.materials, files)?;
+        Ok(Self::on(Land::new(recipe, files, heights)?, recipe, settings)?)
     }
 
-    pub(super) fn on(land: Land, recipe: &Recipe) -> Result<Self, InvalidValue> {
+    pub(super) fn on(
+        land: Land,
+        recipe: &Recipe,
+        settings: Settings,
+    ) -> Result<Self, InvalidValue> {
         let cells = (recipe.land.tile_size / land.cell_size).round() as usize;
         check_range("the cells along a tile", cells, 4..=2048)?;
-        let settings = recipe.city.clone();
+        let arterial_grid = ArterialGrid::new(&land, recipe);
         let rules = settings.roads();
         let own_widths = settings
             .drawn
             .iter()
             .filter_map(|road| road.width)
             .chain(settings.edits.iter().filter_map(Edit::width));
+        let class_widths = rules.design.classes.values().map(|section| section.width);
         let requests = Request::all(&settings, recipe.land.arterial_spacing, land.cell_size)?;
         Ok(Self {
             cells,
-            widest: own_widths.fold(recipe.land.arterial_width.max(2.0 * rules.reach()), f64::max),
-            arterial_grid: ArterialGrid::new(&land, recipe),
+            widest: own_widths
+                .chain(class_widths)
+                .fold(arterial_grid.width.max(2.0 * rules.design.turning_radius), f64::max),
+            arterial_grid,
             made_requests: LruCache::new(NonZero::<usize>::MIN.saturating_add(requests.len()))
                 .into(),
             links: LruCache::new(LINKS_KEPT).into(),
@@ -220,25 +248,55 @@ impl TileMaker {
         job: Job,
     ) -> Result<Tile, TileError> {
         let UnmeshedTile { carved, margin, planned, .. } = unmeshed;
-        let Planned { coordinates, plan, roads, arterials, problems, .. } = planned;
+        let Planned { coordinates, plan, roads, lots, districts, arterials, problems } = planned;
         let around = &carved.terrain;
         let far = detail == Detail::Far;
         let terrain = around.window([margin; 2], [self.cells + 1; 2]);
-        let stride = if far { FAR_STRIDE } else { 1 };
-        let mut model =
-            around.inner_model(margin, self.land.colour_range, stride, &carved.road_mask);
-        if let Some(level) = self.rules.water_level {
-            crate::terrain::add_beaches(&mut model, level);
-            model.append(terrain.water(level));
-        }
+        let land = || {
+            let stride = if far { FAR_STRIDE } else { 1 };
+            let mut model =
+                around.inner_model(margin, self.land.colour_range, stride, &carved.road_mask);
+            if let Some(level) = self.rules.water_level {
+                add_beaches(&mut model, level);
+                model.append(terrain.water(level));
+            }
+            Ok(model)
+        };
+        let area @ [min, max] = self.corners(coordinates);
         let owns = |point| self.owner(point) == coordinates;
-        model.append(meshes_of(&roads, around, &self.rules, &owns, !far, job)?);
-        model.append(buildings(plan.lots(), around, !far));
+        let layout = Layout::new(&roads, &self.rules.design, &self.rules.threads);
+        let zoning = Zoning {
+            patches: &self.settings.zones,
+            centrality: &|point| self.land.centrality(point),
+        };
+        let dresser = Dresser {
+            layout: &layout,
+            roads: &self.rules,
+            rules: &self.settings.dressing,
+            look: self.settings.look(),
+            zoning,
+            blocks: &BlockMap::new(districts.iter().flat_map(|district| &district.blocks), zoning),
+            terrain: around,
+            own_lots: plan.lots(),
+            lots: &lots,
+            area,
+            owns: &owns,
+            has_detail: !far,
+        };
+        let mut model = dresser.dress(land, job)?;
+        let share =
+            Share { owns: &owns, is_near: &|point| point.distance(point.clamp(min, max)) < FRINGE };
+        let doors = Vec::from_iter(lots.iter().map(Lot::door));
+        plan.make_ways(|| Ways::new(&layout, &doors, share, &self.rules.threads));
+        if far {
+            model.materials.iter_mut().for_each(|material| material.casts_shadow = false);
+        }
         for instance in &mut model.instances {
             instance.position -= at_height(terrain.corners()[0], 0.0);
             instance.solid &= !far;
         }
         let terrain = terrain.into();
+        let plan = plan.into();
         let tile =
             Tile { coordinates, detail, terrain, plan, model, bytes: 0, arterials, problems };
         Ok(Tile { bytes: tile.weigh(), ..tile })
@@ -255,9 +313,11 @@ impl TileMaker {
     /// How far past its rim a tile's roads and buildings can reach.
     pub(super) fn overhang(&self) -> f64 {
         let mesh = &self.settings.mesh;
-        let road = EDGE_LENGTH + self.widest + mesh.pavement_width + mesh.skirt_width;
-        // A building belongs to the tile that its middle is in, and its roof juts out under a metre.
-        road.max(self.settings.lots.longest_diagonal() / 2.0 + 1.0)
+        let road =
+            EDGE_LENGTH + self.widest + self.rules.design.widest_pavement() + mesh.skirt_width;
+        // A building belongs to the tile that its middle is in, and so does its garden.
+        let lots = &self.settings.lots;
+        road.max(self.settings.look().longest_diagonal(lots) / 2.0 + lots.front_setback + 1.0)
     }
 
     /// The world's tiles that come within `reach` of a point. The one nearest to it comes first.

@@ -12,6 +12,8 @@ pub(super) const FOCUS_SLACK: f64 = 1.0 / 64.0;
 #[derive(Default)]
 pub(super) struct Wants {
     pub tiles: Vec<([i32; 2], Detail)>,
+    /// Every tile this near a focus is among them.
+    pub reach: f64,
     /// What tiles in range took when they were made, so that one too large is not made again and again.
     sizes: FxHashMap<([i32; 2], Detail), usize>,
 }
@@ -65,9 +67,12 @@ impl Wants {
         ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
 
         let mut left = rules.memory_megabytes * 1e6;
+        self.reach = radius;
         let affordable = ranked.into_iter().take_while(|&(rank, coordinates, detail)| {
             left -= self.sizes.get(&(coordinates, detail)).map_or(0.0, |&bytes| bytes as f64);
-            rank <= 0.0 || left > 0.0
+            let is_affordable = rank <= 0.0 || left > 0.0;
+            self.reach = if is_affordable { radius } else { rank };
+            is_affordable
         });
         self.tiles = affordable.map(|(_, coordinates, detail)| (coordinates, detail)).collect();
     }

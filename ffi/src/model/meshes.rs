@@ -40,6 +40,9 @@ pub const GW_ATTRIBUTE_UV: GwVertexAttribute = 2;
 /// Three floats of linear RGB, which multiply the material's colour.
 pub const GW_ATTRIBUTE_COLOUR: GwVertexAttribute = 3;
 
+/// Four floats that add up to 1: how much of a terrain is grass, rock, sand and earth.
+pub const GW_ATTRIBUTE_BLEND: GwVertexAttribute = 4;
+
 /// Lists a model's meshes.
 ///
 /// Any thread.
@@ -82,6 +85,10 @@ pub unsafe extern "C" fn gw_model_vertices(
         let values = unsafe { Buffer::new("values", values, capacity, count) }?;
         let state = handles::get::<ModelState>(model)?;
         let mesh = part("mesh", &state.model.meshes, mesh)?;
+        if attribute == GW_ATTRIBUTE_BLEND {
+            values.fill(mesh.blend.as_flattened().iter().map(|&weight| f32::from(weight) / 255.0));
+            return Ok(());
+        }
         values.copy(match attribute {
             GW_ATTRIBUTE_POSITION => mesh.positions.as_flattened(),
             GW_ATTRIBUTE_NORMAL => mesh.normals.as_flattened(),

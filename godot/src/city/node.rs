@@ -3,8 +3,9 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use groundwork_core::city::{DrawnRoad, Recipe, Settings};
+use groundwork_core::city::{DrawnRoad, Recipe, Settings, TownCache};
 
+use super::changes::{Changes, OpenTown};
 use super::{drawn, town_class, town_members};
 use crate::convert::Mirror;
 use crate::generator::{
@@ -15,7 +16,19 @@ town_class! {
     pub struct GroundworkCity {
         /// The roads that the children drew at the newest request.
         drawn: Vec<DrawnRoad>,
+        pub(super) cache: TownCache,
+        pub(super) open_town: Option<OpenTown>,
         building: Building,
+
+        #[export_group(name = "Changes")]
+        #[export]
+        #[var(set)]
+        pub edits: Array<VarDictionary>,
+        #[export]
+        #[var(set)]
+        pub zones: Array<VarDictionary>,
+        #[var(set, usage_flags = [STORAGE])]
+        pub locked_town: PackedByteArray,
 
         #[export_group(name = "Land")]
         #[export]
@@ -50,6 +63,11 @@ impl INode3D for GroundworkCity {
 town_members! {
     generator_members! { GroundworkCity, }
     in_recipe: { size, set_size: Vector2; }
+    beside_recipe: {
+        edits, set_edits: Array<VarDictionary>;
+        zones, set_zones: Array<VarDictionary>;
+        locked_town, set_locked_town: PackedByteArray;
+    }
 }
 
 impl Generator for GroundworkCity {
@@ -63,10 +81,22 @@ impl Generator for GroundworkCity {
         Ok(recipe)
     }
 
-    fn amendment(&mut self) -> impl FnOnce(&mut Recipe) + Send + 'static {
+    fn amendment(&mut self) -> impl FnOnce(&mut Recipe) -> Fallible<()> + Send + 'static {
         let roads = drawn::roads_under(&self.base());
         self.drawn.clone_from(&roads);
-        |recipe: &mut Recipe| recipe.city.drawn.extend(roads)
+        let changes = Changes::new(&self.edits, &self.zones);
+        let base = self.locked_base();
+        let cache = self.cache.clone();
+        move |recipe: &mut Recipe| {
+            recipe.city.drawn.extend(roads);
+            recipe.city.base = base.transpose()?.or(recipe.city.base.take());
+            recipe.cache = Some(cache);
+            changes.add_to(recipe)
+        }
+    }
+
+    fn has_navigation(&self) -> bool {
+        self.navigation
     }
 
     fn is_outdated(&self) -> bool {

@@ -1,70 +1,57 @@
-//! The questions that a city's plan answers, in global coordinates.
+//! The questions that a city answers, in global coordinates.
 
 use godot::prelude::*;
-use groundwork_core::DVec3;
-use groundwork_core::city::{Lot, Plan};
+use groundwork_core::DAffine3;
 
-use super::GroundworkCity;
-use crate::convert::{Mirror, to_local, variant_or_nil};
+use super::{GroundworkCity, GroundworkPlan};
+use crate::convert::Mirror;
 use crate::generator::{Answers, Fields};
+use crate::traffic::GroundworkStreets;
 
 #[godot_api(secondary)]
 impl GroundworkCity {
     #[func]
     fn nearest_road_point(&self, point: Vector3) -> Variant {
-        let found = || self.plan()?.nearest_road_point(self.on_map(point)?);
-        variant_or_nil(found().map(|point| self.placed(point)))
+        self.placed_plan().nearest_road_point(point)
     }
 
     #[func]
     fn route(&self, from: Vector3, to: Vector3) -> PackedVector3Array {
-        let found = || self.plan()?.route(self.on_map(from)?, self.on_map(to)?);
-        found().into_iter().flatten().map(|point| self.placed(point)).collect()
+        self.placed_plan().route(from, to)
     }
 
     #[func]
     fn lot_at(&self, point: Vector3) -> VarDictionary {
-        let found = || {
-            let plan = self.plan()?;
-            let index = plan.lot_at(self.on_map(point)?)?;
-            Some(describe_lot(index, &plan.lots()[index], |point| self.placed(point)))
-        };
-        found().unwrap_or_default()
+        self.placed_plan().lot_at(point)
     }
 
     #[func]
     fn lots(&self) -> Array<VarDictionary> {
-        let lots = self.plan().map_or(&[][..], Plan::lots).iter().enumerate();
-        lots.map(|(index, lot)| describe_lot(index, lot, |point| self.placed(point))).collect()
+        self.placed_plan().lots()
     }
 
     #[func]
     fn to_json(&self) -> GString {
-        self.plan().map(Plan::to_json).as_deref().unwrap_or_default().into()
+        let plan = self.building().level().and_then(|level| level.plan.as_ref());
+        plan.map(|plan| plan.to_json()).as_deref().unwrap_or_default().into()
+    }
+
+    #[func]
+    fn plan(&self) -> Gd<GroundworkPlan> {
+        Gd::from_object(self.placed_plan())
+    }
+
+    #[func]
+    fn street_map(&self) -> Gd<GroundworkStreets> {
+        self.building().street_map.place(DAffine3::from_mirror(&self.to_world()));
+        GroundworkStreets::of(&self.building().street_map)
     }
 }
 
 impl GroundworkCity {
-    fn plan(&self) -> Option<&Plan> {
-        self.building().level()?.plan.as_deref()
-    }
-
-    fn on_map(&self, point: Vector3) -> Option<[f64; 2]> {
-        to_local(self.to_world(), point)
-    }
-
-    fn placed(&self, point: DVec3) -> Vector3 {
-        self.to_world() * point.mirrored()
-    }
-}
-
-pub fn describe_lot(index: usize, lot: &Lot, place: impl Fn(DVec3) -> Vector3) -> VarDictionary {
-    let corners = lot.footprint.map(|[x, z]| place(DVec3::new(x, lot.y, z)));
-    vdict! {
-        "index" => index as i64,
-        "footprint" => &PackedVector3Array::from(corners),
-        "height" => lot.height,
-        "entrance" => place(lot.entrance.into()),
-        "shoreline" => lot.shoreline,
+    /// It is empty until a city stands.
+    pub fn placed_plan(&self) -> GroundworkPlan {
+        let plan = self.building().level().and_then(|level| level.plan.clone());
+        GroundworkPlan::new(plan.unwrap_or_default(), DAffine3::from_mirror(&self.to_world()))
     }
 }

@@ -60,6 +60,16 @@ macro_rules! town_class {
                 #[var(set)]
                 #[init(val = Settings::default().lots.max_height)]
                 max_building_height: f64,
+                #[export]
+                #[var(set)]
+                #[init(val = true)]
+                has_buildings: bool,
+                #[export]
+                #[var(set)]
+                drives_on_left: bool,
+                #[export]
+                #[var(set)]
+                pub(super) navigation: bool,
             }
         }
 
@@ -90,6 +100,10 @@ macro_rules! town_class {
                 (city.major_width, city.minor_width) = (self.major_width, self.minor_width);
                 city.rationalize.max_grade = self.max_grade;
                 city.lots.max_height = self.max_building_height;
+                city.dressing.buildings = self.has_buildings;
+                if self.drives_on_left {
+                    city.driving_side = groundwork_core::city::DrivingSide::Left;
+                }
                 Ok(())
             }
 
@@ -111,9 +125,9 @@ macro_rules! town_class {
 }
 pub(crate) use town_class;
 
-/// Calls a macro that declares members, with the shared properties added to `in_recipe`.
+/// Calls a macro that declares members, with the shared properties added to its lists.
 macro_rules! town_members {
-    ($members:ident! { $($head:tt)* } in_recipe: { $($own:tt)* } $($tail:tt)*) => {
+    ($members:ident! { $($head:tt)* } in_recipe: { $($own:tt)* } beside_recipe: { $($other:tt)* }) => {
         $members! {
             $($head)*
             in_recipe: {
@@ -132,8 +146,13 @@ macro_rules! town_members {
                 minor_width, set_minor_width: f64;
                 max_grade, set_max_grade: f64;
                 max_building_height, set_max_building_height: f64;
+                has_buildings, set_has_buildings: bool;
+                drives_on_left, set_drives_on_left: bool;
             }
-            $($tail)*
+            beside_recipe: {
+                $($other)*
+                navigation, set_navigation: bool;
+            }
         }
     };
 }

@@ -58,14 +58,16 @@ fn replace(
 
     let descendants =
         |node: &Gd<Node>| Vec::from_iter(node.find_children_ex("*").done().iter_shared());
+    // What lies inside a copy of a kit's scene belongs to that copy.
+    let mut made = descendants(&new);
+    made.retain(|node| node.get_owner().as_ref() == Some(&new));
     let mut users_nodes = descendants(&old);
     users_nodes.retain(|node| node.get_owner().as_ref() == Some(scene));
     let swap =
         Swap { parent, index: old.get_index(), children: old.get_children(), scene, selection };
 
     history.create_action_ex(TITLE).custom_context(scene).done();
-    for (target, method, arguments) in
-        swap.calls(&old, &new, &[descendants(&new), users_nodes.clone()].concat())
+    for (target, method, arguments) in swap.calls(&old, &new, &[made, users_nodes.clone()].concat())
     {
         history.add_do_method(&target, method, &arguments);
     }

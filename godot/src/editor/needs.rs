@@ -93,11 +93,15 @@ fn of_recipe(json: &[u8], folder: &ProjectFiles) -> Option<Vec<String>> {
     let recipe = is_recipe.then(|| serde_json::from_slice::<Value>(json).ok())??;
     let materials = recipe["materials"].as_object().into_iter().flat_map(|all| all.values());
     let pictures = materials.map(|material| &material["texture"]);
-    for path in pictures.chain([&recipe["city"]["base"]]).filter_map(Value::as_str) {
+    for path in pictures
+        .chain([&recipe["city"]["base"], &recipe["city"]["dressing"]["scatter"]["mask"]["file"]])
+        .filter_map(Value::as_str)
+    {
         _ = folder.open(path);
     }
     // Reading a model asks for its buffers and pictures too.
-    let swaps = recipe["meshes"].as_array().into_iter().flatten();
+    let kit = recipe["kit"].as_object().into_iter().flat_map(|lists| lists.values());
+    let swaps = kit.chain([&recipe["meshes"]]).filter_map(Value::as_array).flatten();
     for path in swaps.filter_map(|swap| swap["file"].as_str()) {
         _ = Model::read(path, folder);
     }

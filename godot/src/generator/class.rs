@@ -10,6 +10,23 @@ macro_rules! recipe_class {
         pub struct $class {
             $($fields)*
 
+            #[export_group(name = "Art")]
+            #[export]
+            #[var(set)]
+            kit: Option<Gd<$crate::art::GroundworkKit>>,
+            #[export]
+            #[var(set)]
+            terrain_material: Option<Gd<godot::classes::Material>>,
+            #[export]
+            #[var(set)]
+            road_material: Option<Gd<godot::classes::Material>>,
+            #[export]
+            #[var(set)]
+            pavement_material: Option<Gd<godot::classes::Material>>,
+            #[export]
+            #[var(set)]
+            materials: VarDictionary,
+
             #[export_group(name = "Recipe", prefix = "recipe_")]
             #[export(file = "*.json")]
             #[var(set)]
@@ -30,6 +47,11 @@ macro_rules! recipe_class {
         }
 
         impl $class {
+            pub(super) fn current_art(&self) -> $crate::art::Art {
+                let slots = [&self.terrain_material, &self.road_material, &self.pavement_material];
+                $crate::art::Art::new(self.kit.as_ref(), slots, &self.materials)
+            }
+
             pub(super) fn recipe_properties(&self) -> $crate::generator::RecipeProperties<'_> {
                 $crate::generator::RecipeProperties {
                     json: &self.recipe_json,
@@ -57,6 +79,11 @@ macro_rules! recipe_members {
             @block $class, $changed, { $($members)* }
             $($field, $set: $type;)*
             $($($other)*)?
+            kit, set_kit: Option<Gd<$crate::art::GroundworkKit>>;
+            terrain_material, set_terrain_material: Option<Gd<godot::classes::Material>>;
+            road_material, set_road_material: Option<Gd<godot::classes::Material>>;
+            pavement_material, set_pavement_material: Option<Gd<godot::classes::Material>>;
+            materials, set_materials: VarDictionary;
             recipe_file, set_recipe_file: GString;
             recipe_json, set_recipe_json: GString;
         }

@@ -9,13 +9,13 @@ use groundwork_core::{Job, Problem};
 
 use super::Generator;
 use crate::convert::{to_local, to_world};
-use crate::model::{self, ABILITIES, ScheduledNodes, marker_transform, steps_of};
+use crate::model::{self, ABILITIES, ScheduledNodes, marker_transform, navigation, steps_of};
 use crate::problems;
 use crate::worker::Outcome;
 
 /// Like `recipe_members!`, with a generator's signals and methods. The class has a field `building`.
 macro_rules! generator_members {
-    ($class:ident, in_recipe: $properties:tt) => {
+    ($class:ident, in_recipe: $properties:tt $(beside_recipe: $others:tt)?) => {
         $crate::generator::recipe_members! {
             impl $class {
                 #[signal]
@@ -88,6 +88,7 @@ macro_rules! generator_members {
             }
             on_change: request,
             in_recipe: $properties
+            $(beside_recipe: $others)?
         }
 
         impl $crate::generator::Fields for $class {
@@ -105,6 +106,10 @@ macro_rules! generator_members {
 
             fn recipe(&self) -> $crate::generator::RecipeProperties<'_> {
                 self.recipe_properties()
+            }
+
+            fn art(&self) -> $crate::art::Art {
+                self.current_art()
             }
 
             fn mark_format(&mut self) {
@@ -159,9 +164,18 @@ pub trait Answers: Generator {
     fn baked(&self) -> Option<Gd<Node3D>> {
         let nodes = ScheduledNodes::default();
         nodes.set_collision_layer(self.layer());
-        nodes.show(with_model(self, |model| steps_of(model, ABILITIES, Job::default()))?, ());
+        let mut steps = with_model(self, |model| steps_of(model, ABILITIES, Job::default()))?;
+        let plan = self.building().level()?.plan.as_ref();
+        if let Some(plan) = plan.filter(|_| self.has_navigation()) {
+            steps.extend(navigation::of_city(plan, Job::default()).ok()?);
+        }
+        nodes.style.borrow_mut().art = self.building().art();
+        nodes.show(steps, ());
         let ((), mut root) = nodes.advance_level(None, Duration::MAX)?;
         model::hand_over(&root);
+        plan.inspect(|plan| {
+            root.set_meta(crate::city::PLAN_METADATA, &plan.to_short_json().to_variant())
+        });
         let name = self.base().get_name().to_string();
         root.set_name(&if name.is_empty() {
             GString::from(Self::noun()).capitalize().to_string()

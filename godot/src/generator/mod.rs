@@ -26,6 +26,7 @@ pub trait Fields: WithBaseField<Base = Node3D> + Inherits<Node3D> {
     fn building_mut(&mut self) -> &mut Building;
     fn layer(&self) -> u32;
     fn recipe(&self) -> RecipeProperties<'_>;
+    fn art(&self) -> crate::art::Art;
     fn mark_format(&mut self);
 }
 
@@ -37,8 +38,13 @@ pub trait Generator: Fields {
     fn own_recipe(&self) -> Fallible<Self::Recipe>;
 
     /// Called once for each request. Returns what to change in the recipe, wherever that came from.
-    fn amendment(&mut self) -> impl FnOnce(&mut Self::Recipe) + Send + 'static {
-        |_: &mut _| ()
+    fn amendment(&mut self) -> impl FnOnce(&mut Self::Recipe) -> Fallible<()> + Send + 'static {
+        |_: &mut _| Ok(())
+    }
+
+    /// Whether its footways get navigation regions.
+    fn has_navigation(&self) -> bool {
+        false
     }
 
     /// Whether the amendment would now differ from the last one.

@@ -9,9 +9,11 @@ use groundwork_core::model::{Material, Texture, TextureFormat};
 use crate::worker::Outcome;
 
 pub struct DecodedMaterial {
-    name: String,
+    pub name: String,
     colour: Color,
     image: Option<Gd<Image>>,
+    /// Where its picture's bytes lie. A world's tiles all have the same copy.
+    picture: usize,
 }
 
 pub fn srgb([red, green, blue]: [f32; 3]) -> Color {
@@ -40,12 +42,17 @@ pub fn decode(texture: &Texture) -> Outcome<Gd<Image>> {
 impl DecodedMaterial {
     pub fn of(material: &Material) -> Outcome<Self> {
         let image = material.texture.as_ref().map(decode).transpose()?;
-        Ok(Self { name: material.name.clone(), colour: srgb(material.colour), image })
+        let picture = material.texture.as_ref().map_or(0, |texture| texture.bytes.as_ptr().addr());
+        Ok(Self { name: material.name.clone(), colour: srgb(material.colour), image, picture })
     }
 
     /// What tells the materials of a world's tiles apart.
-    pub fn key(&self) -> (String, u32) {
-        (self.name.clone(), self.colour.to_u32(godot::builtin::ColorChannelOrder::RGBA))
+    pub fn key(&self) -> (String, u32, usize) {
+        (
+            self.name.clone(),
+            self.colour.to_u32(godot::builtin::ColorChannelOrder::RGBA),
+            self.picture,
+        )
     }
 
     pub fn into_resource(self) -> Gd<StandardMaterial3D> {

@@ -7,15 +7,17 @@
 //! root
 //! ├ Meshes     a MeshInstance3D for a mesh placed once, MultiMeshInstance3Ds for a repeated one
 //! ├ Colliders  StaticBody3Ds, each with a few neighbouring shapes named after their instances
-//! └ Markers    Marker3Ds
+//! ├ Markers    Marker3Ds
+//! └ Navigation NavigationRegion3Ds and their links, if they are asked for
 //! ```
 
 mod group;
 mod materials;
+pub mod navigation;
 mod scheduled;
 mod steps;
 
-pub use group::{hand_over, takes_children};
+pub use group::{OpenArt, hand_over, takes_children};
 pub use materials::decode;
 pub use scheduled::{Change, ScheduledNodes};
-pub use steps::{ABILITIES, Shape, Step, marker_transform, steps_of};
+pub use steps::{ABILITIES, Shape, Step, changes_of, marker_transform, steps_of};

@@ -10,7 +10,7 @@ use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use groundwork_core::DVec3;
 use groundwork_core::model::steps::{Action, Group, Schedule};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::group::{GroupNodes, Style};
 use super::steps::Step;
@@ -46,6 +46,25 @@ impl<T> ScheduledNodes<T> {
     pub fn show(&self, steps: Vec<Step>, level: T) {
         let id = self.schedule.borrow_mut().show(steps);
         self.arriving.replace(Some((id, level)));
+    }
+
+    /// The fingerprints of the parts of the level that stands, unless a script has freed any of it.
+    pub fn standing_parts(&self) -> FxHashSet<u64> {
+        let parts = |nodes: &mut GroupNodes| nodes.is_intact().then(|| nodes.parts());
+        let standing = self.schedule.borrow().standing([0; 2]);
+        standing.and_then(|group| self.with_nodes(group, parts)).unwrap_or_default()
+    }
+
+    /// Changes the level that stands at once, and returns its root.
+    pub fn patch(&self, steps: Vec<Step>, kept: &FxHashSet<u64>) -> Option<Gd<Node3D>> {
+        let group = self.schedule.borrow().standing([0; 2])?;
+        let old =
+            self.with_nodes(group, |nodes| nodes.is_intact().then(|| nodes.keep_parts(kept)))?;
+        old.into_iter()
+            .filter(Gd::is_instance_valid)
+            .for_each(|node| self.change_tree(|| node.free()));
+        steps.into_iter().for_each(|step| _ = self.carry_out(group, Action::Build(step), None));
+        self.with_nodes(group, |nodes| nodes.finish().and(if_alive(&nodes.root)))
     }
 
     /// Takes away a level that is not whole yet.

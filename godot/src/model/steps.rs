@@ -4,10 +4,12 @@ use godot::classes::mesh::ArrayType;
 use godot::classes::{BoxShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D, Shape3D};
 use godot::prelude::*;
 use groundwork_core::Job;
-use groundwork_core::model::steps::{self, Abilities, Collider};
-use groundwork_core::model::{Instance, Marker, Mesh, Model};
+use groundwork_core::model::steps::{self, Abilities, Arranged, Collider, Sight};
+use groundwork_core::model::{Instance, KitKey, Marker, Mesh, Model};
+use rustc_hash::FxHashSet;
 
 use super::materials::{DecodedMaterial, srgb};
+use super::navigation::Region;
 use crate::convert::Mirror;
 use crate::worker::Outcome;
 
@@ -19,6 +21,9 @@ pub const ABILITIES: Abilities = Abilities {
     needs_short_steps: false,
 };
 
+/// A change that leaves fewer of the parts would stall the editor, so it is spread over frames instead.
+const LEAST_KEPT_SHARE: f64 = 0.6;
+
 pub enum Step {
     Open,
     /// `decoded` comes with the first mesh that has this material.
@@ -28,12 +33,23 @@ pub enum Step {
         material: usize,
         decoded: Option<DecodedMaterial>,
     },
-    Single(Placed),
+    Single(Placed, Sight),
     Batch {
         name: String,
         mesh: usize,
         transforms: PackedFloat32Array,
+        sight: Sight,
     },
+    /// One of the kit's scenes, in some places.
+    Models {
+        name: String,
+        key: KitKey,
+        transforms: Vec<Transform3D>,
+        sight: Sight,
+    },
+    Region(Region),
+    /// What follows belongs to the part with this fingerprint.
+    Part(u64),
     Shape(usize, Shape),
     Body(Vec<Placed>),
     Marker {
@@ -42,7 +58,7 @@ pub enum Step {
     },
 }
 
-// SAFETY: a step holds the only references to its arrays and images. Godot lets those be made on one
+// SAFETY: a step holds the only references to its arrays, images and meshes. Godot lets those be made on one
 // thread and used on another, as long as no two use them at once.
 unsafe impl Send for Step {}
 
@@ -61,24 +77,63 @@ pub enum Shape {
 
 pub fn steps_of(model: &Model, abilities: Abilities, job: Job) -> Outcome<Vec<Step>> {
     let arranged = model.arrange(abilities, job).map_err(|error| error.to_string())?;
+    Ok(converted(&arranged)?.into_iter().flatten().collect())
+}
+
+/// The steps of the parts that are not `standing`, and the parts that stay. If much has changed, they are
+/// the steps of a whole new level.
+pub fn changes_of(
+    model: &Model,
+    standing: &FxHashSet<u64>,
+    job: Job,
+) -> Outcome<(Vec<Step>, Option<FxHashSet<u64>>)> {
+    let arranged = model
+        .arrange_changes(ABILITIES, |part| standing.contains(&part), job)
+        .map_err(|error| error.to_string())?;
+    let kept = FxHashSet::from_iter(
+        arranged.parts.iter().map(|part| part.0).filter(|part| standing.contains(part)),
+    );
+    if !kept.is_empty() && (kept.len() as f64) < LEAST_KEPT_SHARE * arranged.parts.len() as f64 {
+        return changes_of(model, &FxHashSet::default(), job);
+    }
+    let mut converted = converted(&arranged)?;
+    let mut steps = Vec::from_iter(kept.is_empty().then_some(Step::Open));
+    for (part, range) in arranged.parts.iter().filter(|part| !part.1.is_empty()) {
+        steps.push(Step::Part(*part));
+        steps.extend(converted[range.clone()].iter_mut().filter_map(Option::take));
+    }
+    Ok((steps, Some(kept).filter(|kept| !kept.is_empty())))
+}
+
+/// The box that stands for a kit's scene needs no mesh.
+fn converted(arranged: &Arranged) -> Outcome<Vec<Option<Step>>> {
     let Model { meshes, materials, instances, markers, .. } = &arranged.model;
     let mut undecoded = Vec::from_iter(materials.iter().map(Some));
     let convert = |step: steps::Step| {
-        Ok(match step {
+        Ok(Some(match step {
             steps::Step::Open => Step::Open,
+            steps::Step::Mesh(index) if meshes[index].key.is_some() => return Ok(None),
             steps::Step::Mesh(index) => {
                 let material = meshes[index].material;
                 let decoded = undecoded[material].take().map(DecodedMaterial::of).transpose()?;
                 Step::Mesh { index, arrays: arrays(&meshes[index]), material, decoded }
             }
-            steps::Step::Batch(range, _) => match &instances[range] {
-                [only] => Step::Single(placed(only)),
+            steps::Step::Batch(range, _, sight) => match &instances[range] {
+                all if let Some(key) = meshes[all[0].mesh].key => {
+                    let transforms = all.iter().map(|each| each.transform().mirrored()).collect();
+                    Step::Models { name: all[0].name.clone(), key, transforms, sight }
+                }
+                [only] => Step::Single(placed(only), sight),
                 all => {
                     let name = materials[meshes[all[0].mesh].material].name.clone();
                     Step::Batch {
                         name,
                         mesh: all[0].mesh,
-                        transforms: all.iter().flat_map(rows).collect(),
+                        transforms: all
+                            .iter()
+                            .flat_map(|each| rows(each.transform().mirrored()))
+                            .collect(),
+                        sight,
                     }
                 }
             },
@@ -90,7 +145,7 @@ pub fn steps_of(model: &Model, abilities: Abilities, job: Job) -> Outcome<Vec<St
                 name: markers[index].name.clone(),
                 transform: marker_transform(&markers[index]),
             },
-        })
+        }))
     };
     arranged.steps.iter().cloned().map(convert).collect()
 }
@@ -111,8 +166,7 @@ fn placed(instance: &Instance) -> Placed {
 }
 
 /// A transform as `MultiMesh.buffer` holds it.
-fn rows(instance: &Instance) -> [f32; 12] {
-    let Transform3D { basis, origin } = instance.transform().mirrored();
+pub(super) fn rows(Transform3D { basis, origin }: Transform3D) -> [f32; 12] {
     let [a, b, c] = basis.rows;
     [a.x, a.y, a.z, origin.x, b.x, b.y, b.z, origin.y, c.x, c.y, c.z, origin.z]
 }
@@ -133,6 +187,10 @@ fn arrays(mesh: &Mesh) -> VarArray {
     }
     if !mesh.colours.is_empty() {
         set(ArrayType::COLOR, packed(&mesh.colours, srgb).to_variant());
+    }
+    if !mesh.blend.is_empty() {
+        // Four bytes for each vertex is the format that a custom array has unless it is told another.
+        set(ArrayType::CUSTOM0, PackedByteArray::from(mesh.blend.as_flattened()).to_variant());
     }
     set(ArrayType::INDEX, packed(&clockwise_indices(mesh), |index| index as i32).to_variant());
     arrays

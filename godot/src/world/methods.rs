@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use godot::prelude::*;
 use groundwork_core::world::{Stats, Tile, World};
-use groundwork_core::{DVec3, Problem};
+use groundwork_core::{DAffine3, DVec3, Problem};
 
 use super::node::GroundworkWorld;
-use crate::city::describe_lot;
+use crate::city::GroundworkPlan;
 use crate::convert::{Mirror, variant_or_nil};
 use crate::model::takes_children;
+use crate::traffic::GroundworkStreets;
 
 /// While blocking, how long to work before looking for finished tiles, and how long to wait for one.
 const BLOCKING_BUDGET: Duration = Duration::from_millis(20);
@@ -93,10 +94,21 @@ impl GroundworkWorld {
     fn lot_at(&self, point: Vector3) -> VarDictionary {
         let found = self.core.as_ref().and_then(|core| core.lot_at(on_map(point)));
         let Some((tile, index)) = found else { return VarDictionary::new() };
-        let place = |point: DVec3| (point - self.shift()).mirrored();
-        let mut lot = describe_lot(index, &tile.plan().lots()[index], place);
+        let mut lot = self.plan_of(tile).describe_lot(index);
         lot.set("tile", Vector2i::from_array(tile.coordinates));
         lot
+    }
+
+    #[func]
+    fn street_map(&self) -> Gd<GroundworkStreets> {
+        GroundworkStreets::of(&self.street_map)
+    }
+
+    #[func]
+    fn tile_plan(&self, coordinates: Vector2i) -> Option<Gd<GroundworkPlan>> {
+        let tile =
+            self.core.as_ref()?.tiles().find(|tile| tile.coordinates == coordinates.to_array())?;
+        Some(Gd::from_object(self.plan_of(tile)))
     }
 
     #[func]
@@ -135,7 +147,7 @@ impl GroundworkWorld {
         let stats = self.core_stats();
         let schedule = self.nodes.schedule.borrow();
         vdict! {
-            "standing" => schedule.standing_tiles().len() as i64,
+            "standing" => schedule.standing_tiles().count() as i64,
             "waiting" => stats.waiting as i64,
             "assembling" => schedule.unfinished_count() as i64,
             "freeing" => schedule.unwanted_count() as i64,
@@ -149,6 +161,10 @@ impl GroundworkWorld {
 impl GroundworkWorld {
     pub(super) fn core_problems(&self) -> &[Problem] {
         self.core.as_ref().map_or(&[], World::problems)
+    }
+
+    fn plan_of(&self, tile: &Tile) -> GroundworkPlan {
+        GroundworkPlan::new(tile.plan().clone(), DAffine3::from_translation(-self.shift()))
     }
 
     fn core_stats(&self) -> Stats {

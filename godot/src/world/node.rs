@@ -8,9 +8,11 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use groundwork_core::city::Settings;
+use groundwork_core::traffic::StreetMap;
 use groundwork_core::world::{LandSettings, Recipe, StreamSettings, World};
 
 use super::heights::Answerer;
+use crate::art::Art;
 use crate::city::{town_class, town_members};
 use crate::convert::Mirror;
 use crate::files::ProjectFiles;
@@ -42,6 +44,9 @@ town_class! {
         pub(super) is_focus_checked: bool,
         pub(super) files: Arc<ProjectFiles>,
         pub(super) nodes: Rc<ScheduledNodes>,
+        /// That of the run that is going on.
+        pub(super) art: Art,
+        pub(super) street_map: StreetMap,
         pub(super) error: Option<String>,
         pub(super) problems_logged: usize,
         pub(super) last_frame: Duration,
@@ -65,6 +70,10 @@ town_class! {
         #[var(set)]
         #[init(val = StreamSettings::default().far_radius)]
         far_radius: f64,
+        #[export(range = (0.0, 50000.0, 1.0, exp, suffix = "m"))]
+        #[var(set)]
+        #[init(val = StreamSettings::default().horizon)]
+        horizon: f64,
         #[export(range = (0.0, 4096.0, 1.0, or_greater, suffix = "MB"))]
         #[var(set)]
         #[init(val = StreamSettings::default().memory_megabytes)]
@@ -166,6 +175,7 @@ town_members! {
         tile_size, set_tile_size: f64;
         near_radius, set_near_radius: f64;
         far_radius, set_far_radius: f64;
+        horizon, set_horizon: f64;
         memory_megabytes, set_memory_megabytes: f64;
     }
     beside_recipe: {
@@ -182,6 +192,7 @@ impl GroundworkWorld {
         (land.tile_size, land.cell_size, land.towns) =
             (self.tile_size, self.noise_cell_size(), self.towns);
         (streaming.near_radius, streaming.far_radius) = (self.near_radius, self.far_radius);
+        streaming.horizon = self.horizon;
         streaming.memory_megabytes = self.memory_megabytes;
         Ok(recipe)
     }

@@ -4,19 +4,24 @@ use std::time::{Duration, Instant};
 
 use godot::classes::{EditorInterface, Engine};
 use godot::prelude::*;
-use groundwork_core::model::steps::Abilities;
-use groundwork_core::world::{Recipe, Tile, World};
+use groundwork_core::model::steps::{Abilities, HORIZON};
+use groundwork_core::world::{Detail, Recipe, Tile, World};
 use groundwork_core::{DVec3, Job};
 
 use super::heights;
 use super::node::GroundworkWorld;
 use crate::ground::{land_id, offer_land, set_awaited, withdraw_land};
-use crate::model::{ABILITIES, Change, Step, steps_of};
+use crate::model::{ABILITIES, Change, OpenArt, Step, navigation, steps_of};
 use crate::problems::{self, report_failure};
 use crate::worker::Outcome;
 
-fn prepare(tile: &mut Tile, job: Job) -> Outcome<Vec<Step>> {
-    steps_of(&tile.take_model(), Abilities { needs_short_steps: true, ..ABILITIES }, job)
+fn prepare(tile: &mut Tile, has_navigation: bool, job: Job) -> Outcome<Vec<Step>> {
+    let mut steps =
+        steps_of(&tile.take_model(), Abilities { needs_short_steps: true, ..ABILITIES }, job)?;
+    if has_navigation && tile.detail == Detail::Near {
+        steps.extend(navigation::of_tile(tile, job)?);
+    }
+    Ok(steps)
 }
 
 impl GroundworkWorld {
@@ -95,17 +100,31 @@ impl GroundworkWorld {
         }
         self.files = files.into();
         let files = self.files.clone();
+        self.art = self.current_art();
+        let (additions, models) = self.art.measure();
+        self.nodes.style.borrow_mut().art =
+            OpenArt { models, materials: self.art.materials.clone() }.into();
+        self.nodes.style.borrow_mut().forget_materials();
+        let has_navigation = self.navigation && !Engine::singleton().is_editor_hint();
         // A heightmap may take long to read.
         self.starter.request(move |_| {
             let parse = |json: &[u8]| Ok(Recipe::from_json(json)?);
-            source
-                .follow(&files, parse, |recipe| Ok(World::new(&recipe, &*files, heights, prepare)?))
+            source.follow(&files, parse, |mut recipe| {
+                additions.add_to(&mut recipe.kit, &mut recipe.materials);
+                Ok(World::new(&recipe, &*files, heights, move |tile, job| {
+                    prepare(tile, has_navigation, job)
+                })?)
+            })
         });
     }
 
     /// Tells the core where the focuses are, and has it feed the schedule. Returns why the world could
     /// not start, if that has just been found.
     fn follow(&mut self, focuses: &[Vector3]) -> Option<String> {
+        if self.is_started && Engine::singleton().is_editor_hint() && self.current_art() != self.art
+        {
+            self.stop();
+        }
         if !self.is_started {
             self.start();
         }
@@ -137,6 +156,7 @@ impl GroundworkWorld {
         core.set_origin(self.origin.to_array().map(f64::from))
             .map_err(|error| error.to_string())?;
         core.ground_id = land_id(&self.base());
+        core.use_street_map(self.street_map.clone());
         self.core = Some(core);
         self.nodes.style.borrow_mut().is_for_tiles = true;
         self.nodes.set_collision_layer(self.collision_layer);
@@ -164,6 +184,7 @@ impl GroundworkWorld {
     fn emit(this: &Gd<Self>, change: Change) {
         let place = Vector2i::from_array;
         match change {
+            Change::Shown(group, _) | Change::Gone(group) if group.tile == HORIZON => {}
             Change::Shown(group, root) if root.is_instance_valid() => {
                 this.signals().tile_ready().emit(place(group.tile), &root, group.is_solid)
             }

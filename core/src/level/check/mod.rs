@@ -13,7 +13,7 @@ use super::Plan;
 use crate::geometry::Grid;
 use crate::geometry::plane::{bounds, crossing, distance_to_segment, separation, sides};
 use crate::placement::LotSettings;
-use crate::roads::{Block, Disc, DrawnRoad, MAX_WIDTH, RoadClass, RoadSettings, Roads};
+use crate::roads::{Block, Disc, DrawnRoad, MAX_WIDTH, RoadSettings, Roads};
 use crate::terrain::Heightfield;
 use crate::{Job, JobError, Problem};
 
@@ -50,10 +50,11 @@ impl Plan {
     ) -> Result<Vec<Problem>, JobError> {
         let mut problems = Vec::from_iter(land.gap_warning());
         problems.extend(standards.drawn.iter().filter_map(|road| self.warn_if_left_out(road)));
-        let is_rural = self.roads().edges().iter().any(|edge| edge.class == RoadClass::Country);
+        let is_rural =
+            self.roads().edges().iter().any(|edge| standards.roads.design.is_rural(edge));
         let wants_buildings = !is_rural || standards.places.iter().any(|place| place.radius > 0.0);
         if self.lots().is_empty() && wants_buildings {
-            problems.push(Problem::new("empty", "the land has room for no building".into()));
+            problems.push(Problem::new("empty", "the land has room for no building: it is too steep or wet, or too small for these spacings".into()));
             return Ok(problems);
         }
         problems.extend(standards.places.iter().filter_map(|place| self.warn_if_empty(place)));
@@ -317,8 +318,8 @@ impl<'a> Inspector<'a> {
         edges: &Grid<u32>,
         lots: &Grid<usize>,
     ) {
-        let reach = self.standards.lots.front_setback.max(self.standards.roads.mesh.pavement_width)
-            + UNSERVED_BEYOND;
+        let reach =
+            self.standards.lots.front_setback.max(self.standards.roads.pavement) + UNSERVED_BEYOND;
         let lot = &self.plan.lots()[index];
         let corners = lot.corners();
         let frame = lot.frame();

@@ -139,11 +139,9 @@ impl Asset {
         let [red, green, blue, _] = surface.base_color_factor.unwrap_or([1.0; 4]).map(clamp_colour);
         let slot = surface.base_color_texture.as_ref();
         let image = slot.and_then(|slot| self.document.textures[slot.index].images().next());
-        Material {
-            name: material.name.clone().unwrap_or_else(|| format!("material-{index}")),
-            colour: [red, green, blue],
-            texture: image.and_then(|image| self.images[image].clone()),
-        }
+        let name = material.name.clone().unwrap_or_else(|| format!("material-{index}"));
+        let texture = image.and_then(|image| self.images[image].clone());
+        Material { texture, ..Material::new(name, [red, green, blue]) }
     }
 
     /// Returns the model's meshes that each of the file's became.

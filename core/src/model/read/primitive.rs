@@ -149,7 +149,8 @@ impl Mesh {
         let mut cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
         if matrix.determinant() < 0.0 {
             cofactors = -cofactors;
-            mesh.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+            let simpler = mesh.lod.iter_mut().flat_map(|lod| &mut lod.triangles);
+            mesh.triangles.iter_mut().chain(simpler).for_each(|corners| corners.swap(1, 2));
         }
         for position in &mut mesh.positions {
             *position = (matrix * Vec3::from(*position).as_dvec3()).as_vec3().into();

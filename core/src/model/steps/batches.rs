@@ -5,13 +5,17 @@ use std::collections::BTreeMap;
 use glam::{DMat3, DVec3, Vec3};
 
 use super::bodies::collider_of;
-use super::{Abilities, Arranged, Collider, Step, neighbours};
-use crate::model::{Instance, Mesh, Model};
+use super::{Abilities, Arranged, Collider, Sight, Step, neighbours};
+use crate::model::{Instance, Material, Mesh, Model, Role};
 use crate::{Job, JobError};
 
 /// A batch is culled as a whole and made in one step, so it is bounded in metres and in size.
 const MAX_BATCH_SIDE: f64 = 512.0;
 const MAX_BATCH_INSTANCES: usize = 1024;
+/// A batch also changes its detail as a whole, so one that does is smaller.
+const DETAILED_BATCH_SIDE: f64 = 192.0;
+/// A simpler form shows from this share of the distance at which the finer one goes, so that one always does.
+const OVERLAP: f32 = 0.99;
 /// In a model with no more than this, nothing is merged, so that each instance keeps its name.
 const FEW_INSTANCES: usize = 256;
 /// Roughly the triangles in a merged mesh.
@@ -31,9 +35,11 @@ const MAX_STEPS: f64 = 32.0;
 struct Proportions([i32; 2]);
 
 impl Proportions {
-    fn of(scale: DVec3) -> Self {
+    /// Along the axes that matter.
+    fn of(scale: DVec3, axes: [bool; 2]) -> Self {
         let steps = |side: f64| (libm::log2((side / scale.y).abs()) * STEPS_IN_A_DOUBLING).round();
-        Self([scale.x, scale.z].map(|side| steps(side).clamp(-MAX_STEPS, MAX_STEPS) as i32))
+        let steps = [scale.x, scale.z].map(|side| steps(side).clamp(-MAX_STEPS, MAX_STEPS) as i32);
+        Self([0, 1].map(|axis| if axes[axis] { steps[axis] } else { 0 }))
     }
 
     fn scale(self) -> DVec3 {
@@ -44,58 +50,42 @@ impl Proportions {
 
 pub fn add(
     model: &Model,
+    instances: &[&Instance],
     abilities: Abilities,
     arranged: &mut Arranged,
     job: Job,
 ) -> Result<(), JobError> {
     let is_solid = |instance: &Instance| instance.solid && !abilities.has_bodies;
-    let mut users = vec![Vec::new(); model.meshes.len()];
-    model.instances.iter().for_each(|instance| users[instance.mesh].push(instance));
-
-    let merges = !abilities.has_instancing && model.instances.len() > FEW_INSTANCES;
+    let by_mesh = sort_into(BTreeMap::new(), instances.into(), |instance| instance.mesh);
+    let is_large = model.instances.len() > FEW_INSTANCES;
     let mut to_merge = BTreeMap::new();
-    for (index, (mesh, users)) in model.meshes.iter().zip(users).enumerate() {
-        let is_repeated = users.len() > 1;
-        if is_repeated && merges && mesh.triangles.len() <= MAX_TRIANGLES_TO_MERGE {
+    let count = by_mesh.len();
+    for (done, (index, users)) in by_mesh.into_iter().enumerate() {
+        let mesh = &model.meshes[index];
+        // A textured wall is a mesh of its own, which instancing cannot help.
+        let is_textured_wall =
+            users[0].role == Role::Building && mesh.convex && !mesh.uvs.is_empty();
+        let gains = if abilities.has_instancing {
+            is_textured_wall && abilities.has_bodies
+        } else {
+            users.len() > 1 || is_textured_wall
+        };
+        if is_large && gains && mesh.triangles.len() <= MAX_TRIANGLES_TO_MERGE && mesh.key.is_none()
+        {
             let look = (mesh.material, mesh.uvs.is_empty(), mesh.colours.is_empty());
             to_merge = sort_into(to_merge, users, |user| (look, user.role, is_solid(user)));
             continue;
         }
-        let needs_copies = is_repeated && abilities.skews_normals && has_sloping_faces(mesh);
-        let proportions_of = |user: &Instance| {
-            if needs_copies { Proportions::of(user.scale) } else { Proportions::default() }
+        let skewed = if users.len() > 1 && abilities.skews_normals {
+            sloping_axes(mesh)
+        } else {
+            [false; 2]
         };
+        let proportions_of = |user: &Instance| Proportions::of(user.scale, skewed);
         for (proportions, users) in sort_into(BTreeMap::new(), users, proportions_of) {
-            let copy = match proportions == Proportions::default() {
-                true => mesh.clone(),
-                false => mesh.transformed(DMat3::from_diagonal(proportions.scale())),
-            };
-            let collider = users.iter().any(|user| is_solid(user)).then(|| collider_of(&copy));
-            let mesh = arranged.add_mesh(copy, Step::Mesh);
-            let key =
-                |user: &Instance| (user.role, is_solid(user), user.scale.element_product() < 0.0);
-            for ((_, solid, is_mirrored), mut users) in sort_into(BTreeMap::new(), users, key) {
-                // In a batch, a mirrored instance would be drawn inside out.
-                let limit =
-                    if abilities.has_instancing && !is_mirrored { MAX_BATCH_INSTANCES } else { 1 };
-                // A box collider cannot be mirrored, and its hull is the same solid.
-                let is_mirrored_box = is_mirrored && matches!(collider, Some(Collider::Box { .. }));
-                let collider = if is_mirrored_box { Some(Collider::Hull) } else { collider };
-                let place = |&user: &&Instance| Instance {
-                    mesh,
-                    solid,
-                    scale: user.scale / proportions.scale(),
-                    ..user.clone()
-                };
-                for batch in
-                    neighbours::groups(&mut users, limit, MAX_BATCH_SIDE, |user| user.position)
-                {
-                    let step = |range| Step::Batch(range, collider.filter(|_| solid));
-                    arranged.add_instances(batch.iter().map(place), step);
-                }
-            }
+            add_batches(model, proportions, users, abilities, arranged);
         }
-        job.reached(index + 1, model.meshes.len())?;
+        job.reached(done + 1, count)?;
     }
     for ((_, _, solid), mut users) in to_merge {
         let triangles: usize =
@@ -109,6 +99,84 @@ pub fn add(
     Ok(())
 }
 
+/// Adds the users of one mesh, and its simpler form for the same places.
+fn add_batches(
+    model: &Model,
+    proportions: Proportions,
+    users: Vec<&Instance>,
+    abilities: Abilities,
+    arranged: &mut Arranged,
+) {
+    let is_solid = |instance: &Instance| instance.solid && !abilities.has_bodies;
+    let source = &model.meshes[users[0].mesh];
+    let material = &model.materials[source.material];
+    let copy = match proportions == Proportions::default() {
+        true => source.clone(),
+        false => source.transformed(DMat3::from_diagonal(proportions.scale())),
+    };
+    let collider = users.iter().any(|user| is_solid(user)).then(|| collider_of(&copy));
+    let extent = extent_of(&copy);
+    let simpler = copy.simpler().filter(|_| abilities.has_instancing);
+    let switch = simpler.as_ref().and(copy.lod.as_ref()).map(|lod| lod.distance);
+    let is_detailed =
+        switch.is_some() || copy.key.is_some() || material.visible_within < MAX_BATCH_SIDE as f32;
+    let side = if is_detailed { DETAILED_BATCH_SIDE } else { MAX_BATCH_SIDE };
+    let is_batched = abilities.has_instancing && copy.key.is_none_or(|key| !key.is_whole);
+    let mesh = arranged.add_mesh(Mesh { lod: None, ..copy }, Step::Mesh);
+    let simpler = simpler.map(|simpler| arranged.add_mesh(simpler, Step::Mesh));
+
+    let key = |user: &Instance| (user.role, is_solid(user), user.scale.element_product() < 0.0);
+    for ((_, solid, is_mirrored), mut users) in sort_into(BTreeMap::new(), users, key) {
+        // In a batch, a mirrored instance would be drawn inside out.
+        let limit = if is_batched && !is_mirrored { MAX_BATCH_INSTANCES } else { 1 };
+        // A box collider cannot be mirrored, and its hull is the same solid.
+        let is_mirrored_box = is_mirrored && matches!(collider, Some(Collider::Box { .. }));
+        let collider = if is_mirrored_box { Some(Collider::Hull) } else { collider };
+        for batch in neighbours::groups(&mut users, limit, side, |user| user.position) {
+            let placed = |mesh: usize, solid: bool| {
+                let scale = proportions.scale();
+                batch.iter().map(move |&user| Instance {
+                    mesh,
+                    solid,
+                    scale: user.scale / scale,
+                    ..user.clone()
+                })
+            };
+            let [min, max] = neighbours::bounds(batch.iter().map(|user| user.position));
+            let radius =
+                (max - min + extent * batch[0].scale.abs() / proportions.scale()).length() / 2.0;
+            let sight = Sight::of(material, radius);
+            let switch =
+                switch.map_or(f32::INFINITY, |distance| distance + radius as f32).min(sight.to);
+            let near = |range| {
+                Step::Batch(range, collider.filter(|_| solid), Sight { to: switch, ..sight })
+            };
+            arranged.add_instances(placed(mesh, solid), near);
+            if let Some(simpler) = simpler.filter(|_| switch < sight.to) {
+                let far =
+                    |range| Step::Batch(range, None, Sight { from: OVERLAP * switch, ..sight });
+                arranged.add_instances(placed(simpler, false), far);
+            }
+        }
+    }
+}
+
+impl Sight {
+    /// For an object that reaches `radius` from its middle.
+    fn of(material: &Material, radius: f64) -> Self {
+        Self {
+            from: 0.0,
+            to: material.visible_within + radius as f32,
+            casts_shadow: material.casts_shadow,
+        }
+    }
+}
+
+fn extent_of(mesh: &Mesh) -> DVec3 {
+    let [min, max] = neighbours::bounds(mesh.positions.iter().map(|&at| Vec3::from(at).as_dvec3()));
+    max - min
+}
+
 type Sorted<'a, Key> = BTreeMap<Key, Vec<&'a Instance>>;
 
 fn sort_into<'a, Key: Ord>(
@@ -120,8 +188,12 @@ fn sort_into<'a, Key: Ord>(
     sorted
 }
 
-fn has_sloping_faces(mesh: &Mesh) -> bool {
-    mesh.normals.iter().any(|&normal| Vec3::from(normal).abs().max_element() < 0.9999)
+/// Whether any face slopes along x, and along z.
+fn sloping_axes(mesh: &Mesh) -> [bool; 2] {
+    let slopes = |axis: usize| {
+        mesh.normals.iter().any(|normal| (1e-4..0.9999).contains(&normal[axis].abs()))
+    };
+    [0, 2].map(slopes)
 }
 
 /// One mesh of some instances, named after their material.
@@ -134,9 +206,11 @@ fn add_merged(model: &Model, batch: &[&Instance], solid: bool, arranged: &mut Ar
         part.positions.iter_mut().for_each(|at| *at = (Vec3::from(*at) + offset).into());
         merged = merged.with(part);
     }
-    let name = &model.materials[merged.material].name;
+    let material = &model.materials[merged.material];
+    let sight = Sight::of(material, extent_of(&merged).length() / 2.0);
     let collider = solid.then(|| collider_of(&merged));
     let mesh = arranged.add_mesh(merged, Step::Mesh);
-    let instance = Instance { solid, ..Instance::new(name, mesh, origin).in_role(batch[0].role) };
-    arranged.add_instances([instance], |range| Step::Batch(range, collider));
+    let instance =
+        Instance { solid, ..Instance::new(&material.name, mesh, origin).in_role(batch[0].role) };
+    arranged.add_instances([instance], |range| Step::Batch(range, collider, sight));
 }

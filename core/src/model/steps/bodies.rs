@@ -59,6 +59,7 @@ pub fn has_area(faces: &[[[f32; 3]; 3]]) -> bool {
 
 pub fn add(
     model: &Model,
+    instances: &[&Instance],
     abilities: Abilities,
     arranged: &mut Arranged,
     job: Job,
@@ -70,7 +71,7 @@ pub fn add(
         Vec::from_iter(model.meshes.iter().map(|mesh| collider_of(mesh) != Collider::Triangles));
     let mut made = FxHashMap::default();
     let mut shared = Vec::new();
-    for (done, instance) in model.instances.iter().filter(is_solid).enumerate() {
+    for (done, instance) in instances.iter().copied().filter(is_solid).enumerate() {
         let is_convex = is_convex[instance.mesh];
         let baked = baked_scale(instance.scale, is_convex);
         let key = (instance.mesh, baked.as_vec3().to_array().map(f32::to_bits));
@@ -94,7 +95,7 @@ pub fn add(
         } else {
             shared.extend(placed);
         }
-        job.passing(done, model.instances.len())?;
+        job.passing(done, instances.len())?;
     }
     let limit = SHAPES_IN_A_BODY.max(shared.len().div_ceil(MAX_SHARED_BODIES));
     for body in neighbours::groups(&mut shared, limit, f64::INFINITY, |each| each.position) {

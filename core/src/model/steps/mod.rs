@@ -29,6 +29,7 @@ mod batches;
 mod bodies;
 mod neighbours;
 mod pace;
+mod parts;
 mod schedule;
 
 use std::ops::Range;
@@ -36,7 +37,7 @@ use std::ops::Range;
 use glam::DVec3;
 
 pub use self::bodies::has_area;
-pub use self::schedule::{Action, Group, Schedule};
+pub use self::schedule::{Action, Group, HORIZON, Schedule};
 use super::{Instance, Mesh, Model};
 use crate::{Job, JobError};
 
@@ -65,6 +66,21 @@ pub struct Arranged {
     pub model: Model,
     /// Each mesh and shape comes before its first use.
     pub steps: Vec<Step>,
+    /// After [`Model::arrange_changes`], every part's fingerprint and the steps that make it. A part that
+    /// stands already has none.
+    pub parts: Vec<(u64, Range<usize>)>,
+}
+
+/// From where an object is drawn. Distances run from the camera to the middle of the box round it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sight {
+    /// It is not drawn from nearer than this, since a finer object is.
+    pub from: f32,
+    /// Nor from further than this, which may be infinite.
+    pub to: f32,
+    /// Whether it casts a shadow.
+    pub casts_shadow: bool,
 }
 
 /// One small piece of a host's work.
@@ -75,8 +91,9 @@ pub enum Step {
     /// Make the mesh with this index, and its material if that is not made yet.
     Mesh(usize),
     /// Make one object that draws these instances, which share a mesh and a role. Without
-    /// `has_instancing` there is only one. With a collider, the object is solid too.
-    Batch(Range<usize>, Option<Collider>),
+    /// `has_instancing` there is only one. With a collider, the object is solid too. If the mesh has a
+    /// key, the host's own model is drawn in its place.
+    Batch(Range<usize>, Option<Collider>, Sight),
     /// Make a collision shape of the mesh with this index.
     Shape(usize, Collider),
     /// Make one static body, with a shape for each of these instances. Their scales are even.
@@ -106,17 +123,34 @@ impl Model {
     pub fn arrange(&self, abilities: Abilities, job: Job) -> Result<Arranged, JobError> {
         self.validate()?;
         let mut arranged = Arranged { steps: vec![Step::Open], ..Arranged::default() };
+        self.add_objects(&Vec::from_iter(&self.instances), abilities, &mut arranged, job)?;
+        self.add_markers(abilities, &mut arranged);
+        Ok(arranged)
+    }
+
+    fn add_objects(
+        &self,
+        instances: &[&Instance],
+        abilities: Abilities,
+        arranged: &mut Arranged,
+        job: Job,
+    ) -> Result<(), JobError> {
         // Colliders come first: ground that is late is worse than a picture that is.
         if abilities.has_bodies {
-            job.part(0.0, 0.5, |job| bodies::add(self, abilities, &mut arranged, job))?;
+            job.part(0.0, 0.5, |job| bodies::add(self, instances, abilities, arranged, job))?;
         }
         if !abilities.only_colliders {
-            job.part(0.5, 1.0, |job| batches::add(self, abilities, &mut arranged, job))?;
+            job.part(0.5, 1.0, |job| batches::add(self, instances, abilities, arranged, job))?;
+        }
+        Ok(())
+    }
+
+    fn add_markers(&self, abilities: Abilities, arranged: &mut Arranged) {
+        if !abilities.only_colliders {
             arranged.model.materials.clone_from(&self.materials);
             arranged.model.markers.clone_from(&self.markers);
             arranged.steps.extend((0..self.markers.len()).map(Step::Marker));
         }
-        Ok(arranged)
     }
 }
 

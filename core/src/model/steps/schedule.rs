@@ -7,6 +7,9 @@ use glam::DVec3;
 
 use super::pace::{Pace, Work};
 
+/// The `tile` of the group that draws a world's far land. Users are not told of it.
+pub const HORIZON: [i32; 2] = [i32::MAX; 2];
+
 /// The objects of one level or one tile, under one parent.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -164,8 +167,8 @@ impl<S> Schedule<S> {
     }
 
     /// The tiles that are whole.
-    pub fn standing_tiles(&self) -> impl ExactSizeIterator<Item = [i32; 2]> {
-        self.standing.keys().copied()
+    pub fn standing_tiles(&self) -> impl Iterator<Item = [i32; 2]> {
+        self.standing.keys().copied().filter(|&tile| tile != HORIZON)
     }
 
     /// How many groups are not whole yet.

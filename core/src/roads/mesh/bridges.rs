@@ -1,11 +1,12 @@
 //! A bridge's underside, parapets and piers.
 
-use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::chunks::{Chunk, Chunks, Surface};
+use super::surfaces::BRIDGE;
 use super::{Paver, Side, lifted};
 use crate::geometry::Rectangle;
 use crate::geometry::plane::{at_height, sides};
+use crate::model::{Chunk, Chunks};
 
 // In metres.
 const PARAPET_HEIGHT: f64 = 0.95;
@@ -17,13 +18,8 @@ const PIER_FOOTING: f64 = 0.5;
 /// A pier's width, as a share of the road's.
 const PIER_SHARE: f64 = 0.7;
 
-pub(super) fn underside(chunk: &mut Chunk, side: &Side, uvs: [Vec2; 2]) {
-    chunk.face(
-        Surface::Bridge,
-        lifted(side.outer, -DECK_DEPTH),
-        lifted(side.inner, -DECK_DEPTH),
-        uvs,
-    );
+pub(super) fn underside(chunk: &mut Chunk, side: &Side) {
+    chunk.face(&BRIDGE, lifted(side.outer, -DECK_DEPTH), lifted(side.inner, -DECK_DEPTH));
 }
 
 impl Paver<'_> {
@@ -40,7 +36,7 @@ impl Paver<'_> {
             lifted(side.inner, -DECK_DEPTH),
         ];
         for &[first, second] in section.array_windows() {
-            chunk.face(Surface::Bridge, first, second, self.uvs(side, [0.0, 1.0]));
+            chunk.face(&BRIDGE, first, second);
         }
     }
 
@@ -54,12 +50,12 @@ impl Paver<'_> {
     }
 
     pub(super) fn piers(&self) -> Chunks {
-        let mut chunks = Chunks::default();
+        let mut chunks = Chunks::new(self.settings.mesh.texture_scale);
         for (node, &point) in self.roads.nodes().iter().enumerate() {
             let fan = self.roads.fan(node);
             if fan.len() < 2
                 || fan.iter().any(|half| !self.roads.edges()[half / 2].bridge)
-                || !(self.owned)(point.xz())
+                || !(self.owns)(point.xz())
             {
                 continue;
             }
@@ -74,7 +70,7 @@ impl Paver<'_> {
             let head = point.y - DECK_DEPTH / 2.0;
             for (from, to) in sides(&outline).filter(|_| foot < head) {
                 let [low, high] = [foot, head].map(|y| [at_height(from, y), at_height(to, y)]);
-                chunks.at(point).face(Surface::Bridge, low, high, [Vec2::ZERO, Vec2::ONE]);
+                chunks.at(point.xz()).face(&BRIDGE, low, high);
             }
         }
         chunks

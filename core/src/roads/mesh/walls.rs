@@ -2,11 +2,12 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::chunks::{Chunk, Surface};
+use super::surfaces::{VERGE, WALL};
 use super::{Paver, Side, lifted};
 use crate::geometry::Grid;
 use crate::geometry::plane::gap_between;
-use crate::roads::{RoadClass, Roads};
+use crate::model::Chunk;
+use crate::roads::{Design, Roads};
 
 // Lengths are metres.
 /// How far beyond the shoulder the hillside is measured.
@@ -29,20 +30,21 @@ const LAP: f64 = 0.05;
 /// Finds the strips that would lie on another road. Only drawn and routed roads come so close.
 pub(super) struct Neighbours<'a> {
     roads: &'a Roads,
+    design: &'a Design,
     /// `None` if there are no such roads.
     edges: Option<Grid<u32>>,
 }
 
 impl<'a> Neighbours<'a> {
-    pub(super) fn new(roads: &'a Roads) -> Self {
-        let mut neighbours = Self { roads, edges: None };
+    pub(super) fn new(roads: &'a Roads, design: &'a Design) -> Self {
+        let mut neighbours = Self { roads, design, edges: None };
         let is_needed = (0..roads.edges().len()).any(|edge| neighbours.may_crowd(edge));
         neighbours.edges = is_needed.then(|| roads.edge_grid());
         neighbours
     }
 
     fn may_crowd(&self, edge: usize) -> bool {
-        self.roads.edges()[edge].drawn || self.roads.edges()[edge].class == RoadClass::Country
+        self.roads.edges()[edge].drawn || self.design.is_rural(&self.roads.edges()[edge])
     }
 
     pub(super) fn are_under(&self, side: &Side) -> bool {
@@ -75,12 +77,11 @@ impl Paver<'_> {
                 .min(self.terrain.height_near(side.outer[end].xz()))
         };
         let foot = [0, 1].map(|end| top[end].with_y(ground(end).min(top[end].y) - FOOTING));
-        chunk.face(Surface::Wall, top, foot, self.uvs(side, [0.0, 1.0]));
+        chunk.face(&WALL, top, foot);
     }
 
     /// `edge` is the back of the shoulder.
     pub(super) fn hillside_walls(&self, chunk: &mut Chunk, side: &Side, edge: [DVec3; 2]) {
-        let uvs = self.uvs(side, [0.0, 1.0]);
         let hillside = self
             .beside(side, edge, HILLSIDE_DISTANCE)
             .map(|at| at.with_y(self.terrain.height_near(at.xz())));
@@ -97,17 +98,12 @@ impl Paver<'_> {
             return;
         }
         let back = self.beside(side, top, WALL_WIDTH);
-        chunk.face(Surface::Wall, edge, top, uvs);
-        chunk.face(Surface::Wall, top, back, uvs);
+        chunk.face(&WALL, edge, top);
+        chunk.face(&WALL, top, back);
         if is_cut {
-            chunk.floor(Surface::Verge, back, lifted(hillside, -FOOTING), uvs);
+            chunk.floor(&VERGE, back, lifted(hillside, -FOOTING));
         } else {
-            chunk.face(
-                Surface::Wall,
-                back,
-                lifted(self.beside(side, edge, WALL_WIDTH), -FOOTING),
-                uvs,
-            );
+            chunk.face(&WALL, back, lifted(self.beside(side, edge, WALL_WIDTH), -FOOTING));
         }
     }
 }

@@ -77,7 +77,7 @@ impl Network {
                 };
                 rivals.extend(arms[street.ends[end]].iter().filter(pinches).map(|arm| arm.0));
             }
-            let margin = (street.line.width + widest) / 2.0 + 2.0 * settings.mesh.pavement_width;
+            let margin = (street.line.width + widest) / 2.0 + 2.0 * settings.pavement;
             for at in 0..street.line.points.len() - 1 {
                 let near = grid
                     .near(street.line.segment(at), margin)
@@ -105,7 +105,7 @@ impl Network {
 impl Candidate {
     fn grazes_itself(&self, settings: &RoadSettings) -> bool {
         let count = self.line.points.len() - 1;
-        let clearance = self.line.width + 2.0 * settings.mesh.pavement_width;
+        let clearance = self.line.width + 2.0 * settings.pavement;
         let straight = self.line.points[0].xz().distance(self.line.points[count].xz())
             > 0.6 * self.line.length();
         let apart = |at: usize| {
@@ -128,8 +128,7 @@ fn too_near(
 ) -> bool {
     let own = street.line.segment(at);
     let theirs = other.line.segment(other_at);
-    let clearance =
-        (street.line.width + other.line.width) / 2.0 + 2.0 * settings.mesh.pavement_width;
+    let clearance = (street.line.width + other.line.width) / 2.0 + 2.0 * settings.pavement;
     let apart = (own[0].min(own[1]) - theirs[0].max(theirs[1]))
         .max(theirs[0].min(theirs[1]) - own[0].max(own[1]));
     if apart.max_element() > clearance || own.iter().any(|end| theirs.contains(end)) {

@@ -92,7 +92,7 @@ impl Network {
         if self.streets.iter().any(|street| street.line.freedom == Freedom::Drawn) {
             self.settle_drawn(&mut profiles, given, land, settings);
         }
-        let kept = self.trimmed(self.buildable(&profiles));
+        let kept = self.trimmed(self.buildable(&profiles), settings);
         self.keep(&kept);
         let mut kept = kept.into_iter();
         profiles.retain(|_| kept.next() == Some(true));

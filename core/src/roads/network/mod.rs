@@ -19,7 +19,7 @@ pub(crate) const EDGE_LENGTH: f64 = 10.0;
 pub(crate) const LANDING_GRADE_SHARE: f64 = 0.35;
 
 /// A landing runs this many metres past the pavement of the road that it meets.
-const LANDING_PAST_PAVEMENT: f64 = 1.5;
+const LANDING_PAST_PAVEMENT: f64 = 3.0;
 
 /// Points nearer together than this make edges too short to mesh well.
 const SHORTEST_EDGE: f64 = 2.0;
@@ -41,6 +41,8 @@ pub(crate) struct Line {
     pub points: Vec<DVec3>,
     pub class: RoadClass,
     pub width: f64,
+    /// Whether traffic goes only in the order of the points.
+    pub one_way: bool,
     pub freedom: Freedom,
 }
 
@@ -129,6 +131,7 @@ impl Network {
             edges.extend(numbers.windows(2).enumerate().map(|(at, pair)| Edge {
                 bridge: bridges.get(at) == Some(&true),
                 drawn: line.freedom == Freedom::Drawn,
+                one_way: line.one_way,
                 ..Edge::new(pair[0], pair[1], line.class, line.width)
             }));
             numbers

@@ -133,7 +133,7 @@ impl Network {
     }
 
     fn merge_close(&mut self, junctions: &Junctions, settings: &RoadSettings) {
-        let near = settings.trace.snap + settings.major_width.max(settings.minor_width) / 2.0;
+        let near = settings.trace.snap + settings.major_width.max(settings.minor_width);
         let mut short: Vec<_> = self
             .streets
             .iter()

@@ -1,18 +1,22 @@
 //! Leaving out what is cut off, and all but the best dead ends.
 
+use glam::Vec3Swizzles;
 use petgraph::unionfind::UnionFind;
 
 use super::Network;
+use crate::geometry::Grid;
+use crate::geometry::plane::{bounds, distance_to_segment};
+use crate::roads::RoadSettings;
 
 /// Dead ends for each junction.
 const DEAD_ENDS_PER_JUNCTION: f64 = 0.11;
 
 /// A shorter dead end serves nobody.
-const SHORTEST_DEAD_END: f64 = 22.0;
+const SHORTEST_DEAD_END: f64 = 28.0;
 
 impl Network {
     /// Of the `buildable` streets, those that are worth building.
-    pub(super) fn trimmed(&self, buildable: Vec<bool>) -> Vec<bool> {
+    pub(super) fn trimmed(&self, buildable: Vec<bool>, settings: &RoadSettings) -> Vec<bool> {
         let arms = self.arms();
         let mut kept = buildable.clone();
         let degree = |kept: &[bool], junction: usize| {
@@ -39,15 +43,42 @@ impl Network {
             .filter(|each| each.0 >= SHORTEST_DEAD_END)
             .collect();
         spare.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let has_room = self.room_for_turning(settings);
         for (_, index) in spare {
             let mut degrees = self.streets[index].ends.map(|end| degree(&kept, end));
             degrees.sort_unstable();
-            if room > 0 && degrees[0] == 0 && degrees[1] >= 2 {
+            if room > 0
+                && degrees[0] == 0
+                && degrees[1] >= 2
+                && has_room(index, degree(&kept, self.streets[index].ends[0]) > 0, &kept)
+            {
                 kept[index] = true;
                 room -= 1;
             }
         }
         kept
+    }
+
+    /// Says whether a turning circle at a street's first or last point would be clear of those that are kept.
+    fn room_for_turning(&self, settings: &RoadSettings) -> impl Fn(usize, bool, &[bool]) -> bool {
+        let boxes =
+            Vec::from_iter(self.streets.iter().map(|street| bounds(&street.line.outline())));
+        let mut grid = Grid::new(bounds(boxes.as_flattened()), 64.0);
+        boxes.iter().enumerate().for_each(|(index, &around)| grid.insert(around, index));
+        let circle = settings.design.turning_radius + settings.pavement;
+        move |index, is_last, kept| {
+            let points = &self.streets[index].line.points;
+            let centre = points[if is_last { points.len() - 1 } else { 0 }].xz();
+            let is_in_way = |other: usize| {
+                let line = &self.streets[other].line;
+                let reach = circle
+                    + settings.pavement
+                    + settings.design.turning_radius.max(line.width / 2.0);
+                let is_near = |[from, to]: &[_; 2]| distance_to_segment(centre, *from, *to) < reach;
+                kept[other] && line.outline().array_windows().any(is_near)
+            };
+            !grid.near([centre; 2], 2.0 * circle + settings.reach()).any(is_in_way)
+        }
     }
 
     /// Keeps what joins a fixed road, and the longest network unless pinned roads lead elsewhere.

@@ -111,7 +111,7 @@ impl Router<'_> {
 
     /// From the middle line to the back of the pavement or shoulder.
     fn reach(&self) -> f64 {
-        self.width / 2.0 + self.settings.mesh.pavement_width
+        self.width / 2.0 + self.settings.pavement
     }
 
     /// The least distance between two stretches at different heights. Each needs a level bed that

@@ -6,9 +6,10 @@ mod queries;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DAffine3, DVec2};
 use rustc_hash::FxHashSet;
 
+use self::feed::Horizon;
 use super::arterials::Arterials;
 use super::loaded::LoadedRoads;
 use super::tile::MAX_DISTANCE;
@@ -17,6 +18,7 @@ use super::{Detail, HeightSource, Recipe, StreamSettings, Tile, TileMaker};
 use crate::error::check_range;
 use crate::terrain::Heightfield;
 use crate::threads::{Pool, Task, spare_cores};
+use crate::traffic::StreetMap;
 use crate::{Files, InvalidValue, Job, Problem, RecipeError};
 
 const MAX_FOCUSES: usize = 64;
@@ -81,6 +83,7 @@ struct Slot {
 pub struct World<T = ()> {
     /// Dropped before the threads, which cancels their work.
     orders: Vec<Order<T>>,
+    horizon: Horizon<T>,
     threads: Pool,
     prepare: Arc<Prepare<T>>,
     maker: Arc<TileMaker>,
@@ -93,6 +96,7 @@ pub struct World<T = ()> {
     /// Tiles whose `Gone` has yet to be taken.
     gone: Vec<[i32; 2]>,
     roads: Arc<LoadedRoads>,
+    street_map: StreetMap,
     /// The id under which a ground gets the terrain and roads, and which it gives as their collider.
     /// It starts as one that nothing else has.
     pub ground_id: u64,
@@ -121,6 +125,7 @@ impl<T: Send + 'static> World<T> {
         }
         Ok(Self {
             orders: Vec::new(),
+            horizon: Horizon::default(),
             threads: Pool::new(if rules.threads > 0 {
                 rules.threads as usize
             } else {
@@ -139,6 +144,7 @@ impl<T: Send + 'static> World<T> {
             failed: FxHashSet::default(),
             gone: Vec::new(),
             roads: Arc::default(),
+            street_map: StreetMap::default(),
         })
     }
 
@@ -250,6 +256,7 @@ impl<T: Send + 'static> World<T> {
     pub fn set_origin(&mut self, origin: [f64; 2]) -> Result<(), InvalidValue> {
         self.origin = in_world("origin", origin.into())?;
         self.slots.values_mut().for_each(|slot| slot.offered = None);
+        self.street_map.place(DAffine3::from_translation(-self.shift()));
         Ok(())
     }
 
@@ -258,7 +265,7 @@ impl<T: Send + 'static> World<T> {
         let bytes = self.tiles().map(|tile| tile.bytes()).sum();
         Stats {
             loaded: self.slots.len(),
-            waiting: self.missing().count(),
+            waiting: self.missing().count() + usize::from(self.horizon.is_awaited()),
             failed: self.failed.len(),
             bytes,
         }
@@ -317,6 +324,26 @@ impl<T: Send + 'static> World<T> {
 
     fn gather_roads(&mut self) {
         self.roads = Arc::new(LoadedRoads::new(self.tiles().cloned().collect()));
+        self.street_map.show(self.tiles().map(|tile| tile.plan().clone()).collect());
+    }
+
+    /// The lanes and footways of the loaded tiles. The map follows the tiles and the origin.
+    pub fn street_map(&self) -> &StreetMap {
+        &self.street_map
+    }
+
+    /// Keeps a map that the host already has up to date, in place of its own.
+    pub fn use_street_map(&mut self, map: StreetMap) {
+        map.place(DAffine3::from_translation(-self.shift()));
+        self.street_map = map;
+        self.gather_roads();
+    }
+}
+
+impl<T> Drop for World<T> {
+    /// A host may keep the map, and its travellers must learn that their ways are gone.
+    fn drop(&mut self) {
+        self.street_map.show(Vec::new());
     }
 }
 

@@ -3,96 +3,13 @@
 //! Each side moves parallel to itself. One that its neighbours overtake shrinks to their corner, which
 //! is how sharp forks and junctions close together get one clean outline.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3Swizzles};
 
+use super::Side;
 use crate::geometry::plane::at_height;
-use crate::roads::HalfEdge;
-use crate::roads::{RoadSettings, Roads};
-
-/// Outward bends that turn more than this are rounded; lesser ones are mitred.
-const MITRE_TURN: f64 = 0.6;
-
-/// The strip that one side of an outline sweeps.
-#[derive(Clone, Copy)]
-pub(in crate::roads) struct Side {
-    pub half: HalfEdge,
-    /// Where it was, and where it is.
-    pub inner: [DVec3; 2],
-    pub outer: [DVec3; 2],
-    pub(super) heading: DVec2,
-    /// A point of the road's surface, and that surface's rise over run.
-    pub(super) anchor: DVec3,
-    pub(super) slope: DVec2,
-    /// Whether it is part of a rounded bend, or has been overtaken.
-    pub is_fan: bool,
-}
-
-impl Side {
-    fn surface(&self, point: DVec2) -> f64 {
-        self.anchor.y + self.slope.dot(point - self.anchor.xz())
-    }
-
-    pub(super) fn is_gone(&self) -> bool {
-        self.outer[0] == self.outer[1]
-    }
-
-    /// Those of its triangles that do not lie on or over its own edge's rectangle.
-    pub(in crate::roads) fn strays(self) -> impl Iterator<Item = [DVec3; 3]> {
-        let Self { inner, outer, .. } = self;
-        let overhangs = (outer[0] - inner[0]).xz().dot(self.heading) < -0.6
-            || (outer[1] - inner[1]).xz().dot(self.heading) > 0.6;
-        [[inner[0], inner[1], outer[1]], [inner[0], outer[1], outer[0]]]
-            .into_iter()
-            .filter(move |_| self.is_fan || overhangs)
-    }
-}
-
-/// A face's sides, moved from the middle of the road to the kerb.
-pub(in crate::roads) fn kerb_of(
-    face: &[HalfEdge],
-    roads: &Roads,
-    settings: &RoadSettings,
-) -> Vec<Side> {
-    let cap_turn = std::f64::consts::PI / f64::from(settings.mesh.cap_segments);
-    let mut ring = Vec::with_capacity(face.len());
-    for (half, next) in crate::geometry::plane::sides(face) {
-        let ends = roads.ends(half);
-        let heading = roads.heading(half);
-        let onward = roads.heading(next);
-        let slope = heading * (ends[1].y - ends[0].y) / roads.length(half / 2);
-        ring.push(Side {
-            half,
-            inner: ends,
-            outer: ends,
-            heading,
-            anchor: ends[0],
-            slope,
-            is_fan: false,
-        });
-        let dead_end = next == half ^ 1;
-        if dead_end || heading.perp_dot(onward) < 0.0 && heading.dot(onward) < libm::cos(MITRE_TURN)
-        {
-            let turn = if dead_end { -std::f64::consts::PI } else { heading.angle_to(onward) };
-            let pieces = (-turn / cap_turn - 1e-9).ceil().max(2.0);
-            let cap = Side {
-                half,
-                inner: [ends[1]; 2],
-                outer: [ends[1]; 2],
-                heading,
-                anchor: ends[1],
-                slope: DVec2::ZERO,
-                is_fan: true,
-            };
-            let turned =
-                |piece: u32| DVec2::from_angle(turn * f64::from(piece) / pieces).rotate(heading);
-            ring.extend((1..pieces as u32).map(|piece| Side { heading: turned(piece), ..cap }));
-        }
-    }
-    inset(&ring, |side| roads.edges()[side.half / 2].width / 2.0)
-}
 
 /// Moves the sides that are left by a further distance each.
-pub(super) fn inset(ring: &[Side], distance: impl Fn(&Side) -> f64) -> Vec<Side> {
+pub(crate) fn inset(ring: &[Side], distance: impl Fn(&Side) -> f64) -> Vec<Side> {
     let is_new_cap = |side: &Side| side.is_fan && side.inner == side.outer;
     let left = ring.iter().filter(|side| !side.is_gone() || is_new_cap(side));
     let mut ring: Vec<_> = left.map(|side| Side { inner: side.outer, ..*side }).collect();

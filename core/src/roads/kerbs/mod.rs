@@ -1,0 +1,140 @@
+//! The kerb round each face of the road graph, with its rounded corners and turning circles.
+
+mod inset;
+mod rounding;
+
+use std::f64::consts::PI;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+pub(crate) use self::inset::inset;
+pub(crate) use self::rounding::{SHARP_COSINE, corner_lead};
+use super::{Design, HalfEdge, Roads};
+use crate::geometry::plane::sides;
+
+/// The cosine of the sharpest outward bend that is mitred. Sharper ones are rounded.
+const MITRE_COSINE: f64 = 0.825;
+/// A strip that reaches this many metres past an end of its edge does not lie on that edge's plane.
+const OVERHANG: f64 = 0.6;
+
+/// The strip that one side of an outline sweeps as it moves away from the middle of its road.
+#[derive(Clone, Copy)]
+pub(crate) struct Side {
+    pub half: HalfEdge,
+    /// Where it was, and where it is.
+    pub inner: [DVec3; 2],
+    pub outer: [DVec3; 2],
+    heading: DVec2,
+    /// A point of the road's surface, and that surface's rise over run.
+    anchor: DVec3,
+    slope: DVec2,
+    /// Whether it is part of a curve, or has been overtaken.
+    pub is_fan: bool,
+    /// The share of its height that the kerb has at each end. It is 0 at a crossing.
+    pub kerb: [f64; 2],
+}
+
+impl Side {
+    fn surface(&self, point: DVec2) -> f64 {
+        self.anchor.y + self.slope.dot(point - self.anchor.xz())
+    }
+
+    pub(crate) fn is_gone(&self) -> bool {
+        self.outer[0] == self.outer[1]
+    }
+
+    pub(crate) fn outline(&self) -> [DVec2; 2] {
+        self.outer.map(DVec3::xz)
+    }
+
+    /// Its two triangles, split as its mesh is.
+    pub(crate) fn triangles(&self) -> [[DVec3; 3]; 2] {
+        let [a, b, c, d] = [self.inner[0], self.outer[0], self.outer[1], self.inner[1]];
+        let is_folded = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).y < 0.0;
+        match [[a, b, c], [a, c, d]] {
+            halves if halves.into_iter().any(is_folded) => [[a, b, d], [b, c, d]],
+            halves => halves,
+        }
+    }
+
+    /// Those of its triangles that do not lie on or over its own edge's rectangle.
+    pub(crate) fn strays(self) -> impl Iterator<Item = [DVec3; 3]> {
+        let Self { inner, outer, .. } = self;
+        let overhangs = (outer[0] - inner[0]).xz().dot(self.heading) < -OVERHANG
+            || (outer[1] - inner[1]).xz().dot(self.heading) > OVERHANG;
+        let is_straight_piece = !self.is_fan && inner[0] == inner[1];
+        let strays = self.is_fan || overhangs && !is_straight_piece;
+        self.triangles().into_iter().filter(move |_| strays)
+    }
+
+    /// The sides between the same inner line and some points, which take the place of its outer line.
+    /// One has the whole inner line, and the others fan out from its ends, so no vertex is added there.
+    pub(crate) fn along(self, points: &[DVec3]) -> impl Iterator<Item = Self> {
+        let pieces = points.len() - 1;
+        let sees = |end: usize, piece: usize| {
+            let [from, to] = [piece, piece + 1].map(|at| (points[at] - self.inner[end]).xz());
+            from.perp_dot(to) <= 0.0
+        };
+        let middle = self.inner[0].midpoint(self.inner[1]).xz();
+        let unfitness = |whole: usize| {
+            let hidden =
+                (0..pieces).filter(|&at| at != whole && !sees(usize::from(at > whole), at));
+            (hidden.count(), points[whole].midpoint(points[whole + 1]).xz().distance(middle))
+        };
+        let judged = (0..pieces).map(|whole| (unfitness(whole), whole));
+        let best = judged.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let whole = best.map_or(0, |(_, whole)| whole);
+        points.array_windows().enumerate().map(move |(piece, &outer)| {
+            let inner =
+                [self.inner[usize::from(piece > whole)], self.inner[usize::from(piece >= whole)]];
+            let (heading, length) = (outer[1] - outer[0]).xz().normalize_and_length();
+            if length < 1e-6 {
+                return Self { inner, outer: [outer[0]; 2], is_fan: true, ..self };
+            }
+            let slope = heading * (outer[1].y - outer[0].y) / length;
+            Self { inner, outer, heading, anchor: outer[0], slope, ..self }
+        })
+    }
+}
+
+/// A face's sides, moved from the middle of the road to the kerb.
+pub(crate) fn kerb_of(face: &[HalfEdge], roads: &Roads, design: &Design) -> Vec<Side> {
+    let cap_turn = PI / f64::from(design.cap_segments);
+    let mut ring = Vec::with_capacity(face.len());
+    for (half, next) in sides(face) {
+        let ends = roads.ends(half);
+        let heading = roads.heading(half);
+        let onward = roads.heading(next);
+        let slope = heading * (ends[1].y - ends[0].y) / roads.length(half / 2);
+        let side = Side {
+            half,
+            inner: ends,
+            outer: ends,
+            heading,
+            anchor: ends[0],
+            slope,
+            is_fan: false,
+            kerb: [1.0; 2],
+        };
+        ring.push(side);
+        let is_dead_end = next == half ^ 1;
+        if is_dead_end || heading.perp_dot(onward) < 0.0 && heading.dot(onward) < MITRE_COSINE {
+            let turn = if is_dead_end { -PI } else { heading.angle_to(onward) };
+            let pieces = (-turn / cap_turn - 1e-9).ceil().max(2.0);
+            let end = [ends[1]; 2];
+            let cap = Side {
+                inner: end,
+                outer: end,
+                anchor: ends[1],
+                slope: DVec2::ZERO,
+                is_fan: true,
+                ..side
+            };
+            let turned =
+                |piece: u32| DVec2::from_angle(turn * f64::from(piece) / pieces).rotate(heading);
+            ring.extend((1..pieces as u32).map(|piece| Side { heading: turned(piece), ..cap }));
+        }
+    }
+    let square = inset(&ring, |side| roads.edge_of(side.half).width / 2.0);
+    rounding::rounded(square, roads, design)
+}

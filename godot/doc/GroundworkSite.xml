@@ -102,11 +102,23 @@
 		<member name="format_version" type="int" setter="set_format_version" getter="get_format_version" default="0">
 			Saved with the scene, so that a later Groundwork can convert the other properties. It is set when the node is loaded or enters the tree; leave it alone.
 		</member>
+		<member name="kit" type="GroundworkKit" setter="set_kit" getter="get_kit">
+			Your own models, in place of the greybox. They are added to any that a recipe's kit lists.
+		</member>
+		<member name="materials" type="Dictionary" setter="set_materials" getter="get_materials" default="{}">
+			A [Material] for any other surface, by its name, such as [code]"roof"[/code], [code]"water"[/code] or [code]"marking"[/code]. It wins over the three slots. An unknown name fails the build, with a message that lists the known ones.
+		</member>
+		<member name="pavement_material" type="Material" setter="set_pavement_material" getter="get_pavement_material">
+			Takes the place of the materials [code]pavement[/code] and [code]paving[/code]. UVs are in metres.
+		</member>
 		<member name="recipe_file" type="String" setter="set_recipe_file" getter="get_recipe_file" default="&quot;&quot;">
 			A JSON recipe, which takes the place of [member template], [member foreground], [member size] and [member seed]. Relative paths in it start at its folder.
 		</member>
 		<member name="recipe_json" type="String" setter="set_recipe_json" getter="get_recipe_json" default="&quot;&quot;">
 			A recipe as text, which takes the place of [member recipe_file]. Relative paths in it start at [code]res://[/code].
+		</member>
+		<member name="road_material" type="Material" setter="set_road_material" getter="get_road_material">
+			Takes the place of the materials of carriageways and tracks. UVs are in metres. Road markings are meshes of their own, and stay.
 		</member>
 		<member name="seed" type="int" setter="set_seed" getter="get_seed" default="0">
 			Picks one site of many: 0 or more. The same properties always give the same site.
@@ -116,6 +128,9 @@
 		</member>
 		<member name="template" type="String" setter="set_template" getter="get_template" default="&quot;plains&quot;">
 			The landform: [code]plains[/code], [code]hills[/code], [code]basin[/code], [code]canyon[/code], [code]walled_town[/code] or [code]city[/code].
+		</member>
+		<member name="terrain_material" type="Material" setter="set_terrain_material" getter="get_terrain_material">
+			Takes the place of the material [code]terrain[/code]. UVs are in metres, and [code]CUSTOM0[/code] holds how much of each vertex is grass, rock, sand and earth.
 		</member>
 	</members>
 	<signals>

@@ -106,6 +106,12 @@
 				Returns how many tiles are [code]standing[/code], [code]waiting[/code] for a thread, [code]assembling[/code], [code]freeing[/code] and [code]failed[/code]; the [code]bytes[/code] that count against [member memory_megabytes]; and [code]frame_msec[/code], the main thread's time in the last frame without your signal handlers.
 			</description>
 		</method>
+		<method name="street_map" qualifiers="const">
+			<return type="GroundworkStreets" />
+			<description>
+				Returns the lanes and footways of the loaded tiles, joined across their borders. It follows the world as tiles come and go and as the origin shifts.
+			</description>
+		</method>
 		<method name="tile_at" qualifiers="const">
 			<return type="Variant" />
 			<param index="0" name="point" type="Vector3" />
@@ -120,6 +126,13 @@
 				Returns the node of a tile that stands, or [code]null[/code]. It lies at the tile's corner of least x and z. Add children to it if you like, but do not free it: the tile is then gone until it is evicted. Each of its bodies has the metadata [code]shape_names[/code], which names its shapes by index.
 			</description>
 		</method>
+		<method name="tile_plan" qualifiers="const">
+			<return type="GroundworkPlan" />
+			<param index="0" name="coordinates" type="Vector2i" />
+			<description>
+				Returns a tile's streets and lots, or [code]null[/code] if it is not loaded. Ask again after the origin has shifted.
+			</description>
+		</method>
 	</methods>
 	<members>
 		<member name="amplitude" type="float" setter="set_amplitude" getter="get_amplitude" default="36.0">
@@ -130,6 +143,9 @@
 		</member>
 		<member name="collision_layer" type="int" setter="set_collision_layer" getter="get_collision_layer" default="1">
 			The physics layers of the colliders.
+		</member>
+		<member name="drives_on_left" type="bool" setter="set_drives_on_left" getter="get_drives_on_left" default="false">
+			Whether traffic keeps to the left.
 		</member>
 		<member name="far_radius" type="float" setter="set_far_radius" getter="get_far_radius" default="900.0">
 			Tiles within this many metres of a focus are loaded. At most 32 tiles.
@@ -142,6 +158,9 @@
 		</member>
 		<member name="frame_budget_msec" type="float" setter="set_frame_budget_msec" getter="get_frame_budget_msec" default="1.0">
 			The main thread's time in a frame for making nodes, freeing them and calling [member height_source]. Each of those that is waiting takes at least one step, so a frame can run over by those steps. A [SceneGround] that stands on the world fills its cache for a third of what was left of the last frame, and beyond that by one ray for each query that missed. [method SceneGround.prefetch] lifts that limit until its tiles are filled.
+		</member>
+		<member name="has_buildings" type="bool" setter="set_has_buildings" getter="get_has_buildings" default="true">
+			If [code]false[/code], the lots are levelled and left empty, for your own script to fill.
 		</member>
 		<member name="has_water" type="bool" setter="set_has_water" getter="get_has_water" default="false">
 			Whether there is water up to [member water_level].
@@ -158,11 +177,20 @@
 		<member name="heightmap_file" type="String" setter="set_heightmap_file" getter="get_heightmap_file" default="&quot;&quot;">
 			A heightmap, which takes the place of the noise. Its first sample lies at (0, 0), and it runs towards +X and +Z, with north at the least z. For a window or any other option of reading, name the file in a recipe instead.
 		</member>
+		<member name="horizon" type="float" setter="set_horizon" getter="get_horizon" default="4500.0">
+			Coarse land is drawn out to this many metres, where there are no tiles. With 0 there is none. A camera shows it only if its [member Camera3D.far] is as great.
+		</member>
+		<member name="kit" type="GroundworkKit" setter="set_kit" getter="get_kit">
+			Your own models, in place of the greybox. They are added to any that a recipe's kit lists.
+		</member>
 		<member name="major_spacing" type="float" setter="set_major_spacing" getter="get_major_spacing" default="90.0">
 			The metres between major roads: 10 to 2,000.
 		</member>
-		<member name="major_width" type="float" setter="set_major_width" getter="get_major_width" default="6.0">
+		<member name="major_width" type="float" setter="set_major_width" getter="get_major_width" default="7.0">
 			The width of a major road from kerb to kerb: 1 to 40 m.
+		</member>
+		<member name="materials" type="Dictionary" setter="set_materials" getter="get_materials" default="{}">
+			A [Material] for any other surface, by its name, such as [code]"roof"[/code], [code]"water"[/code] or [code]"marking"[/code]. It wins over the three slots. An unknown name fails the build, with a message that lists the known ones.
 		</member>
 		<member name="max_building_height" type="float" setter="set_max_building_height" getter="get_max_building_height" default="45.0">
 			The height of the tallest buildings: 3 to 500 m.
@@ -176,8 +204,11 @@
 		<member name="minor_spacing" type="float" setter="set_minor_spacing" getter="get_minor_spacing" default="48.0">
 			The metres between minor roads: 10 to 2,000.
 		</member>
-		<member name="minor_width" type="float" setter="set_minor_width" getter="get_minor_width" default="4.0">
+		<member name="minor_width" type="float" setter="set_minor_width" getter="get_minor_width" default="6.0">
 			The width of a minor road from kerb to kerb: 1 to 40 m.
+		</member>
+		<member name="navigation" type="bool" setter="set_navigation" getter="get_navigation" default="false">
+			Whether to bake [NavigationRegion3D] nodes over pavements, crossings and the paths to doors, so that a [NavigationAgent3D] keeps to them. They are baked off the main thread, in the game but not in the editor's preview.
 		</member>
 		<member name="near_radius" type="float" setter="set_near_radius" getter="get_near_radius" default="320.0">
 			Tiles within this many metres of a focus have all their detail, and colliders.
@@ -185,14 +216,23 @@
 		<member name="origin" type="Vector2" setter="set_origin" getter="get_origin" default="Vector2(0, 0)">
 			The world's x and z at the scene's origin. Change it to keep the player near zero, where single precision is fine: the tiles move at once, and [signal origin_shifted] tells you to move the rest. Every point that a method takes or gives is in the scene's coordinates.
 		</member>
+		<member name="pavement_material" type="Material" setter="set_pavement_material" getter="get_pavement_material">
+			Takes the place of the materials [code]pavement[/code] and [code]paving[/code]. UVs are in metres.
+		</member>
 		<member name="recipe_file" type="String" setter="set_recipe_file" getter="get_recipe_file" default="&quot;&quot;">
 			A JSON recipe, which has every setting and takes the place of the properties that shape the land and the streets. Relative paths in it start at its folder.
 		</member>
 		<member name="recipe_json" type="String" setter="set_recipe_json" getter="get_recipe_json" default="&quot;&quot;">
 			A recipe as text, which takes the place of [member recipe_file]. Relative paths in it start at [code]res://[/code].
 		</member>
+		<member name="road_material" type="Material" setter="set_road_material" getter="get_road_material">
+			Takes the place of the materials of carriageways and tracks. UVs are in metres. Road markings are meshes of their own, and stay.
+		</member>
 		<member name="seed" type="int" setter="set_seed" getter="get_seed" default="0">
 			Picks one variation of the land and the streets: 0 or more.
+		</member>
+		<member name="terrain_material" type="Material" setter="set_terrain_material" getter="get_terrain_material">
+			Takes the place of the material [code]terrain[/code]. UVs are in metres, and [code]CUSTOM0[/code] holds how much of each vertex is grass, rock, sand and earth.
 		</member>
 		<member name="tile_size" type="float" setter="set_tile_size" getter="get_tile_size" default="256.0">
 			The side of a tile in metres, rounded to whole cells.

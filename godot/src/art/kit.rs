@@ -76,7 +76,7 @@ impl GroundworkKit {
         if folder.is_empty() {
             return;
         }
-        let files = DirAccess::open(folder).map(|mut open| open.get_files()).unwrap_or_default();
+        let files = DirAccess::open(folder).map(|open| open.get_files()).unwrap_or_default();
         let is_model = |file: &&GString| {
             MODEL_EXTENSIONS.contains(&&*file.get_extension().to_lower().to_string())
         };

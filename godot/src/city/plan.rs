@@ -111,6 +111,7 @@ impl GroundworkPlan {
             "id" => lot.id.to_string(),
             "footprint" => &PackedVector3Array::from(corners),
             "height" => lot.height,
+            "door" => corners[0].lerp(corners[1], 0.5),
             "entrance" => self.placed(lot.entrance.into()),
             "zone" => lot.zone.to_string(),
             "model" => lot.model.as_deref().unwrap_or_default(),

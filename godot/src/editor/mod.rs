@@ -96,7 +96,7 @@ impl IEditorPlugin for GroundworkEditor {
             return AfterGuiInput::PASS.ord();
         };
         // A change makes the editor call this plugin again.
-        let mut base = self.base_mut();
+        let base = self.base_mut();
         let is_taken = match_class! { event,
             click @ InputEventMouseButton => {
                 click.get_button_index() == MouseButton::LEFT && !click.is_alt_pressed() && bar.bind_mut().click(camera, click.get_position())

@@ -122,7 +122,7 @@ pub(crate) fn spur(
     job: Job,
 ) -> Result<Roads, JobError> {
     let width = rules.width(RoadClass::Country);
-    let router = Router { land, settings: rules, width, is_open };
+    let router = Router { land, settings: rules, width, is_wanted: true, is_open };
     let course = router.join(start, roads, &[], job)?;
     problems.extend(course.is_none().then(|| no_route(start.point)));
     let edge = Edge { drawn: true, ..Edge::new(0, 0, RoadClass::Country, width) };

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::kerbs::{Side, kerb_of};
+use super::kerbs::kerb_of;
 use super::{HalfEdge, RoadSettings, Roads};
 use crate::geometry::Rectangle;
 use crate::geometry::plane::{bounds, convex_contains, sides, smoothstep};
@@ -238,7 +238,8 @@ fn sunk_under_roads(
             let plane = |point: DVec2| from.y + slope * (point - from.xz()).dot(heading);
             sink(&mut drops, &[start - aside, end - aside, end + aside, start + aside], &plane);
         }
-        for triangle in kerb_of(face, roads, &settings.design).into_iter().flat_map(Side::strays) {
+        let kerb = kerb_of(face, roads, &settings.design);
+        for triangle in kerb.into_iter().flat_map(|side| side.strays(roads)) {
             let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]);
             let plane = |point: DVec2| {
                 triangle[0].y - (point - triangle[0].xz()).dot(normal.xz()) / normal.y

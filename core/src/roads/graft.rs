@@ -116,7 +116,7 @@ fn line_of(
         ends[end].y = ends[end].y.or((ground > settings.water() + 1.0).then_some(ground));
     }
     let is_open = |point: DVec2| !settings.keeps_out(point, width);
-    let router = Router { land, settings, width, is_open: &is_open };
+    let router = Router { land, settings, width, is_wanted: true, is_open: &is_open };
     let course = router.route(ends[0], &ends[1..last], &ends[last..], job)?;
     Ok(course.map(|course| line(course.points)))
 }

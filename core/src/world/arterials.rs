@@ -301,7 +301,7 @@ impl ArterialGrid {
                 && !settings.keeps_out(point, width)
         };
         let [start, goal] = [from, to].map(|end| End::at(end.xz(), Some(end.y)));
-        Router { land: &field, settings, width, is_open: &is_open }.route(start, &[], &[goal], job)
+        Router { land: &field, settings, width, is_wanted: false, is_open: &is_open }.route(start, &[], &[goal], job)
     }
 
     /// A road along a path between two heights, and what it costs.

@@ -3,7 +3,11 @@
 mod bad_input;
 mod check;
 mod coarse_land;
+mod dressing;
+mod edits;
 mod generation;
+mod lanes;
+mod places;
 mod queries;
 mod reported_cases;
 mod stages;
@@ -11,8 +15,8 @@ mod stages;
 mod sweep;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use groundwork_core::Job;
-use groundwork_core::city::{City, Edge, RoadClass, Roads, Settings};
+use groundwork_core::{Folder, Job};
+use groundwork_core::city::{City, Edge, Recipe, RoadClass, Roads, Settings};
 use groundwork_core::model::Model;
 use groundwork_core::terrain::{Heightfield, Noise, Shape, Terrain};
 
@@ -39,6 +43,17 @@ fn generate(land: &Heightfield, change: impl FnOnce(&mut Settings)) -> City {
     let mut settings = Settings::default();
     change(&mut settings);
     City::generate(land, &settings, Job::default()).unwrap()
+}
+
+/// A city from the keys of a recipe that names no file.
+fn from_json(land: &Heightfield, mut recipe: serde_json::Value) -> City {
+    recipe["version"] = 1.into();
+    let recipe = Recipe::from_json(recipe.to_string().as_bytes()).unwrap();
+    City::generate(land, &recipe.settings(&Folder::default()).unwrap(), Job::default()).unwrap()
+}
+
+fn codes(city: &City, land: &Heightfield) -> Vec<&'static str> {
+    city.check(land).iter().map(|problem| problem.code).collect()
 }
 
 /// Level roads between `[x, z]` points.

@@ -4,6 +4,7 @@ mod baking;
 mod readiness;
 mod streaming;
 mod tiles;
+mod traffic;
 
 use groundwork_core::world::Recipe;
 

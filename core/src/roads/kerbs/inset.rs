@@ -9,7 +9,18 @@ use super::Side;
 use crate::geometry::plane::at_height;
 
 /// Moves the sides that are left by a further distance each.
+///
+/// A corner lies on the higher of its two surfaces.
 pub(crate) fn inset(ring: &[Side], distance: impl Fn(&Side) -> f64) -> Vec<Side> {
+    inset_with(ring, distance, f64::max)
+}
+
+/// `height` gives a corner's height from those of the two surfaces that meet there.
+pub(super) fn inset_with(
+    ring: &[Side],
+    distance: impl Fn(&Side) -> f64,
+    height: fn(f64, f64) -> f64,
+) -> Vec<Side> {
     let is_new_cap = |side: &Side| side.is_fan && side.inner == side.outer;
     let left = ring.iter().filter(|side| !side.is_gone() || is_new_cap(side));
     let mut ring: Vec<_> = left.map(|side| Side { inner: side.outer, ..*side }).collect();
@@ -18,7 +29,7 @@ pub(crate) fn inset(ring: &[Side], distance: impl Fn(&Side) -> f64) -> Vec<Side>
         return Vec::new();
     }
     let corner = |ring: &[Side], before: usize, after: usize| {
-        corner([&ring[before], &ring[after]].map(|side| (side, distance(side))))
+        corner([&ring[before], &ring[after]].map(|side| (side, distance(side))), height)
     };
     // Each side's corner with the next one that is left.
     let mut ends: Vec<_> = (0..count)
@@ -82,8 +93,8 @@ fn filled(mut ring: Vec<Side>) -> Vec<Side> {
     ring
 }
 
-/// Where two sides meet once each has moved, on the higher of their surfaces. Opposite sides do not.
-fn corner([(before, first), (after, second)]: [(&Side, f64); 2]) -> Option<DVec3> {
+/// Where two sides meet once each has moved. Opposite sides do not.
+fn corner([(before, first), (after, second)]: [(&Side, f64); 2], height: fn(f64, f64) -> f64) -> Option<DVec3> {
     let sine = before.heading.perp_dot(after.heading);
     let cosine = before.heading.dot(after.heading);
     let normals = [before.heading.perp(), after.heading.perp()];
@@ -98,5 +109,5 @@ fn corner([(before, first), (after, second)]: [(&Side, f64); 2]) -> Option<DVec3
     } else {
         return None;
     };
-    Some(at_height(point, before.surface(point).max(after.surface(point))))
+    Some(at_height(point, height(before.surface(point), after.surface(point))))
 }

@@ -16,6 +16,8 @@ use crate::geometry::plane::sides;
 const MITRE_COSINE: f64 = 0.825;
 /// A strip that reaches this many metres past an end of its edge does not lie on that edge's plane.
 const OVERHANG: f64 = 0.6;
+/// Nor does one with a corner this many metres below the middle of its road.
+const SAG: f64 = 0.02;
 
 /// The strip that one side of an outline sweeps as it moves away from the middle of its road.
 #[derive(Clone, Copy)]
@@ -58,12 +60,13 @@ impl Side {
     }
 
     /// Those of its triangles that do not lie on or over its own edge's rectangle.
-    pub(crate) fn strays(self) -> impl Iterator<Item = [DVec3; 3]> {
+    pub(crate) fn strays(self, roads: &Roads) -> impl Iterator<Item = [DVec3; 3]> {
         let Self { inner, outer, .. } = self;
+        let sags = outer.iter().any(|point| point.y < roads.nearest_on(self.half / 2, point.xz()).y - SAG);
         let overhangs = (outer[0] - inner[0]).xz().dot(self.heading) < -OVERHANG
             || (outer[1] - inner[1]).xz().dot(self.heading) > OVERHANG;
         let is_straight_piece = !self.is_fan && inner[0] == inner[1];
-        let strays = self.is_fan || overhangs && !is_straight_piece;
+        let strays = self.is_fan || sags || overhangs && !is_straight_piece;
         self.triangles().into_iter().filter(move |_| strays)
     }
 
@@ -135,6 +138,7 @@ pub(crate) fn kerb_of(face: &[HalfEdge], roads: &Roads, design: &Design) -> Vec<
             ring.extend((1..pieces as u32).map(|piece| Side { heading: turned(piece), ..cap }));
         }
     }
-    let square = inset(&ring, |side| roads.edge_of(side.half).width / 2.0);
+    // Two roads share the twist where their grades differ, so each has half as much.
+    let square = inset::inset_with(&ring, |side| roads.edge_of(side.half).width / 2.0, f64::midpoint);
     rounding::rounded(square, roads, design)
 }

@@ -13,7 +13,7 @@ pub(crate) use self::stretch::{CROSSING_WIDTH, Stretch};
 use super::kerbs::{Side, kerb_of};
 use super::{Design, HalfEdge, Roads};
 use crate::geometry::Grid;
-use crate::geometry::plane::{bounds, distance_to_segment};
+use crate::geometry::plane::{bounds, distance_to_segment, nearest_share};
 use crate::threads::Threads;
 
 /// A point this far outside a triangle, as a share of it, is still on it.
@@ -59,7 +59,7 @@ impl Kerbs {
 impl<'a> Layout<'a> {
     pub(crate) fn new(roads: &'a Roads, design: &'a Design, threads: &Threads) -> Self {
         let kerbs = Kerbs::new(roads, design, threads);
-        let mut stretches = stretch::all(roads, &kerbs, threads);
+        let mut stretches = stretch::all(roads, &kerbs, design, threads);
         let intersections = intersections::all(&mut stretches, roads, design);
         let kerbs = dropped_kerbs::lowered(kerbs, &stretches, roads, design, threads);
         let mut sides = Grid::new(roads.bounds(), 8.0);
@@ -93,6 +93,19 @@ impl<'a> Layout<'a> {
     pub(crate) fn distance_to_kerb(&self, point: DVec2, most: f64) -> f64 {
         let kerbs = self.sides_near(point, most).filter(|side| !side.is_gone()).map(Side::outline);
         kerbs.map(|[from, to]| distance_to_segment(point, from, to)).fold(most, f64::min)
+    }
+
+    /// A point of the carriageway, moved until it is `room` from the nearest kerb.
+    pub(crate) fn clear_of_kerb(&self, point: DVec2, room: f64) -> DVec2 {
+        let kerbs = self.sides_near(point, room).filter(|side| !side.is_gone()).map(Side::outline);
+        let nearest = kerbs.map(|[from, to]| (from.lerp(to, nearest_share(point, from, to)), to - from));
+        let distance = |(on_kerb, _): &(DVec2, DVec2)| on_kerb.distance(point);
+        let close = nearest.filter(|each| distance(each) < room).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        close.map_or(point, |(on_kerb, along)| {
+            let away = (point - on_kerb).normalize_or_zero();
+            // A face lies to the `perp` side of its kerb.
+            on_kerb + if away.dot(along.perp()) > 0.0 { -away } else { away } * room
+        })
     }
 }
 

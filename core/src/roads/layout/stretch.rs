@@ -8,7 +8,7 @@ use super::Kerbs;
 use crate::geometry::curves::Ray;
 use crate::geometry::plane::{at_height, range};
 use crate::roads::kerbs::SHARP_COSINE;
-use crate::roads::{EDGE_LENGTH, HalfEdge, Roads};
+use crate::roads::{Design, EDGE_LENGTH, HalfEdge, Roads};
 use crate::threads::Threads;
 
 // In metres.
@@ -24,6 +24,9 @@ const SQUEEZED_ROOM: f64 = 0.6;
 /// A line beside a road leaves out the bends that are this near its ends.
 const END_MARGIN: f64 = 1.0;
 
+/// A car starts to swing out this many of a turning circle's radii before its middle.
+const SWING_RADII: f64 = 1.5;
+
 /// A station is a distance along it from its first node.
 pub(crate) struct Stretch {
     pub halves: Vec<HalfEdge>,
@@ -37,14 +40,14 @@ pub(crate) struct Stretch {
 }
 
 /// Stretches end at junctions, dead ends, corners, and wherever the road's section changes.
-pub(super) fn all(roads: &Roads, kerbs: &Kerbs, threads: &Threads) -> Vec<Stretch> {
+pub(super) fn all(roads: &Roads, kerbs: &Kerbs, design: &Design, threads: &Threads) -> Vec<Stretch> {
     let onward = |half: HalfEdge| {
         roads
             .way_on_alike(half)
             .filter(|&next| roads.heading(half).dot(roads.heading(next)) >= SHARP_COSINE)
     };
     let mut stretches =
-        threads.map(roads.chains(onward), |halves| Stretch::new(halves, roads, kerbs));
+        threads.map(roads.chains(onward), |halves| Stretch::new(halves, roads, kerbs, design));
 
     let mut short_at = vec![Vec::new(); roads.nodes().len()];
     let short =
@@ -59,8 +62,13 @@ pub(super) fn all(roads: &Roads, kerbs: &Kerbs, threads: &Threads) -> Vec<Stretc
         others.map(|&(other, at)| (other, 1 - at))
     };
     let leads_on = |arm| beyond(arm).any(|next| beyond(next).next().is_some());
-    let is_inner =
-        Vec::from_iter(short.iter().map(|&index| !(leads_on((index, 0)) && leads_on((index, 1)))));
+    let keeps_lanes = |index: usize| {
+        let stretch = &stretches[index];
+        let is_cul_de_sac = (0..2).any(|end| stretch.is_dead_end(end, roads))
+            && stretch.length() > design.turning_radius;
+        is_cul_de_sac || leads_on((index, 0)) && leads_on((index, 1))
+    };
+    let is_inner = Vec::from_iter(short.iter().map(|&index| !keeps_lanes(index)));
     for (index, is_inner) in short.into_iter().zip(is_inner) {
         let stretch = &mut stretches[index];
         stretch.is_inner = is_inner;
@@ -72,7 +80,7 @@ pub(super) fn all(roads: &Roads, kerbs: &Kerbs, threads: &Threads) -> Vec<Stretc
 }
 
 impl Stretch {
-    fn new(halves: Vec<HalfEdge>, roads: &Roads, kerbs: &Kerbs) -> Self {
+    fn new(halves: Vec<HalfEdge>, roads: &Roads, kerbs: &Kerbs, design: &Design) -> Self {
         let mut stations = vec![0.0];
         halves
             .iter()
@@ -93,8 +101,17 @@ impl Stretch {
         };
         let [own, other] = [0, 1].map(straight);
         let mouths = [own[0].max(other[0]), length - own[1].min(other[1])];
-        let mouths = mouths.map(|mouth| mouth.min(length).max(LEAST_MOUTH));
-        Self { halves, stations, mouths, has_crossing: [false; 2], is_inner: false }
+        let mut stretch = Self { halves, stations, mouths, has_crossing: [false; 2], is_inner: false };
+        stretch.mouths = [0, 1].map(|end| {
+            let swing = SWING_RADII * design.turning_radius;
+            let least = if stretch.is_dead_end(end, roads) { swing } else { 0.0 };
+            mouths[end].max(least).min(length).max(LEAST_MOUTH)
+        });
+        stretch
+    }
+
+    fn is_dead_end(&self, end: usize, roads: &Roads) -> bool {
+        roads.fan(self.node(end, roads)).len() == 1
     }
 
     pub(crate) fn length(&self) -> f64 {

@@ -4,12 +4,14 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::{Candidate, Freedom, LANDING_GRADE_SHARE, Network};
 use crate::roads::profile::{HEADROOM, Profile, Relaxation};
-use crate::roads::{RoadSettings, Roads};
+use crate::roads::kerbs::{SHARP_COSINE, corner_lead};
+use crate::roads::{Design, RoadSettings, Roads};
 use crate::terrain::Heightfield;
 
-/// Roads that part at under 72° stay side by side for this far, and so must stay near in height.
-const FORK_COSINE: f64 = 0.3;
-const FORK_LENGTH: f64 = 13.0;
+/// A landing reaches this share of the way along the kerb's curve, past where two carriageways part.
+const CURVE_SHARE: f64 = 0.5;
+/// Roads that part by a smaller sine are taken to part by this one.
+const LEAST_FORK_SINE: f64 = 0.4;
 
 /// Heights are whole multiples of this many metres, so that a change dies out along a long road.
 const HEIGHT_STEP: f64 = 1.0 / 8192.0;
@@ -29,16 +31,27 @@ pub(super) fn limits_of_nodes<'a>(
 }
 
 impl Candidate {
-    fn profile(&self, forks: [bool; 2], land: &Heightfield, settings: &RoadSettings) -> Profile {
+    /// How far from one of its ends its carriageway is still joined to that of another arm there.
+    fn overlap(&self, end: usize, (other, other_end): (&Self, usize), design: &Design) -> f64 {
+        let [own, theirs] = [self.leaving(end), other.leaving(other_end)];
+        let cosine = own.dot(theirs);
+        if cosine < -SHARP_COSINE {
+            return 0.0;
+        }
+        let sine = own.perp_dot(theirs).abs().max(LEAST_FORK_SINE);
+        let parting = (other.line.width + self.line.width * cosine) / (2.0 * sine);
+        parting + CURVE_SHARE * corner_lead(libm::acos((-cosine).clamp(-1.0, 1.0)), design)
+    }
+
+    /// It climbs gently for the length of its `landings`, so that no junction is twisted.
+    fn profile(&self, landings: [f64; 2], land: &Heightfield, settings: &RoadSettings) -> Profile {
         let line = &self.line;
         let mut profile =
             Profile::new(&line.outline(), line.width, LANDING_GRADE_SHARE, land, settings);
         profile.overreaches &= !self.is_fixed();
         let last = profile.rises.len() - 1;
         let near = |end: usize, at: usize| {
-            forks[end]
-                && line.points[at + end].xz().distance(line.points[end * (last + 1)].xz())
-                    < FORK_LENGTH
+            line.points[at + end].xz().distance(line.points[end * (last + 1)].xz()) < landings[end]
         };
         (1..last)
             .filter(|&at| near(0, at) || near(1, at))
@@ -80,13 +93,12 @@ impl Network {
     ) -> Roads {
         let arms = self.arms();
         let profile = |(index, street): (usize, &Candidate)| {
-            let forks = [0, 1].map(|end| {
-                let mut others = arms[street.ends[end]].iter().filter(|&&arm| arm != (index, end));
-                others.any(|&(other, at)| {
-                    street.leaving(end).dot(self.streets[other].leaving(at)) > FORK_COSINE
-                })
+            let landings = [0, 1].map(|end| {
+                let others = arms[street.ends[end]].iter().filter(|&&arm| arm != (index, end));
+                let overlap = |&(other, at): &(usize, usize)| street.overlap(end, (&self.streets[other], at), &settings.design);
+                others.map(overlap).fold(0.0, f64::max)
             });
-            street.profile(forks, land, settings)
+            street.profile(landings, land, settings)
         };
         let mut profiles = settings.threads.map(self.streets.iter().enumerate(), profile);
         if self.streets.iter().any(|street| street.line.freedom == Freedom::Drawn) {

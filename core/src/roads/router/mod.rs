@@ -12,7 +12,7 @@ mod steps;
 use glam::{DVec2, DVec3};
 
 use self::estimate::Estimate;
-use self::search::Search;
+use self::search::{Care, Search};
 use super::{Edge, RoadSettings};
 use crate::geometry::plane::bounds;
 use crate::terrain::Heightfield;
@@ -68,6 +68,8 @@ pub(crate) struct Router<'a> {
     pub land: &'a Heightfield,
     pub settings: &'a RoadSettings,
     pub width: f64,
+    /// Whether a user asked for this road, so that it is worth a slower search if a quick one fails.
+    pub is_wanted: bool,
     /// Where the middle line may go, besides the land's own limits.
     pub is_open: &'a dyn Fn(DVec2) -> bool,
 }
@@ -82,7 +84,21 @@ impl Router<'_> {
         goals: &[End],
         job: Job,
     ) -> Result<Option<Course>, JobError> {
-        let mut search = Search::new(self, start);
+        match self.search(start, via, goals, Care::Quick, job)? {
+            None if self.is_wanted => self.search(start, via, goals, Care::Thorough, job),
+            found => Ok(found),
+        }
+    }
+
+    fn search(
+        &self,
+        start: End,
+        via: &[End],
+        goals: &[End],
+        care: Care,
+        job: Job,
+    ) -> Result<Option<Course>, JobError> {
+        let mut search = Search::new(self, start, care);
         let mut from = start.point;
         for waypoint in via {
             let estimate = Estimate::new(self, self.area(from, waypoint.point), &[*waypoint]);

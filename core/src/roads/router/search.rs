@@ -30,7 +30,9 @@ const LOOP_PIECES: usize = 28;
 
 /// Cosines: of the sharpest turn onto the last straight, and the narrowest angle with the road it meets.
 const LAST_TURN: f64 = 0.93;
-const NARROWEST_MEETING: f64 = 0.6;
+const NARROWEST_MEETING: f64 = 0.4;
+/// The share of the steepest grade that a road has as it nears another.
+const APPROACH_GRADE_SHARE: f64 = 0.6;
 /// The shortest last straight, in metres.
 const LEAST_STRAIGHT: f64 = 3.0;
 
@@ -44,8 +46,22 @@ const SPLIT_BEND: f32 = 0.3;
 
 const NO_PARENT: u32 = u32::MAX;
 
+/// A thorough search tells tips apart whose heights differ by this many metres.
+const HEIGHT_BAND: f64 = 1.5;
+
+/// A quick search keeps one tip in each cell, and so may lose the dearer one that could have gone on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Care {
+    Quick,
+    Thorough,
+}
+
+/// What makes tips alike: a cell, a heading and a band of heights.
+type State = (u64, i32);
+
 pub(super) struct Search<'a> {
     router: &'a Router<'a>,
+    care: Care,
     bends: [Bend; BENDS.len()],
     /// Every tip that has gone on, and the index of the one that it came from.
     tips: Vec<(Tip, u32)>,
@@ -54,7 +70,7 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(router: &'a Router<'a>, start: End) -> Self {
+    pub(super) fn new(router: &'a Router<'a>, start: End, care: Care) -> Self {
         let heading = |index: u8| DVec2::from_angle(TAU * f64::from(index) / f64::from(HEADINGS));
         let headings = match start.meeting {
             Meeting::Along(road) => vec![-road],
@@ -62,7 +78,7 @@ impl<'a> Search<'a> {
         };
         let tips = headings.iter().map(|&heading| (router.start(start, heading), NO_PARENT));
         let firsts = (0..headings.len() as u32).collect();
-        Self { router, bends: router.bends(), tips: tips.collect(), firsts }
+        Self { router, care, bends: router.bends(), tips: tips.collect(), firsts }
     }
 
     pub(super) fn pass(
@@ -136,7 +152,7 @@ impl<'a> Search<'a> {
             job.quiet().passing(index as usize, 1)?;
             for bend in 0..BENDS.len() as u8 {
                 let Some(next) = self.step(index, bend) else { continue };
-                let least = least_costs.entry(state_of(&next)).or_insert(f32::MAX);
+                let least = least_costs.entry(state_of(&next, self.care)).or_insert(f32::MAX);
                 if next.cost < *least
                     && next.point.cmpge(area[0]).all()
                     && next.point.cmple(area[1]).all()
@@ -156,12 +172,12 @@ impl<'a> Search<'a> {
     fn next_tip(
         &mut self,
         waiting: &mut BinaryHeap<Reverse<(u32, u32, u8)>>,
-        visited: &mut FxHashSet<u64>,
+        visited: &mut FxHashSet<State>,
     ) -> Option<u32> {
         loop {
             let Reverse((_, parent, bend)) = waiting.pop()?;
             let tip = self.step(parent, bend)?;
-            let state = state_of(&tip);
+            let state = state_of(&tip, self.care);
             if !visited.contains(&state)
                 && (self.router.is_open)(tip.point)
                 && !self.comes_back(&tip, parent)
@@ -196,10 +212,12 @@ impl<'a> Search<'a> {
     }
 }
 
-fn state_of(tip: &Tip) -> u64 {
+fn state_of(tip: &Tip, care: Care) -> State {
     let cell = (tip.point / CELL).floor().as_ivec2();
     let heading = (pseudo_angle(tip.heading) * f64::from(HEADINGS) / 4.0 + 0.5) as u8 % HEADINGS;
-    u64::from(cell.x as u32) << 32 | u64::from((cell.y as u32) << 4 | u32::from(heading))
+    let place = u64::from(cell.x as u32) << 32 | u64::from((cell.y as u32) << 4 | u32::from(heading));
+    let height = tip.heights[0].midpoint(tip.heights[1]);
+    (place, if care == Care::Thorough { (height / HEIGHT_BAND).floor() as i32 } else { 0 })
 }
 
 fn can_be_at(tip: &Tip, y: Option<f64>) -> bool {
@@ -225,7 +243,8 @@ impl Router<'_> {
         let mut tips = vec![*tip];
         for piece in 1..pieces as u32 {
             let point = tip.point.lerp(goal.point, f64::from(piece) / pieces);
-            tips.push(self.advance(tips.last()?, point, heading, 1.0)?);
+            let grade = if matches!(goal.meeting, Meeting::Across(_)) { APPROACH_GRADE_SHARE } else { 1.0 };
+            tips.push(self.advance(tips.last()?, point, heading, grade)?);
         }
         let before = *tips.last()?;
         let mut last = self.advance(&before, goal.point, heading, LANDING_GRADE_SHARE)?;

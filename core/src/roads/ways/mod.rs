@@ -3,6 +3,7 @@
 //! One way leads into another wherever it ends at the very point where that starts. Tiles make their
 //! ways apart, and those points join them.
 
+mod easing;
 mod file;
 mod footways;
 mod lanes;

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use glam::{DVec2, Vec3Swizzles};
 
+use super::easing::eased;
 use super::lanes::{Port, sideways};
 use crate::geometry::curves::{Ray, filleted, loop_round};
 use crate::geometry::plane::resampled;
@@ -23,7 +24,7 @@ const BESIDE_KERB: f64 = 1.2;
 const ACROSS_RADIUS: f64 = 9.0;
 const SLIGHT_BEND_RADIUS: f64 = 40.0;
 /// From the line round a turning circle to its kerb, from the most wanted to the least.
-const CIRCLE_GAPS: [f64; 3] = [2.0, 2.4, 3.2];
+const CIRCLE_GAPS: [f64; 4] = [2.0, 1.5, 2.4, 3.2];
 const PROBE_STEP: f64 = 1.2;
 const SHORTEST_LEG: f64 = 0.5;
 
@@ -35,6 +36,31 @@ pub(super) struct Course {
     pub ease: f64,
 }
 
+impl Course {
+    fn judged((line, radius): (Vec<DVec2>, f64), room: f64, layout: &Layout) -> Self {
+        let probes = resampled(&line, PROBE_STEP);
+        let gap = probes.iter().map(|&point| layout.distance_to_kerb(point, room)).fold(room, f64::min);
+        let is_paved = gap == room || probes.iter().all(|&point| layout.height(point).is_some());
+        let ease = (gap / room).min(radius / LEAST_RADIUS) - f64::from(!is_paved);
+        Self { line, radius, ease }
+    }
+
+    /// Itself bent to suit a car, if that makes it easier. This is slow, so it is kept for a lane's only way on.
+    pub(super) fn eased(self, [entry, exit]: [&Port; 2], intersection: &Intersection, layout: &Layout) -> Self {
+        if self.ease >= 1.0 {
+            return self;
+        }
+        let room = room_from_kerb(entry, intersection, layout);
+        let bent = eased(&self.line, [entry.ray, exit.ray], LEAST_RADIUS, room, layout);
+        std::cmp::max_by(self, Self::judged(bent, room, layout), |a, b| a.ease.total_cmp(&b.ease))
+    }
+}
+
+fn room_from_kerb(entry: &Port, intersection: &Intersection, layout: &Layout) -> f64 {
+    let edge = &intersection.arms[entry.arm].edge;
+    KERB_ROOM.min(0.45 * edge.width / f64::from(layout.design.lanes(edge)))
+}
+
 /// The first curve that a car can follow, or else the nearest to one. It is `None` if one-way roads
 /// allow no way.
 pub(super) fn course(
@@ -44,16 +70,7 @@ pub(super) fn course(
     layout: &Layout,
 ) -> Option<Course> {
     let rays = [entry.ray, exit.ray];
-    let edge = &intersection.arms[entry.arm].edge;
-    let room = KERB_ROOM.min(0.45 * edge.width / f64::from(layout.design.lanes(edge)));
-    let judged = |(line, radius): (Vec<DVec2>, f64)| {
-        let probes = resampled(&line, PROBE_STEP);
-        let gap =
-            probes.iter().map(|&point| layout.distance_to_kerb(point, room)).fold(room, f64::min);
-        let is_paved = gap == room || probes.iter().all(|&point| layout.height(point).is_some());
-        let ease = (gap / room).min(radius / LEAST_RADIUS) - f64::from(!is_paved);
-        Course { line, radius, ease }
-    };
+    let room = room_from_kerb(entry, intersection, layout);
     let kept_side = layout.design.kept_side();
     let curves = |corners: Vec<DVec2>| {
         let usual = move |turn: f64| match turn * kept_side {
@@ -80,7 +97,7 @@ pub(super) fn course(
 
     let mut best: Option<Course> = None;
     for course in
-        loops.into_iter().chain(by_lanes.into_iter().chain(direct).flat_map(curves)).map(judged)
+        loops.into_iter().chain(by_lanes.into_iter().chain(direct).flat_map(curves)).map(|curve| Course::judged(curve, room, layout))
     {
         if course.ease >= 1.0 {
             return Some(course);

@@ -1,13 +1,13 @@
-//! Times city generation beside `symbios-tensor`, and against the map's area.
+//! Times city generation beside `symbios-tensor`, against the map's area and on two threads, and the router.
 //!
 //! It makes its own hills, unless given a 257² and a 513² `.r32` with 4 m cells.
 
 use std::hint::black_box;
 
 use groundwork_benches::fastest;
-use groundwork_core::Job;
-use groundwork_core::city::{City, Settings};
+use groundwork_core::city::{City, Disc, Recipe, Settings};
 use groundwork_core::terrain::{Heightfield, Heightmap, Noise, ReadOptions, Shape, Terrain};
+use groundwork_core::{Folder, Job};
 use symbios_tensor as peer;
 
 #[global_allocator]
@@ -35,6 +35,12 @@ fn read(path: String) -> Heightfield {
     Heightmap::read(path.as_ref(), &options).unwrap().field
 }
 
+fn on_threads(threads: u32) -> Settings {
+    let mut settings = Settings::default();
+    settings.threads = threads;
+    settings
+}
+
 fn ours(land: &Heightfield, settings: &Settings) {
     let city = City::generate(land, settings, Job::default()).unwrap();
     black_box(city.road_model(Job::default()).unwrap());
@@ -60,7 +66,7 @@ fn theirs(land: &Heightfield, ([major, minor], smoothing): Tuning) {
 }
 
 fn compare(name: &str, land: &Heightfield, tuning: Tuning, peer_runs: u32) {
-    let mut settings = Settings::default();
+    let mut settings = on_threads(1);
     [settings.trace.major_spacing, settings.trace.minor_spacing] = tuning.0;
     settings.field.smoothing = tuning.1.unwrap_or(settings.field.smoothing);
     let (own, other) =
@@ -74,10 +80,40 @@ fn compare(name: &str, land: &Heightfield, tuning: Tuning, peer_runs: u32) {
     );
 }
 
+/// A whole city: its plan, terrain, lanes and dressed model.
+fn two_threads(land: &Heightfield) {
+    let [one, two] = [1, 2].map(|threads| {
+        let mut recipe = Recipe::default();
+        recipe.city.threads = threads;
+        fastest(7, || _ = black_box(recipe.level_on(land, &Folder::default(), Job::default())))
+    });
+    let speed_up = one / two;
+    println!("4 km²: {one:.3} s on one thread and {two:.3} s on two, {speed_up:.2} times as fast");
+}
+
+fn mountain_road() {
+    let mut noise = Noise::default();
+    noise.wavelength = 900.0;
+    noise.crest = 1.0;
+    let mut terrain = Terrain::new(Shape::Noise { noise, amplitude: 160.0 }, 3072.0, 3072.0);
+    terrain.cell_size = CELL;
+    let land = terrain.bake(Job::default()).unwrap();
+    let ends = [[-1300.0, -1200.0], [1300.0, 1200.0]];
+    let mut settings = on_threads(1);
+    settings.places = ends.map(|centre| Disc { centre, radius: 0.0 }).into();
+    let generate = || City::generate(&land, &settings, Job::default()).unwrap();
+    let route = generate().plan().route(ends[0], ends[1]).unwrap();
+    let metres: f64 = route.array_windows().map(|[from, to]| from.distance(*to)).sum();
+    let seconds = fastest(3, || _ = black_box(generate()));
+    println!("A mountain road of {:.1} km, carved: {seconds:.3} s", metres / 1000.0);
+}
+
 fn main() {
     let mut given = std::env::args().filter(|argument| argument.ends_with(".r32")).map(read);
     let [small, large] = [1024.0, 2048.0].map(|side| given.next().unwrap_or_else(|| hills(side)));
-    let mut settings = Settings::default();
+    two_threads(&large);
+    mountain_road();
+    let mut settings = on_threads(1);
     settings.prune = true;
     let [one, sixteen] = [1024.0, 4096.0].map(hills).map(|land| {
         let before = MEMORY.current_usage();

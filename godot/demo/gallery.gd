@@ -1,12 +1,14 @@
 extends SceneTree
 ## Saves the manual's pictures. After -- come the folder, and then any of the site templates,
-## "city-above", "city-street" and "world" to keep to.
+## the postcards' titles, "city-above" and "world" to keep to.
 
 const CityDemo := preload("city/city_demo.gd")
+const Postcards := preload("postcards.gd")
 const Stage := preload("sites/stage.gd")
 const WorldDemo := preload("world/world_demo.gd")
 
 const SITE_PICTURE := Vector2i(800, 450)
+const POSTCARD := Vector2i(960, 540)
 const BEARING := 0.45
 
 var _folder := OS.get_cmdline_user_args()[0]
@@ -15,14 +17,16 @@ var _folder := OS.get_cmdline_user_args()[0]
 func _initialize() -> void:
 	var names := OS.get_cmdline_user_args().slice(1)
 	if names.is_empty():
-		names = Stage.TEMPLATES + ["city-above", "city-street", "world"]
+		names = Stage.TEMPLATES + Postcards.TITLES + ["city-above", "world"]
 	await process_frame
 	for title: String in names:
 		(root.get_node("Menu") as CanvasLayer).visible = title == "world"
 		var is_saved: bool
 		match title:
-			"city-above", "city-street":
+			"city-above":
 				is_saved = await _city(title)
+			_ when title in Postcards.TITLES:
+				is_saved = await _postcard(title)
 			"world":
 				is_saved = await _world()
 			_:
@@ -46,11 +50,17 @@ func _site(template: String) -> bool:
 func _city(title: String) -> bool:
 	var demo: CityDemo = _open("res://city/city_demo.tscn")
 	demo.readout.hide()
-	demo.show_street(title == "city-street")
 	if not demo.city.build():
 		return false
 	await _wait_unseen(120)
 	return await _save(title, root.size)
+
+
+func _postcard(title: String) -> bool:
+	var postcards := Postcards.new()
+	root.add_child(postcards)
+	current_scene = postcards
+	return postcards.show_view(title) and await _save(title, POSTCARD)
 
 
 func _world() -> bool:

@@ -156,6 +156,27 @@ pub fn cities(page: &mut Page) {
         let disc = json!({ "centre": [0, 0], "radius": 5 });
         city(json!({ "city": { "trace": { "keep_out": vec![disc; 1025] } } }))
     });
+    let list = |key: &str, entry: Value, count: usize| {
+        city(json!({ "city": { key: vec![entry; count] } }))
+    };
+    let patch =
+        |points: usize| json!({ "zone": "park", "points": vec![[0, 0]; points], "radius": 5 });
+    page.check("Places", || list("places", json!({ "centre": [0, 0], "radius": 5 }), 65));
+    page.check("Waypoints of one routed road", || {
+        let points = Vec::from_iter((0..65).map(|x| [x, 0]));
+        list("drawn", json!({ "points": points, "routed": true }), 1)
+    });
+    page.check("Pads", || list("pads", json!({ "centre": [0, 0], "size": [5, 5] }), 257));
+    page.check("Edits", || list("edits", json!({ "remove_lot": { "at": [0, 0] } }), 100_001));
+    page.check("Painted zones", || list("zones", patch(1), 4097));
+    page.check("Points of all painted zones", || list("zones", patch(1024), 17));
+    page.check("Classes of road", || {
+        let classes = Value::from_iter((0..61).map(|number| (format!("own{number}"), json!({}))));
+        city(json!({ "city": { "classes": classes } }))
+    });
+    page.check("Entries in one of a kit's lists", || {
+        city(json!({ "kit": { "plants": vec![json!({ "file": "a.glb" }); 257] } }))
+    });
     page.check("Basis fields", || {
         let basis = json!({ "radial": { "centre": [0, 0], "radius": 5, "weight": 1 } });
         city(json!({ "city": { "field": { "bases": vec![basis; 257] } } }))

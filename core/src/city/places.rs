@@ -31,7 +31,13 @@ pub(super) fn join(
     problems: &mut Vec<Problem>,
     job: Job,
 ) -> Result<Roads, JobError> {
-    let router = Router { land, settings: rules, width: rules.major_width, is_wanted: true, is_open: &|_| true };
+    let router = Router {
+        land,
+        settings: rules,
+        width: rules.major_width,
+        is_wanted: true,
+        is_open: &|_| true,
+    };
     let ends = Vec::from_iter(places.iter().map(|place| End::at(place.centre.into(), None)));
     let edges_of = |course: &Course| classed(course, places, RoadClass::Major, rules).collect();
     let (roads, failed) = router.join_all(&ends, Roads::default(), SERVED_WITHIN, edges_of, job)?;
@@ -86,8 +92,13 @@ pub(super) fn fill(
                 continue;
             };
             let is_open = |point: DVec2| place.distance_to(point) < LANE_DETOUR;
-            let router =
-                Router { land, settings: rules, width: rules.major_width, is_wanted: false, is_open: &is_open };
+            let router = Router {
+                land,
+                settings: rules,
+                width: rules.major_width,
+                is_wanted: false,
+                is_open: &is_open,
+            };
             if let Some(course) =
                 router.join(End::at(centre, None), &roads, &[End::at(spot, None)], job)?
             {
@@ -108,8 +119,13 @@ pub(super) fn fill(
         let mut random = luck_of(place);
         let wanted = std::f64::consts::PI * place.radius * place.radius / AREA_FOR_A_METRE;
         let is_open = |point: DVec2| place.distance_to(point) < LANE_DETOUR;
-        let router =
-            Router { land, settings: &on_ground, width: rules.minor_width, is_wanted: false, is_open: &is_open };
+        let router = Router {
+            land,
+            settings: &on_ground,
+            width: rules.minor_width,
+            is_wanted: false,
+            is_open: &is_open,
+        };
         for _ in 0..MAX_LANES {
             let inside = (0..roads.edges().len())
                 .filter(|&edge| place.distance_to(roads.outline(edge)[0]) < 0.0);

@@ -40,7 +40,7 @@ pub use self::graph::{Edge, Roads};
 pub(crate) use self::graph::{HalfEdge, MAX_WIDTH};
 pub(crate) use self::layout::Layout;
 pub(crate) use self::mesh::{Paver, surfaces};
-pub(crate) use self::network::{EDGE_LENGTH, LANDING_GRADE_SHARE};
+pub(crate) use self::network::{EDGE_LENGTH, LANDING_GRADE_SHARE, landing_grade_share};
 pub(crate) use self::outskirts::Outskirts;
 pub(crate) use self::profile::{Profile, heights_along};
 pub(crate) use self::rationalize::rationalize;

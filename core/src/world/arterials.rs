@@ -12,8 +12,8 @@ use crate::geometry::plane::{
 };
 use crate::geometry::random::{Random, mix};
 use crate::roads::{
-    Course, EDGE_LENGTH, Edge, End, LANDING_GRADE_SHARE, Profile, RoadClass, RoadSettings, Roads,
-    Router, heights_along,
+    Course, EDGE_LENGTH, Edge, End, Profile, RoadClass, RoadSettings, Roads, Router, heights_along,
+    landing_grade_share,
 };
 use crate::terrain::Heightfield;
 use crate::{Job, JobError, Problem};
@@ -301,7 +301,12 @@ impl ArterialGrid {
                 && !settings.keeps_out(point, width)
         };
         let [start, goal] = [from, to].map(|end| End::at(end.xz(), Some(end.y)));
-        Router { land: &field, settings, width, is_wanted: false, is_open: &is_open }.route(start, &[], &[goal], job)
+        Router { land: &field, settings, width, is_wanted: false, is_open: &is_open }.route(
+            start,
+            &[],
+            &[goal],
+            job,
+        )
     }
 
     /// A road along a path between two heights, and what it costs.
@@ -321,7 +326,7 @@ impl ArterialGrid {
         let mut profile = path
             .iter()
             .all(is_open)
-            .then(|| Profile::new(&path, width, LANDING_GRADE_SHARE, land, settings))?;
+            .then(|| Profile::new(&path, width, landing_grade_share(width), land, settings))?;
         let last = path.len() - 1;
         [profile.limits[0], profile.limits[last]] = ends.map(|y| [y; 2]);
         profile.end_limits()?;

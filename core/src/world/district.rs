@@ -97,7 +97,8 @@ impl TileMaker {
                 && !rules.keeps_out(point, rules.reach())
         };
         let router = Router {
-            land: &field, is_wanted: false,
+            land: &field,
+            is_wanted: false,
             settings: &rules,
             width: rules.width(RoadClass::Country),
             is_open: &is_open,

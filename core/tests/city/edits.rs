@@ -1,7 +1,7 @@
 //! A designer's changes reach only a little way, and last.
 
 use glam::{DVec2, Vec3Swizzles};
-use groundwork_core::city::{City, Lot, Plan, Recipe, RoadClass};
+use groundwork_core::city::{City, Lot, Plan, Recipe, RoadClass, Street};
 use groundwork_core::{Folder, Job};
 use serde_json::{Value, json};
 
@@ -60,10 +60,16 @@ fn a_lot_is_removed_or_changed_alone() {
 fn a_street_is_removed_or_changed_and_the_others_keep_their_ids() {
     let plain = town(json!({}));
     let streets = &plain.plan().streets().streets;
-    let street = &streets[plain.plan().street_at(plain.plan().nearest_road_point([9.0, 20.0]).unwrap().xz().into()).unwrap()];
-    let place = street.id.place();
+    let street = &streets[plain
+        .plan()
+        .street_at(plain.plan().nearest_road_point([9.0, 20.0]).unwrap().xz().into())
+        .unwrap()];
+    let start = |street: &Street| plain.plan().roads().nodes()[street.nodes[0]].xz();
+    let place = start(street);
 
-    let wider = town(json!({ "edits": [{ "set_street": { "id": street.id, "class": "avenue", "width": 14 } }] }));
+    let wider = town(
+        json!({ "edits": [{ "set_street": { "id": street.id, "class": "avenue", "width": 14 } }] }),
+    );
     let changed = wider.plan().streets().streets.iter().find(|each| each.id == street.id).unwrap();
     assert_eq!((changed.class, changed.width), (RoadClass::Avenue, 14.0));
     assert!(!codes(&wider, &hills(20.0, 0)).contains(&"lot_on_road"));
@@ -71,16 +77,20 @@ fn a_street_is_removed_or_changed_and_the_others_keep_their_ids() {
     let removed = town(json!({ "edits": [{ "remove_street": { "id": street.id } }] }));
     let is_kept = |id| removed.plan().streets().streets.iter().any(|each| each.id == id);
     assert!(!is_kept(street.id));
-    assert!(streets.iter().all(|each| is_kept(each.id) || each.id.place().distance(place) < 150.0));
+    assert!(streets.iter().all(|each| is_kept(each.id) || start(each).distance(place) < 150.0));
     assert!(reach_of_change(&plain, &removed, place) < 60.0 + REACH);
 }
 
 #[test]
 fn an_edit_whose_target_is_gone_is_reported() {
     let at = middle(&town(json!({})).plan().lots()[0]).to_array();
-    let twice = town(json!({ "edits": [{ "remove_lot": { "at": at } }, { "remove_lot": { "at": at } }] }));
+    let twice =
+        town(json!({ "edits": [{ "remove_lot": { "at": at } }, { "remove_lot": { "at": at } }] }));
     let problems = twice.check(&hills(20.0, 0));
-    assert!(matches!(&problems[..], [only] if only.code == "edit_target_gone" && only.message.contains("edits[1]")), "{problems:?}");
+    assert!(
+        matches!(&problems[..], [only] if only.code == "edit_target_gone" && only.message.contains("edits[1]")),
+        "{problems:?}"
+    );
 }
 
 #[test]
@@ -95,7 +105,11 @@ fn a_base_survives_a_new_seed_and_sculpting_and_takes_edits() {
     let sculpted = City::generate(&hills(22.0, 0), &settings, Job::default()).unwrap();
 
     let outline = |plan: &Plan| Vec::from_iter(plan.roads().nodes().iter().map(|node| node.xz()));
-    let lots = |plan: &Plan| Vec::from_iter(plan.lots().iter().filter(|lot| lot.id != gone).map(|lot| (lot.id, lot.footprint)));
+    let lots = |plan: &Plan| {
+        Vec::from_iter(
+            plan.lots().iter().filter(|lot| lot.id != gone).map(|lot| (lot.id, lot.footprint)),
+        )
+    };
     assert_eq!(outline(sculpted.plan()), outline(saved.plan()));
     assert_eq!(lots(sculpted.plan()), lots(saved.plan()));
     assert_eq!(sculpted.plan().lots().len() + 1, saved.plan().lots().len());

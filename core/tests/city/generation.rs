@@ -1,10 +1,8 @@
 use std::sync::atomic::AtomicBool;
 
 use glam::{DVec2, Vec3Swizzles};
-use groundwork_core::city::{
-    BasisField, ByWater, City, Disc, DrawnRoad, Recipe, RoadClass, Settings,
-};
-use groundwork_core::{Folder, Job, JobError};
+use groundwork_core::city::{BasisField, ByWater, City, Disc, DrawnRoad, RoadClass, Settings};
+use groundwork_core::{Job, JobError};
 
 use crate::{asphalt, distance_to, flat, generate, hills, land, outline, spread};
 
@@ -277,24 +275,6 @@ fn generation_and_the_check_can_be_cancelled() {
     );
     let city = City::generate(&flat(), &Settings::default(), Job::default()).unwrap();
     assert_eq!(city.check_with(&flat(), job), Err(JobError::Cancelled));
-}
-
-#[test]
-fn the_manual_example_builds_and_the_schema_is_current() {
-    let example = include_str!("../../../docs/cities.md")
-        .split("```json")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap();
-    let recipe = Recipe::from_json(example.as_bytes()).unwrap();
-    assert!(recipe.build(&Folder::default(), Job::default()).unwrap().plan().lots().len() > 500);
-    assert_eq!(Recipe::from_json(recipe.to_json().as_bytes()).unwrap(), recipe);
-    assert!(
-        include_str!("../../../docs/schemas/city.json").replace("\r\n", "\n") == Recipe::schema(),
-        "run `groundwork schema city`"
-    );
 }
 
 #[test]

@@ -16,7 +16,10 @@ const HALF_CAR: f64 = 0.9;
 fn height_on(triangles: &[[DVec3; 3]], point: DVec2) -> Option<f64> {
     let on = |&[a, b, c]: &[DVec3; 3]| {
         let area = (b - a).xz().perp_dot((c - a).xz());
-        let shares = [(point - a.xz()).perp_dot((c - a).xz()) / area, (b - a).xz().perp_dot(point - a.xz()) / area];
+        let shares = [
+            (point - a.xz()).perp_dot((c - a).xz()) / area,
+            (b - a).xz().perp_dot(point - a.xz()) / area,
+        ];
         let is_inside = shares[0].min(shares[1]).min(1.0 - shares[0] - shares[1]) > -1e-3;
         is_inside.then(|| a.y + (b.y - a.y) * shares[0] + (c.y - a.y) * shares[1])
     };
@@ -47,7 +50,8 @@ fn a_car_can_follow_every_lane_and_reach_them_all() {
             let heading = |ends: &[DVec3]| (ends[1] - ends[0]).xz().normalize();
             for next in lane.next.iter().map(|&next| &lanes[next as usize]) {
                 assert_eq!(lane.points.last().unwrap().xz(), next.points[0].xz());
-                let kink = heading(&lane.points[lane.points.len() - 2..]).angle_to(heading(&next.points));
+                let kink =
+                    heading(&lane.points[lane.points.len() - 2..]).angle_to(heading(&next.points));
                 assert!(kink.abs() < 0.26, "seed {seed}: {kink} at {}", next.points[0]);
             }
             for [a, b, c] in lane.points.array_windows().map(|three| three.map(DVec3::xz)) {
@@ -63,12 +67,16 @@ fn lanes_lie_on_the_carriageway_with_room_for_a_car() {
     let city = generate(&hills(20.0, 1), |_| ());
     let asphalt = asphalt(&city.road_model(Job::default()).unwrap());
     for lane in city.plan().ways().lanes().iter().step_by(5) {
-        let is_near = |corners: &&[DVec3; 3]| corners[0].distance(lane.points[0]) < lane.length + 30.0;
+        let is_near =
+            |corners: &&[DVec3; 3]| corners[0].distance(lane.points[0]) < lane.length + 30.0;
         let near = Vec::from_iter(asphalt.iter().filter(is_near).copied());
         for [from, to] in lane.points.array_windows() {
             let aside = (to - from).xz().normalize().perp() * HALF_CAR;
             assert!((height_on(&near, to.xz()).unwrap() - to.y).abs() < 0.02, "{to}");
-            assert!([aside, -aside].iter().all(|side| height_on(&near, to.xz() + side).is_some()), "{to}");
+            assert!(
+                [aside, -aside].iter().all(|side| height_on(&near, to.xz() + side).is_some()),
+                "{to}"
+            );
         }
     }
 }
@@ -94,15 +102,22 @@ fn of_two_lanes_that_cross_one_gives_way() {
 #[test]
 fn the_driving_side_a_class_and_a_one_way_road_are_the_recipes() {
     let lanes_across = |side: &str, one_way: bool| {
-        let city = from_json(&flat(), json!({ "city": {
+        let city = from_json(
+            &flat(),
+            json!({ "city": {
             "streets": false,
             "driving_side": side,
             "classes": { "bypass": { "lanes": 4, "width": 16, "speed": 25 } },
             "drawn": [{ "points": [[50, 200], [450, 200]], "class": "bypass", "one_way": one_way }],
-        } }));
+        } }),
+        );
         let straight = city.plan().ways().lanes().iter().filter(|lane| lane.kind == WayKind::Lane);
         let eastward = straight.filter(|lane| lane.points[0].x < lane.points[1].x);
-        let mut offsets = Vec::from_iter(eastward.inspect(|lane| assert_eq!(lane.speed, 25.0)).map(|lane| lane.points[0].z - 200.0));
+        let mut offsets = Vec::from_iter(
+            eastward
+                .inspect(|lane| assert_eq!(lane.speed, 25.0))
+                .map(|lane| lane.points[0].z - 200.0),
+        );
         offsets.sort_by(f64::total_cmp);
         offsets
     };
@@ -136,7 +151,9 @@ fn a_walk_joins_any_two_doors_and_crosses_roads_only_at_crossings() {
 fn a_traveller_follows_a_route_at_its_speed_and_arrives() {
     let city = generate(&hills(20.0, 1), |_| ());
     let map = street_map(&city);
-    let route = map.route(Mode::Driving, DVec3::new(-200.0, 0.0, -150.0), DVec3::new(200.0, 0.0, 150.0)).unwrap();
+    let route = map
+        .route(Mode::Driving, DVec3::new(-200.0, 0.0, -150.0), DVec3::new(200.0, 0.0, 150.0))
+        .unwrap();
     let length: f64 = route.points.array_windows().map(|[from, to]| from.distance(*to)).sum();
     let mut cars = Travellers::new(map, 2);
     assert!(cars.follow(0, &route));
@@ -145,8 +162,12 @@ fn a_traveller_follows_a_route_at_its_speed_and_arrives() {
     let mut steps = 0.0;
     while cars.progress(0).status == Status::Travelling {
         cars.advance(&[10.0; 2], 0.05, &mut poses);
-        let [now, back] = [3, 2].map(|column| Vec3::from([0, 4, 8].map(|row| poses[0][row + column])));
-        assert!(now.distance(place) < 0.51 && (now - place).normalize_or(-back).dot(-back) > 0.95, "{now}");
+        let [now, back] =
+            [3, 2].map(|column| Vec3::from([0, 4, 8].map(|row| poses[0][row + column])));
+        assert!(
+            now.distance(place) < 0.51 && (now - place).normalize_or(-back).dot(-back) > 0.95,
+            "{now}"
+        );
         place = now;
         steps += 1.0;
     }
@@ -170,6 +191,7 @@ fn a_traveller_sees_the_one_ahead_across_the_end_of_its_lane() {
 #[test]
 fn a_saved_plan_gives_the_same_lanes_and_footways() {
     let city = generate(&hills(20.0, 3), |_| ());
-    let read = groundwork_core::city::Plan::from_json(city.plan().to_short_json().as_bytes()).unwrap();
+    let read =
+        groundwork_core::city::Plan::from_json(city.plan().to_short_json().as_bytes()).unwrap();
     assert!(read.ways().all() == city.plan().ways().all());
 }

@@ -7,6 +7,7 @@ mod dressing;
 mod edits;
 mod generation;
 mod lanes;
+mod manual;
 mod places;
 mod queries;
 mod reported_cases;
@@ -15,10 +16,10 @@ mod stages;
 mod sweep;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use groundwork_core::{Folder, Job};
 use groundwork_core::city::{City, Edge, Recipe, RoadClass, Roads, Settings};
 use groundwork_core::model::Model;
 use groundwork_core::terrain::{Heightfield, Noise, Shape, Terrain};
+use groundwork_core::{Folder, Job};
 
 /// From the origin, with 4 m cells.
 fn land([width, depth]: [u32; 2], height: impl Fn(f64, f64) -> f64) -> Heightfield {

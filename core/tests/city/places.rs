@@ -19,7 +19,8 @@ fn distance_to_road(city: &City, point: [f64; 2]) -> f64 {
 #[test]
 fn a_road_climbs_to_a_place_by_hairpins_within_the_limits() {
     let land = escarpment();
-    let places = json!([{ "centre": [80, 250], "radius": 60 }, { "centre": [420, 250], "radius": 0 }]);
+    let places =
+        json!([{ "centre": [80, 250], "radius": 60 }, { "centre": [420, 250], "radius": 0 }]);
     let city = from_json(&land, json!({ "city": { "places": places } }));
     assert_eq!(city.check(&land), []);
     assert!(distance_to_road(&city, [420.0, 250.0]) < 1.0);
@@ -30,8 +31,12 @@ fn a_road_climbs_to_a_place_by_hairpins_within_the_limits() {
         assert!((to.y - land.height(to.x, to.z).unwrap()).abs() < 5.1, "{to}");
     }
     let roads = city.plan().roads();
-    let on_slope = roads.edges().iter().filter(|edge| (170.0..330.0).contains(&roads.nodes()[edge.a].x));
-    assert!(on_slope.clone().count() > 50 && on_slope.clone().all(|edge| edge.class == RoadClass::Country));
+    let on_slope =
+        roads.edges().iter().filter(|edge| (170.0..330.0).contains(&roads.nodes()[edge.a].x));
+    assert!(
+        on_slope.clone().count() > 50
+            && on_slope.clone().all(|edge| edge.class == RoadClass::Country)
+    );
     let lots = city.plan().lots();
     assert!(lots.len() > 10 && lots.iter().all(|lot| lot.footprint[0][0] < 170.0));
     assert!(lots.iter().all(|lot| lot.height < 15.0), "a village has no towers");
@@ -48,19 +53,25 @@ fn a_drawn_road_meets_the_ground_takes_its_heights_and_finds_its_way() {
     let height = |point| city.plan().nearest_road_point(point).unwrap().y;
     assert!((height([80.0, 480.0]) - 4.0).abs() < 0.01);
     for (point, ground) in [([100.0, 100.0], 0.0), ([400.0, 100.0], 72.0), ([20.0, 480.0], 0.0)] {
-        assert!(distance_to_road(&city, point) < 0.1 && (height(point) - ground).abs() < 2.6, "{point:?}");
+        assert!(
+            distance_to_road(&city, point) < 0.1 && (height(point) - ground).abs() < 2.6,
+            "{point:?}"
+        );
     }
     assert!(!codes(&city, &land).contains(&"too_steep"));
 }
 
 #[test]
 fn a_far_island_is_reported_until_a_place_names_it() {
-    let shore = |x: f64, z: f64, middle: f64| 4.0 - DVec2::new(x - middle, z - 200.0).length() / 40.0;
+    let shore =
+        |x: f64, z: f64, middle: f64| 4.0 - DVec2::new(x - middle, z - 200.0).length() / 40.0;
     let land = land([1000, 400], |x, z| shore(x, z, 200.0).max(shore(x, z, 800.0) - 0.5));
-    let plain = from_json(&land, json!({ "city": { "water_level": 0, "trace": { "fills_map": true } } }));
+    let plain =
+        from_json(&land, json!({ "city": { "water_level": 0, "trace": { "fills_map": true } } }));
     assert!(codes(&plain, &land).contains(&"island_left_empty"));
 
-    let places = json!([{ "centre": [200, 200], "radius": 100 }, { "centre": [800, 200], "radius": 100 }]);
+    let places =
+        json!([{ "centre": [200, 200], "radius": 100 }, { "centre": [800, 200], "radius": 100 }]);
     let named = from_json(&land, json!({ "city": { "water_level": 0, "places": places } }));
     let east = named.plan().lots().iter().filter(|lot| lot.footprint[0][0] > 500.0).count();
     assert!(east > 20 && named.plan().lots().len() > east + 20);
@@ -73,7 +84,8 @@ fn a_pad_is_level_and_has_a_road_to_its_gate() {
     let pad = json!({ "centre": [380, 200], "size": [60, 40], "gate": [350, 200] });
     let places = json!([{ "centre": [100, 200], "radius": 70 }]);
     let city = from_json(&land, json!({ "city": { "places": places, "pads": [pad] } }));
-    let heights = [[365.0, 185.0], [405.0, 215.0]].map(|[x, z]| city.terrain().height(x, z).unwrap());
+    let heights =
+        [[365.0, 185.0], [405.0, 215.0]].map(|[x, z]| city.terrain().height(x, z).unwrap());
     assert!((heights[0] - heights[1]).abs() < 0.01, "{heights:?}");
     let route = city.plan().route([100.0, 200.0], [350.0, 200.0]).unwrap();
     assert!(route.last().unwrap().xz().distance(DVec2::new(350.0, 200.0)) < 1.0);

@@ -49,11 +49,11 @@ fn every_host_draws_the_whole_model_and_makes_the_same_parts_solid() {
     for (has_instancing, has_bodies) in [(false, false), (true, false), (true, true)] {
         let Arranged { model, steps, .. } = arranged(&model, has_instancing, has_bodies);
         let in_batches = steps.iter().flat_map(|step| match step {
-            Step::Batch(range, _) => range.clone(),
+            Step::Batch(range, ..) => range.clone(),
             _ => 0..0,
         });
         let in_colliders = steps.iter().flat_map(|step| match step {
-            Step::Batch(range, Some(_)) | Step::Body(range) => range.clone(),
+            Step::Batch(range, Some(_), _) | Step::Body(range) => range.clone(),
             _ => 0..0,
         });
         assert_same_surface(surface(&model, in_batches), drawn);
@@ -68,7 +68,7 @@ fn a_batch_follows_its_mesh_and_is_small_enough_to_be_culled() {
     for step in &steps {
         match step {
             Step::Mesh(mesh) => made.push(*mesh),
-            Step::Batch(range, _) => {
+            Step::Batch(range, ..) => {
                 let batch = &model.instances[range.clone()];
                 let first = &batch[0];
                 assert!(made.contains(&first.mesh));
@@ -82,7 +82,7 @@ fn a_batch_follows_its_mesh_and_is_small_enough_to_be_culled() {
             _ => {}
         }
     }
-    let is_box = |step: &Step| matches!(step, Step::Batch(_, Some(Collider::Box { .. })));
+    let is_box = |step: &Step| matches!(step, Step::Batch(_, Some(Collider::Box { .. }), _));
     assert!(steps.iter().any(is_box), "walls collide as boxes");
 }
 

@@ -31,11 +31,22 @@ fn small_tiles_hold_the_lanes_footways_and_plants_of_a_large_one() {
         })
     };
     assert!(lengths(&large)[1] > 1000.0);
-    assert!(DVec2::from(lengths(&small)).abs_diff_eq(lengths(&large).into(), 2.0), "{:?} {:?}", lengths(&small), lengths(&large));
+    assert!(
+        DVec2::from(lengths(&small)).abs_diff_eq(lengths(&large).into(), 2.0),
+        "{:?} {:?}",
+        lengths(&small),
+        lengths(&large)
+    );
     let plants = |tiles: &[Tile]| {
         let of_tile = |tile: &Tile| {
-            let props = tile.model().instances.iter().filter(|each| each.role == Role::Prop && each.position.y != 0.0);
-            Vec::from_iter(props.map(|each| ((each.position + tile.origin()) * 100.0).round().as_i64vec3().to_array()))
+            let props = tile
+                .model()
+                .instances
+                .iter()
+                .filter(|each| each.role == Role::Prop && each.position.y != 0.0);
+            Vec::from_iter(props.map(|each| {
+                ((each.position + tile.origin()) * 100.0).round().as_i64vec3().to_array()
+            }))
         };
         BTreeSet::from_iter(tiles.iter().flat_map(of_tile))
     };
@@ -70,12 +81,14 @@ fn the_designers_changes_touch_only_the_tiles_near_them() {
         "edits": [{ "remove_lot": { "id": lot.id } }],
         "drawn": [{ "points": [[1550, 60], [1640, 70]] }],
         "pads": [{ "centre": [-1600, 64], "size": [40, 40], "gate": [-1580, 64] }],
-    })).unwrap();
+    }))
+    .unwrap();
     assert!(!tile(&changed, [0, 0]).plan().lots().contains(&lot));
     assert!(tile(&changed, [12, 0]).plan().roads().edges().iter().any(|edge| edge.drawn));
 
     let site = tile(&changed, [-13, 0]);
-    let heights = [[-1615.0, 50.0], [-1595.0, 80.0]].map(|[x, z]| site.terrain().height(x, z).unwrap());
+    let heights =
+        [[-1615.0, 50.0], [-1595.0, 80.0]].map(|[x, z]| site.terrain().height(x, z).unwrap());
     assert!((heights[0] - heights[1]).abs() < 0.01, "{heights:?}");
     let gate = DVec2::new(-1580.0, 64.0);
     assert!(site.plan().nearest_road_point(gate.into()).unwrap().xz().distance(gate) < 1.0);

@@ -141,7 +141,12 @@ impl Dresser<'_> {
             // A mesh must keep a triangle.
             if !paved.is_empty() && !rest.is_empty() {
                 let name = chunk.name.replace("terrain", surfaces::PAVING.name);
-                paving.instances.push(Instance { name, mesh: paving.meshes.len(), role: Role::Road, ..*chunk });
+                paving.instances.push(Instance {
+                    name,
+                    mesh: paving.meshes.len(),
+                    role: Role::Road,
+                    ..*chunk
+                });
                 let mut part = mesh.part(paved.into_iter());
                 (part.material, part.colours, part.blend) = Default::default();
                 paving.meshes.push(part);

@@ -94,7 +94,10 @@ fn filled(mut ring: Vec<Side>) -> Vec<Side> {
 }
 
 /// Where two sides meet once each has moved. Opposite sides do not.
-fn corner([(before, first), (after, second)]: [(&Side, f64); 2], height: fn(f64, f64) -> f64) -> Option<DVec3> {
+fn corner(
+    [(before, first), (after, second)]: [(&Side, f64); 2],
+    height: fn(f64, f64) -> f64,
+) -> Option<DVec3> {
     let sine = before.heading.perp_dot(after.heading);
     let cosine = before.heading.dot(after.heading);
     let normals = [before.heading.perp(), after.heading.perp()];

@@ -62,7 +62,8 @@ impl Side {
     /// Those of its triangles that do not lie on or over its own edge's rectangle.
     pub(crate) fn strays(self, roads: &Roads) -> impl Iterator<Item = [DVec3; 3]> {
         let Self { inner, outer, .. } = self;
-        let sags = outer.iter().any(|point| point.y < roads.nearest_on(self.half / 2, point.xz()).y - SAG);
+        let sags =
+            outer.iter().any(|point| point.y < roads.nearest_on(self.half / 2, point.xz()).y - SAG);
         let overhangs = (outer[0] - inner[0]).xz().dot(self.heading) < -OVERHANG
             || (outer[1] - inner[1]).xz().dot(self.heading) > OVERHANG;
         let is_straight_piece = !self.is_fan && inner[0] == inner[1];
@@ -139,6 +140,7 @@ pub(crate) fn kerb_of(face: &[HalfEdge], roads: &Roads, design: &Design) -> Vec<
         }
     }
     // Two roads share the twist where their grades differ, so each has half as much.
-    let square = inset::inset_with(&ring, |side| roads.edge_of(side.half).width / 2.0, f64::midpoint);
+    let square =
+        inset::inset_with(&ring, |side| roads.edge_of(side.half).width / 2.0, f64::midpoint);
     rounding::rounded(square, roads, design)
 }

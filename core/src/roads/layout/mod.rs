@@ -98,9 +98,12 @@ impl<'a> Layout<'a> {
     /// A point of the carriageway, moved until it is `room` from the nearest kerb.
     pub(crate) fn clear_of_kerb(&self, point: DVec2, room: f64) -> DVec2 {
         let kerbs = self.sides_near(point, room).filter(|side| !side.is_gone()).map(Side::outline);
-        let nearest = kerbs.map(|[from, to]| (from.lerp(to, nearest_share(point, from, to)), to - from));
+        let nearest =
+            kerbs.map(|[from, to]| (from.lerp(to, nearest_share(point, from, to)), to - from));
         let distance = |(on_kerb, _): &(DVec2, DVec2)| on_kerb.distance(point);
-        let close = nearest.filter(|each| distance(each) < room).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let close = nearest
+            .filter(|each| distance(each) < room)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)));
         close.map_or(point, |(on_kerb, along)| {
             let away = (point - on_kerb).normalize_or_zero();
             // A face lies to the `perp` side of its kerb.

@@ -40,7 +40,12 @@ pub(crate) struct Stretch {
 }
 
 /// Stretches end at junctions, dead ends, corners, and wherever the road's section changes.
-pub(super) fn all(roads: &Roads, kerbs: &Kerbs, design: &Design, threads: &Threads) -> Vec<Stretch> {
+pub(super) fn all(
+    roads: &Roads,
+    kerbs: &Kerbs,
+    design: &Design,
+    threads: &Threads,
+) -> Vec<Stretch> {
     let onward = |half: HalfEdge| {
         roads
             .way_on_alike(half)
@@ -101,7 +106,8 @@ impl Stretch {
         };
         let [own, other] = [0, 1].map(straight);
         let mouths = [own[0].max(other[0]), length - own[1].min(other[1])];
-        let mut stretch = Self { halves, stations, mouths, has_crossing: [false; 2], is_inner: false };
+        let mut stretch =
+            Self { halves, stations, mouths, has_crossing: [false; 2], is_inner: false };
         stretch.mouths = [0, 1].map(|end| {
             let swing = SWING_RADII * design.turning_radius;
             let least = if stretch.is_dead_end(end, roads) { swing } else { 0.0 };

@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::{Candidate, Freedom, LANDING_GRADE_SHARE, Network};
-use crate::roads::profile::{HEADROOM, Profile, Relaxation};
+use super::{Candidate, Freedom, Network, landing_grade_share};
 use crate::roads::kerbs::{SHARP_COSINE, corner_lead};
+use crate::roads::profile::{HEADROOM, Profile, Relaxation};
 use crate::roads::{Design, RoadSettings, Roads};
 use crate::terrain::Heightfield;
 
@@ -30,6 +30,12 @@ pub(super) fn limits_of_nodes<'a>(
     limits
 }
 
+/// The gentle part at one end of a street.
+struct Landing {
+    length: f64,
+    grade_share: f64,
+}
+
 impl Candidate {
     /// How far from one of its ends its carriageway is still joined to that of another arm there.
     fn overlap(&self, end: usize, (other, other_end): (&Self, usize), design: &Design) -> f64 {
@@ -43,19 +49,24 @@ impl Candidate {
         parting + CURVE_SHARE * corner_lead(libm::acos((-cosine).clamp(-1.0, 1.0)), design)
     }
 
-    /// It climbs gently for the length of its `landings`, so that no junction is twisted.
-    fn profile(&self, landings: [f64; 2], land: &Heightfield, settings: &RoadSettings) -> Profile {
+    /// It climbs gently along its `landings`, so that no junction is twisted.
+    fn profile(
+        &self,
+        landings: [Landing; 2],
+        land: &Heightfield,
+        settings: &RoadSettings,
+    ) -> Profile {
         let line = &self.line;
-        let mut profile =
-            Profile::new(&line.outline(), line.width, LANDING_GRADE_SHARE, land, settings);
+        let mut profile = Profile::new(&line.outline(), line.width, 1.0, land, settings);
         profile.overreaches &= !self.is_fixed();
-        let last = profile.rises.len() - 1;
-        let near = |end: usize, at: usize| {
-            line.points[at + end].xz().distance(line.points[end * (last + 1)].xz()) < landings[end]
+        let count = profile.rises.len();
+        let grade_share = |end: usize, at: usize| {
+            let from_end = line.points[at + end].xz().distance(line.points[end * count].xz());
+            if from_end <= landings[end].length { landings[end].grade_share } else { 1.0 }
         };
-        (1..last)
-            .filter(|&at| near(0, at) || near(1, at))
-            .for_each(|at| profile.rises[at] *= LANDING_GRADE_SHARE);
+        for (at, rise) in profile.rises.iter_mut().enumerate() {
+            *rise *= grade_share(0, at).min(grade_share(1, at));
+        }
         match line.freedom {
             Freedom::Traced => {}
             // It is built whatever the earthwork.
@@ -95,8 +106,15 @@ impl Network {
         let profile = |(index, street): (usize, &Candidate)| {
             let landings = [0, 1].map(|end| {
                 let others = arms[street.ends[end]].iter().filter(|&&arm| arm != (index, end));
-                let overlap = |&(other, at): &(usize, usize)| street.overlap(end, (&self.streets[other], at), &settings.design);
-                others.map(overlap).fold(0.0, f64::max)
+                let overlap = |&(other, at): &(usize, usize)| {
+                    street.overlap(end, (&self.streets[other], at), &settings.design)
+                };
+                let widths =
+                    arms[street.ends[end]].iter().map(|arm| self.streets[arm.0].line.width);
+                Landing {
+                    length: others.map(overlap).fold(0.0, f64::max),
+                    grade_share: landing_grade_share(widths.fold(0.0, f64::max)),
+                }
             });
             street.profile(landings, land, settings)
         };

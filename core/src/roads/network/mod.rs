@@ -18,6 +18,13 @@ pub(crate) const EDGE_LENGTH: f64 = 10.0;
 /// The share of the steepest grade that a street has where it meets a junction.
 pub(crate) const LANDING_GRADE_SHARE: f64 = 0.35;
 
+/// The same at a junction whose widest road has this width. Roads are level from side to side, so the
+/// twist between two of them grows with their widths.
+pub(crate) fn landing_grade_share(widest: f64) -> f64 {
+    const WIDEST_STREET: f64 = 8.0;
+    LANDING_GRADE_SHARE * (WIDEST_STREET / widest).min(1.0)
+}
+
 /// A landing runs this many metres past the pavement of the road that it meets.
 const LANDING_PAST_PAVEMENT: f64 = 3.0;
 

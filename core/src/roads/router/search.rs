@@ -215,7 +215,8 @@ impl<'a> Search<'a> {
 fn state_of(tip: &Tip, care: Care) -> State {
     let cell = (tip.point / CELL).floor().as_ivec2();
     let heading = (pseudo_angle(tip.heading) * f64::from(HEADINGS) / 4.0 + 0.5) as u8 % HEADINGS;
-    let place = u64::from(cell.x as u32) << 32 | u64::from((cell.y as u32) << 4 | u32::from(heading));
+    let place =
+        u64::from(cell.x as u32) << 32 | u64::from((cell.y as u32) << 4 | u32::from(heading));
     let height = tip.heights[0].midpoint(tip.heights[1]);
     (place, if care == Care::Thorough { (height / HEIGHT_BAND).floor() as i32 } else { 0 })
 }
@@ -243,7 +244,8 @@ impl Router<'_> {
         let mut tips = vec![*tip];
         for piece in 1..pieces as u32 {
             let point = tip.point.lerp(goal.point, f64::from(piece) / pieces);
-            let grade = if matches!(goal.meeting, Meeting::Across(_)) { APPROACH_GRADE_SHARE } else { 1.0 };
+            let grade =
+                if matches!(goal.meeting, Meeting::Across(_)) { APPROACH_GRADE_SHARE } else { 1.0 };
             tips.push(self.advance(tips.last()?, point, heading, grade)?);
         }
         let before = *tips.last()?;

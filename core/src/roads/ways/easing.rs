@@ -37,13 +37,18 @@ pub(super) fn eased(
             let bulge = to_middle.dot(chord.perp());
             let allowed = length * length / (8.0 * radius);
             let excess = chord.perp() * (bulge - bulge.clamp(-allowed, allowed));
-            let moves = [-excess / 3.0, excess * 2.0 / 3.0 + chord * to_middle.dot(chord), -excess / 3.0];
-            for (index, by) in (at - 1..).zip(moves).filter(|(index, _)| (2..count - 2).contains(index)) {
+            let moves =
+                [-excess / 3.0, excess * 2.0 / 3.0 + chord * to_middle.dot(chord), -excess / 3.0];
+            for (index, by) in
+                (at - 1..).zip(moves).filter(|(index, _)| (2..count - 2).contains(index))
+            {
                 rope[index] += by;
             }
         }
         if pass % 4 == 0 {
-            rope[2..count - 2].iter_mut().for_each(|point| *point = layout.clear_of_kerb(*point, room));
+            rope[2..count - 2]
+                .iter_mut()
+                .for_each(|point| *point = layout.clear_of_kerb(*point, room));
         }
     }
     let least = rope.array_windows().copied().map(radius_at).fold(f64::MAX, f64::min);

@@ -219,7 +219,9 @@ fn movements(intersection: &Intersection, layout: &Layout) -> Vec<(Port, Port, C
         };
         if !chosen.iter().any(|(entry, exit, _)| uses(entry, exit)) {
             let others = pairs().filter(|(entry, exit)| uses(entry, exit)).filter_map(plan);
-            let others = others.map(|(entry, exit, course)| (entry, exit, course.eased([&entry, &exit], intersection, layout)));
+            let others = others.map(|(entry, exit, course)| {
+                (entry, exit, course.eased([&entry, &exit], intersection, layout))
+            });
             chosen.extend(others.max_by(|a, b| a.2.ease.total_cmp(&b.2.ease)));
         }
     }

@@ -1,6 +1,7 @@
 //! The curve from one lane to another through an intersection.
 
 use std::collections::VecDeque;
+use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec3Swizzles};
 
@@ -39,21 +40,44 @@ pub(super) struct Course {
 impl Course {
     fn judged((line, radius): (Vec<DVec2>, f64), room: f64, layout: &Layout) -> Self {
         let probes = resampled(&line, PROBE_STEP);
-        let gap = probes.iter().map(|&point| layout.distance_to_kerb(point, room)).fold(room, f64::min);
+        let gap =
+            probes.iter().map(|&point| layout.distance_to_kerb(point, room)).fold(room, f64::min);
         let is_paved = gap == room || probes.iter().all(|&point| layout.height(point).is_some());
         let ease = (gap / room).min(radius / LEAST_RADIUS) - f64::from(!is_paved);
         Self { line, radius, ease }
     }
 
     /// Itself bent to suit a car, if that makes it easier. This is slow, so it is kept for a lane's only way on.
-    pub(super) fn eased(self, [entry, exit]: [&Port; 2], intersection: &Intersection, layout: &Layout) -> Self {
+    pub(super) fn eased(
+        self,
+        [entry, exit]: [&Port; 2],
+        intersection: &Intersection,
+        layout: &Layout,
+    ) -> Self {
         if self.ease >= 1.0 {
             return self;
         }
         let room = room_from_kerb(entry, intersection, layout);
-        let bent = eased(&self.line, [entry.ray, exit.ray], LEAST_RADIUS, room, layout);
-        std::cmp::max_by(self, Self::judged(bent, room, layout), |a, b| a.ease.total_cmp(&b.ease))
+        let rays = [entry.ray, exit.ray];
+        let bend = |line: &[DVec2]| {
+            Self::judged(eased(line, rays, LEAST_RADIUS, room, layout), room, layout)
+        };
+        let easier = |a: Self, b: Self| std::cmp::max_by(a, b, |a, b| a.ease.total_cmp(&b.ease));
+        let looped = (entry.arm == exit.arm).then(|| bend(&rough_loop(rays, intersection, layout)));
+        [bend(&self.line)].into_iter().chain(looped).fold(self, easier)
     }
+}
+
+/// The corners of a way round a turning circle, for a road that bends too near it for an exact one.
+fn rough_loop([entry, exit]: [Ray; 2], intersection: &Intersection, layout: &Layout) -> Vec<DVec2> {
+    const EIGHTHS: u8 = 8;
+    let centre = intersection.anchor;
+    let radius = layout.design.turning_radius - CIRCLE_GAPS[0];
+    let to_mouth = (entry.point.midpoint(exit.point) - centre).normalize_or_zero() * radius;
+    let step = -layout.design.kept_side() * TAU / f64::from(EIGHTHS);
+    let round =
+        (1..EIGHTHS).map(|at| centre + DVec2::from_angle(step * f64::from(at)).rotate(to_mouth));
+    [entry.point].into_iter().chain(round).chain([exit.point]).collect()
 }
 
 fn room_from_kerb(entry: &Port, intersection: &Intersection, layout: &Layout) -> f64 {
@@ -96,8 +120,10 @@ pub(super) fn course(
     });
 
     let mut best: Option<Course> = None;
-    for course in
-        loops.into_iter().chain(by_lanes.into_iter().chain(direct).flat_map(curves)).map(|curve| Course::judged(curve, room, layout))
+    for course in loops
+        .into_iter()
+        .chain(by_lanes.into_iter().chain(direct).flat_map(curves))
+        .map(|curve| Course::judged(curve, room, layout))
     {
         if course.ease >= 1.0 {
             return Some(course);

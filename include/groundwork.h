@@ -48,6 +48,56 @@
 // `GW_OK`, or one of the `GW_ERROR_` values.
 typedef int32_t GwStatus;
 
+// A position or direction.
+typedef struct GwVec3 {
+  // Along X.
+  double x;
+  // Along Y, which is up.
+  double y;
+  // Along Z.
+  double z;
+} GwVec3;
+
+// One of a kit's lists: one of the `GW_KIT_LIST_` values.
+typedef uint32_t GwKitList;
+
+// What land is for. A sum of the `GW_ZONE_` values.
+typedef uint32_t GwZones;
+
+// What stands where a mesh would: one of the `GW_KIT_` values.
+typedef uint32_t GwKitUse;
+
+// One of the host's own models. It stands on its lowest point, and its +Z faces the street.
+typedef struct GwKitEntry {
+  // What messages and lots call it.
+  const char *name;
+  // The least corner of the box round it, in its own space.
+  struct GwVec3 min;
+  // The greatest.
+  struct GwVec3 max;
+  // It is scaled evenly by this: 0.0001 to 10,000.
+  double scale;
+  // How often it is chosen beside the others: 0 to 1,000,000.
+  double weight;
+  // A turn about +Y that brings its front to +Z.
+  double yaw;
+  // The `kit_key` by which steps will ask for it.
+  uint32_t key;
+  // What it is.
+  GwKitList list;
+  // Where it belongs.
+  GwZones zones;
+  // `GW_KIT_MESHES` or `GW_KIT_WHOLE`.
+  GwKitUse kit_use;
+} GwKitEntry;
+
+// Meshes, materials, instances and markers. It never changes, every index in it is valid and every
+// number finite. Zero is the null handle.
+typedef uint64_t GwModel;
+
+// A family of materials that a host lets its user replace with one: one of the `GW_SLOT_` values.
+typedef uint32_t GwMaterialSlot;
+
 // The budgets, and how findings are judged. Start from `gw_bundle_settings_default`. It may grow.
 typedef struct GwBundleSettings {
   // Set by `gw_bundle_settings_default`.
@@ -86,20 +136,6 @@ typedef uint64_t GwBundleReport;
 // A bundle that has been checked and read whole. It never changes. It owns the text that it gives,
 // which is never null, and is empty where the manifest has none. Zero is the null handle.
 typedef uint64_t GwBundle;
-
-// Meshes, materials, instances and markers. It never changes, every index in it is valid and every
-// number finite. Zero is the null handle.
-typedef uint64_t GwModel;
-
-// A position or direction.
-typedef struct GwVec3 {
-  // Along X.
-  double x;
-  // Along Y, which is up.
-  double y;
-  // Along Z.
-  double z;
-} GwVec3;
 
 // What a bundle says of itself. It may grow.
 typedef struct GwBundleInfo {
@@ -228,7 +264,7 @@ typedef struct GwPoint {
 // A road's rank.
 typedef uint32_t GwRoadClass;
 
-// A road that is kept as it is drawn. The city grows round it.
+// A road that is kept as it is drawn. It is joined to the streets that it meets.
 typedef struct GwDrawnRoad {
   // Its middle line, which must lie on the land.
   const struct GwPoint *points;
@@ -253,6 +289,30 @@ typedef struct GwProblem {
   // Says what is wrong and where.
   const char *message;
 } GwProblem;
+
+// What a `GwLot` leaves out.
+typedef struct GwLotInfo {
+  // It outlives edits elsewhere. A recipe's edits take it as hexadecimal text.
+  uint64_t id;
+  // The file or name of the kit's building that stands on it, or empty. Never null.
+  const char *model;
+  // What it is for: one zone.
+  GwZones zone;
+} GwLotInfo;
+
+// A road from one junction to the next.
+typedef struct GwStreet {
+  // It outlives edits elsewhere. A recipe's edits take it as hexadecimal text.
+  uint64_t id;
+  // Its class as a recipe names it, such as "avenue". Never null.
+  const char *class_name;
+  // Its middle line.
+  const struct GwVec3 *points;
+  // How many points there are.
+  size_t count;
+  // From kerb to kerb.
+  double width;
+} GwStreet;
 
 // A place for one building. Its four corners go round the building's footprint.
 typedef struct GwLot {
@@ -697,6 +757,14 @@ typedef int32_t (*GwSpawnHook)(void *user, struct GwSpawn *spawn);
 // is the null handle.
 typedef uint64_t GwLevel;
 
+// What a `GwProblem` leaves out.
+typedef struct GwProblemInfo {
+  // Where to look, in the recipe's coordinates. It is NaN for a problem of the whole.
+  struct GwPoint place;
+  // 1 if the result is sound all the same, since the cause is in what the user supplied.
+  uint32_t is_warning;
+} GwProblemInfo;
+
 // Triangles around a local origin, with counter-clockwise fronts. Flags are 0 or 1.
 typedef struct GwModelMesh {
   // How many vertices it has.
@@ -817,6 +885,18 @@ typedef struct GwStep {
   GwStepKind kind;
   // What each instance collides as.
   GwCollider collider;
+  // A batch is drawn only while the camera is this far from the middle of the box round it, or further.
+  float visible_from;
+  // And no further than this, which may be infinite.
+  float visible_to;
+  // 1 if the batch casts a shadow.
+  uint32_t casts_shadow;
+  // What takes the place of the mesh, or of the batch's mesh.
+  GwKitUse kit_use;
+  // The `key` of that entry of the host's kit.
+  uint32_t kit_key;
+  // 1 if the group is a world's far land. It is no tile, so do not tell the user of it.
+  uint32_t is_horizon;
 } GwStep;
 
 // A site that has been built and checked. It never changes. Zero is the null handle.
@@ -873,6 +953,86 @@ typedef struct GwHeightmapOptions {
   // Its depth.
   double window_depth;
 } GwHeightmapOptions;
+
+// The lanes and footways of a plan, or of a world's loaded tiles. Zero is the null handle.
+typedef uint64_t GwStreetMap;
+
+// Which ways to use: one of the `GW_TRAVEL_` values.
+typedef uint32_t GwTravelMode;
+
+// Ways that lead into one another, as they were when it was found. Zero is the null handle.
+typedef uint64_t GwRoute;
+
+// Names a way, which is a lane or one direction of a footway, for as long as it does not move. It is the
+// same when its tile is loaded again, and is less than 2^63. Zero is no way.
+typedef uint64_t GwWayId;
+
+// Where a route starts and ends.
+typedef struct GwRouteEnds {
+  // How far along its first way it starts.
+  double start;
+  // How far along its last way it ends.
+  double end;
+} GwRouteEnds;
+
+// A fixed number of cars or people on one street map. How fast each goes is the caller's business. Zero is
+// the null handle.
+typedef uint64_t GwTravellers;
+
+// How a traveller stands: one of the `GW_TRAVELLER_` values.
+typedef uint32_t GwTravellerStatus;
+
+// Where a traveller is.
+typedef struct GwTraveller {
+  // The way that it is on, or was last on.
+  GwWayId way;
+  // The way that it will take next, or 0.
+  GwWayId next;
+  // How far along its way it is.
+  double along;
+  // How far it is from the end of that way, or of its route if that ends there.
+  double left;
+  // How it stands.
+  GwTravellerStatus status;
+} GwTraveller;
+
+// A place on a way.
+typedef struct GwSpot {
+  // The way, or 0 if none was found. The rest is then NaN.
+  GwWayId way;
+  // How far along it the place is.
+  double along;
+  // The place, on the surface.
+  struct GwVec3 point;
+  // The direction of travel there.
+  struct GwVec3 heading;
+} GwSpot;
+
+// What a way is: one of the `GW_WAY_` values.
+typedef uint32_t GwWayKind;
+
+// A lane, or one direction of a footway. It may grow.
+typedef struct GwWay {
+  // Along its middle line.
+  double length;
+  // From side to side.
+  double width;
+  // Its limit or, if that is less, what its bend allows, in metres a second.
+  double speed;
+  // The seconds in the cycle of its lights, or 0 if it has none.
+  double cycle;
+  // Its green light starts this many seconds into the cycle.
+  double green_from;
+  // And lasts this many.
+  double green_for;
+  // What it is.
+  GwWayKind kind;
+  // 1 if lights control it.
+  uint32_t has_lights;
+} GwWay;
+
+// How other ways bear on one: one of the `GW_LINK_` values.
+typedef uint32_t GwWayLink;
 
 // A grid of heights that a world wants. Its coordinates take no account of `gw_world_set_origin`.
 // A later library may add fields at its end.
@@ -934,11 +1094,62 @@ typedef struct GwTileEvent {
   GwTileEventKind kind;
 } GwTileEvent;
 
+// A kit's entry that names no zone belongs in every one.
+#define GW_ZONE_ANY 0
+
+// Tall buildings that stand wall to wall, on paved ground.
+#define GW_ZONE_CENTRE 1
+
+// Low buildings at the back of the pavement.
+#define GW_ZONE_SHOP 2
+
+// Houses with gardens.
+#define GW_ZONE_HOUSE 4
+
+// Wide, low sheds.
+#define GW_ZONE_WORKS 8
+
+// Grass and trees.
+#define GW_ZONE_PARK 16
+
+// Paved ground with no buildings.
+#define GW_ZONE_SQUARE 32
+
+// The land outside a town.
+#define GW_ZONE_COUNTRY 64
+
+// Lots are cut to fit these.
+#define GW_KIT_LIST_BUILDINGS 0
+
+// These line the streets, in place of lamps.
+#define GW_KIT_LIST_FURNITURE 1
+
+// These are for streets, gardens, parks and the country.
+#define GW_KIT_LIST_PLANTS 2
+
+// It is in none of these.
+#define GW_SLOT_NONE 0
+
+// The land.
+#define GW_SLOT_TERRAIN 1
+
+// Carriageways and tracks, without their markings.
+#define GW_SLOT_ROAD 2
+
+// Pavements and paved ground.
+#define GW_SLOT_PAVEMENT 3
+
 // A through road.
 #define GW_ROAD_MAJOR 0
 
 // A side street.
 #define GW_ROAD_MINOR 1
+
+// A road between towns, with shoulders and no buildings.
+#define GW_ROAD_COUNTRY 2
+
+// A main road of four lanes.
+#define GW_ROAD_AVENUE 3
 
 // Match materials by their name, then by their mesh's, and only then by position.
 #define GW_FINALIZE_MATCH_BY_NAME 1
@@ -1110,6 +1321,9 @@ typedef struct GwTileEvent {
 // Three floats of linear RGB, which multiply the material's colour.
 #define GW_ATTRIBUTE_COLOUR 3
 
+// Four floats that add up to 1: how much of a terrain is grass, rock, sand and earth.
+#define GW_ATTRIBUTE_BLEND 4
+
 // The material has no texture.
 #define GW_TEXTURE_NONE 0
 
@@ -1191,6 +1405,15 @@ typedef struct GwTileEvent {
 // Its triangles.
 #define GW_COLLIDER_TRIANGLES 3
 
+// The mesh itself.
+#define GW_KIT_NONE 0
+
+// The meshes of one of the host's own models. The mesh is the box round it, and only its collider.
+#define GW_KIT_MESHES 1
+
+// A whole copy of such a model, with its scripts and colliders. Each batch has one instance.
+#define GW_KIT_WHOLE 2
+
 // The call succeeded.
 #define GW_OK 0
 
@@ -1220,6 +1443,54 @@ typedef struct GwTileEvent {
 
 // A scene bundle has errors. The message has the first, and the call's report has them all.
 #define GW_ERROR_REFUSED 9
+
+// Lanes.
+#define GW_TRAVEL_DRIVING 0
+
+// Footways.
+#define GW_TRAVEL_WALKING 1
+
+// It has not been put on a way.
+#define GW_TRAVELLER_UNPLACED 0
+
+// It is on its way.
+#define GW_TRAVELLER_TRAVELLING 1
+
+// It stands at the end of its route.
+#define GW_TRAVELLER_ARRIVED 2
+
+// It stands at the end of a way that leads to none that is loaded. It goes on when one is.
+#define GW_TRAVELLER_BLOCKED 3
+
+// Its way is gone, with its tile or its city. It stays so until it is placed again.
+#define GW_TRAVELLER_LOST 4
+
+// The map has no such way now.
+#define GW_WAY_NONE 0
+
+// A lane along a street.
+#define GW_WAY_LANE 1
+
+// A lane through a junction, round a corner or round a turning circle.
+#define GW_WAY_JUNCTION_LANE 2
+
+// A footway along a pavement or a shoulder.
+#define GW_WAY_PAVEMENT 3
+
+// A footway across a road.
+#define GW_WAY_CROSSING 4
+
+// A footway between a pavement and a door.
+#define GW_WAY_PATH 5
+
+// It leads into them. In a world, only those in loaded tiles are known.
+#define GW_LINK_NEXT 0
+
+// They are junction lanes that cross it or merge with it.
+#define GW_LINK_CROSSES 1
+
+// They cross it or merge with it, and go first when both may go.
+#define GW_LINK_GIVES_WAY 2
 
 // It is not loaded.
 #define GW_DETAIL_NONE 0
@@ -1251,6 +1522,32 @@ extern "C" {
 //
 // Any thread.
 uint32_t gw_abi_version(void);
+
+// Lists the bytes of a recipe with the host's own art added, with no zero at the end. `generator` is
+// "site", "city" or "world", and `recipe` and `length` are as for `gw_level_build`. The `entries` follow
+// those of the recipe's own kit, and the build checks them. `materials` names those that the host will
+// replace, which gives walls and roofs of them UVs in metres. The recipe of any other generator stays as it
+// is, and takes no entries.
+//
+// Any thread.
+GwStatus gw_recipe_add_art(const char *generator,
+                           const char *recipe,
+                           size_t length,
+                           const struct GwKitEntry *entries,
+                           size_t entry_count,
+                           const char *const *materials,
+                           size_t material_count,
+                           char *json,
+                           size_t capacity,
+                           size_t *count);
+
+// Lists the slot of each of a model's materials.
+//
+// Any thread.
+GwStatus gw_model_material_slots(GwModel model,
+                                 GwMaterialSlot *slots,
+                                 size_t capacity,
+                                 size_t *count);
 
 // Writes the default settings. `struct_size` is `sizeof *settings`.
 //
@@ -1436,15 +1733,28 @@ GwStatus gw_city_plan(GwCity city,
 // Any thread.
 GwStatus gw_city_road_mask(GwCity city, uint8_t *mask, size_t capacity, size_t *count);
 
-// Lists what the check found. A sound city has nothing.
+// Lists what the check found. A sound city has only warnings, which `gw_level_problem_infos` tells apart.
 //
 // Any thread.
-GwStatus gw_city_problems(GwCity city, struct GwProblem *problems, size_t capacity, size_t *count);
+GwStatus gw_city_problems(GwCity city,
+                          struct GwProblem *problems,
+                          size_t capacity,
+                          size_t *count);
 
 // Destroys a city. Calls on other threads finish safely, but the text of its problems is gone.
 //
 // Any thread.
 GwStatus gw_city_destroy(GwCity city);
+
+// Lists each lot's id, zone and model, in the order of `gw_plan_lots`. The handle owns the text.
+//
+// Any thread.
+GwStatus gw_plan_lot_infos(GwPlan plan, struct GwLotInfo *infos, size_t capacity, size_t *count);
+
+// Lists the streets. The handle owns their text and points.
+//
+// Any thread.
+GwStatus gw_plan_streets(GwPlan plan, struct GwStreet *streets, size_t capacity, size_t *count);
 
 // Reads the `length` bytes of a `city.json`, so that a baked city answers queries. A wrong one is
 // `GW_ERROR_RECIPE`. The caller owns the plan until `gw_plan_destroy`.
@@ -1487,8 +1797,8 @@ GwStatus gw_plan_route(GwPlan plan,
                        size_t capacity,
                        size_t *count);
 
-// Destroys a plan. Calls on other threads finish safely, and a ground service that was given it keeps
-// it.
+// Destroys a plan. Calls on other threads finish safely, but what it lent is gone. A ground service or a
+// street map that was given it keeps it.
 //
 // Any thread.
 GwStatus gw_plan_destroy(GwPlan plan);
@@ -1942,13 +2252,21 @@ GwStatus gw_level_model(GwLevel level, GwModel *model);
 // Any thread.
 GwStatus gw_level_terrain(GwLevel level, GwHeightfield *field);
 
-// Lists what the check found. A sound level has nothing.
+// Lists what the check found. A sound level has only warnings.
 //
 // Any thread.
 GwStatus gw_level_problems(GwLevel level,
                            struct GwProblem *problems,
                            size_t capacity,
                            size_t *count);
+
+// Lists each problem's place and whether it is a warning, in the order of `gw_level_problems`.
+//
+// Any thread.
+GwStatus gw_level_problem_infos(GwLevel level,
+                                struct GwProblemInfo *infos,
+                                size_t capacity,
+                                size_t *count);
 
 // Destroys a level. Calls on other threads finish safely, but the text of its problems is gone.
 //
@@ -2242,6 +2560,181 @@ GwStatus gw_heightfield_read(const char *path,
                              size_t *gaps,
                              GwHeightfield *field);
 
+// Creates the map of a plan, which it keeps, or with 0 an empty one for `gw_world_set_street_map`. The
+// caller owns it until `gw_street_map_destroy`.
+//
+// Any thread.
+GwStatus gw_street_map_create(GwPlan plan,
+                              GwStreetMap *map);
+
+// Shows a plan, or with 0 nothing, in place of what the map had. Travellers whose ways are in both go on.
+//
+// Any thread.
+GwStatus gw_street_map_set_plan(GwStreetMap map,
+                                GwPlan plan);
+
+// Says where the plan stands in the caller's space: scaled, then rotated, then moved. Points and poses
+// are then in that space, and lengths and speeds stay in the plan's metres. A placement that cannot be
+// inverted changes nothing. A world places its own map.
+//
+// Any thread.
+GwStatus gw_street_map_place(GwStreetMap map,
+                             const struct GwVec3 *position,
+                             const struct GwQuat *rotation,
+                             const struct GwVec3 *scale);
+
+// Destroys the handle. Its travellers and its world keep the map.
+//
+// Any thread.
+GwStatus gw_street_map_destroy(GwStreetMap map);
+
+// Finds the quickest route between the places nearest to two points. It has no ways if none joins them.
+// The caller owns it until `gw_route_destroy`.
+//
+// Any thread. The first route after the map changes takes time in proportion to its ways.
+GwStatus gw_street_map_route(GwStreetMap map,
+                             GwTravelMode mode,
+                             const struct GwVec3 *from,
+                             const struct GwVec3 *to,
+                             GwRoute *route);
+
+// Lists a route's ways, in order.
+//
+// Any thread.
+GwStatus gw_route_ways(GwRoute route, GwWayId *ways, size_t capacity, size_t *count);
+
+// Lists a route's whole line.
+//
+// Any thread.
+GwStatus gw_route_points(GwRoute route, struct GwVec3 *points, size_t capacity, size_t *count);
+
+// Gets where a route starts and ends.
+//
+// Any thread.
+GwStatus gw_route_ends(GwRoute route, struct GwRouteEnds *ends);
+
+// Destroys a route. Travellers who follow it go on.
+//
+// Any thread.
+GwStatus gw_route_destroy(GwRoute route);
+
+// Creates up to 1,000,000 travellers, who start unplaced. They keep the map. The caller owns them until
+// `gw_travellers_destroy`.
+//
+// Any thread.
+GwStatus gw_travellers_create(GwStreetMap map,
+                              size_t count,
+                              GwTravellers *travellers);
+
+// Puts one on a way, from which it takes each turn at random. `is_placed` gets 1, or 0 if the map lacks
+// the way and nothing was changed.
+//
+// One at a time.
+GwStatus gw_travellers_place(GwTravellers travellers,
+                             size_t index,
+                             GwWayId way,
+                             double along,
+                             uint32_t *is_placed);
+
+// Puts one at the start of a route's `count` ways, which it follows to the end. `is_placed` gets 1, or 0
+// if there are none or the map lacks the first, and nothing was changed.
+//
+// One at a time.
+GwStatus gw_travellers_follow(GwTravellers travellers,
+                              size_t index,
+                              const GwWayId *ways,
+                              size_t count,
+                              const struct GwRouteEnds *ends,
+                              uint32_t *is_placed);
+
+// Keeps one so many metres to the right of its way, so that people can pass.
+//
+// One at a time.
+GwStatus gw_travellers_keep_aside(GwTravellers travellers, size_t index, float metres);
+
+// Moves each on at its speed in metres a second, and never backwards. `count` must be their number, and
+// `poses` gets 12 floats for each: the three rows of a 3 x 4 transform, whose -Z points along the way and
+// whose last column is the position. The pose of one who is on no way is all zeros.
+//
+// One at a time.
+GwStatus gw_travellers_advance(GwTravellers travellers,
+                               const float *speeds,
+                               size_t count,
+                               float seconds,
+                               float *poses);
+
+// Gets where one is, as of the last call that could move it.
+//
+// One at a time.
+GwStatus gw_travellers_state(GwTravellers travellers, size_t index, struct GwTraveller *state);
+
+// Lists, for each, how far ahead the next traveller is, up to `most` metres. It looks along its own way,
+// the next, and on from there while there is no choice.
+//
+// One at a time.
+GwStatus gw_travellers_gaps(GwTravellers travellers,
+                            float most,
+                            float *gaps,
+                            size_t capacity,
+                            size_t *count);
+
+// Destroys travellers. A call on another thread finishes safely.
+//
+// Any thread.
+GwStatus gw_travellers_destroy(GwTravellers travellers);
+
+// Finds the nearest place on a lane or a footway, seen from above. Unless `heading` is null or zero, a way
+// that runs against it counts as 8 m further off.
+//
+// Any thread.
+GwStatus gw_street_map_nearest(GwStreetMap map,
+                               GwTravelMode mode,
+                               const struct GwVec3 *point,
+                               const struct GwVec3 *heading,
+                               struct GwSpot *spot);
+
+// Lists every lane, or every footway in both directions.
+//
+// Any thread.
+GwStatus gw_street_map_ways(GwStreetMap map,
+                            GwTravelMode mode,
+                            GwWayId *ways,
+                            size_t capacity,
+                            size_t *count);
+
+// Describes a way. One that the map lacks is all zeros. `struct_size` is `sizeof *way`.
+//
+// Any thread.
+GwStatus gw_street_map_way(GwStreetMap map, GwWayId id, struct GwWay *way, size_t struct_size);
+
+// Lists a way's middle line on the surface, in the direction of travel. One that the map lacks has none.
+//
+// Any thread.
+GwStatus gw_street_map_way_points(GwStreetMap map,
+                                  GwWayId id,
+                                  struct GwVec3 *points,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Lists the ways that a way leads into, crosses or gives way to. One that the map lacks has none.
+//
+// Any thread.
+GwStatus gw_street_map_way_links(GwStreetMap map,
+                                 GwWayId id,
+                                 GwWayLink link,
+                                 GwWayId *ways,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Gets 1 if a lane may be entered at a time on the caller's clock, and otherwise 0. One without lights
+// always may.
+//
+// Any thread.
+GwStatus gw_street_map_is_green(GwStreetMap map,
+                                GwWayId lane,
+                                double seconds,
+                                uint32_t *is_green);
+
 // Starts a world's threads. `recipe`, `length` and `folder` are as for `gw_site_build`. Unless `heights`
 // is null, it takes the place of the recipe's terrain, and is kept with `user`. Nothing is made until
 // there is a focus. The caller owns the world until `gw_world_destroy`.
@@ -2261,6 +2754,13 @@ GwStatus gw_world_create(const char *recipe,
 GwStatus gw_world_set_schedule(GwWorld world,
                                GwSchedule schedule,
                                GwAbilities abilities);
+
+// Has the world keep a street map up with its loaded tiles and its origin, in place of any earlier one.
+// Destroying the world empties the map.
+//
+// One at a time.
+GwStatus gw_world_set_street_map(GwWorld world,
+                                 GwStreetMap map);
 
 // Gives the world's schedule the tiles that have come and gone. Call it every frame, before the steps.
 //
@@ -2348,6 +2848,16 @@ GwStatus gw_world_lot_at(GwWorld world,
                          struct GwLot *lot,
                          int32_t *index);
 
+// As `gw_world_lot_at`, for the lot's id, zone and model. The text lasts until this is next called on the
+// world, or the world is destroyed.
+//
+// One at a time.
+GwStatus gw_world_lot_info_at(GwWorld world,
+                              double x,
+                              double z,
+                              struct GwLotInfo *info,
+                              int32_t *index);
+
 // As `gw_plan_route`, over the loaded tiles. Ask `gw_world_route_reaches` whether it stops short. The
 // first route after the tiles change takes time in proportion to the loaded roads.
 //
@@ -2377,6 +2887,14 @@ GwStatus gw_world_problems(GwWorld world,
                            size_t capacity,
                            size_t *count);
 
+// Lists each problem's place and whether it is a warning, in the order of `gw_world_problems`.
+//
+// One at a time.
+GwStatus gw_world_problem_infos(GwWorld world,
+                                struct GwProblemInfo *infos,
+                                size_t capacity,
+                                size_t *count);
+
 // Counts a world's tiles. `struct_size` is `sizeof *stats`.
 //
 // One at a time.
@@ -2403,6 +2921,16 @@ GwStatus gw_world_tile_at(GwWorld world, double x, double z, struct GwTile *tile
 //
 // One at a time.
 GwStatus gw_world_tile_terrain(GwWorld world, int32_t column, int32_t row, GwHeightfield *field);
+
+// Gives a new handle to a loaded tile's streets and lots, from which `gw_street_map_create` makes its lanes
+// and footways. Its coordinates are the recipe's, and take no account of `gw_world_set_origin`. The caller
+// owns it until `gw_plan_destroy`, and it may outlive the tile.
+//
+// One at a time.
+GwStatus gw_world_tile_plan(GwWorld world,
+                            int32_t column,
+                            int32_t row,
+                            GwPlan *plan);
 
 // Drops a tile, or forgets that it failed. It is made again if it is still wanted.
 //

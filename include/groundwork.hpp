@@ -8,6 +8,7 @@
 #ifndef GROUNDWORK_HPP
 #define GROUNDWORK_HPP
 
+#include "groundwork/art.hpp"
 #include "groundwork/bundle.hpp"
 #include "groundwork/city.hpp"
 #include "groundwork/finalizer.hpp"
@@ -15,6 +16,7 @@
 #include "groundwork/ground.hpp"
 #include "groundwork/model.hpp"
 #include "groundwork/schedule.hpp"
+#include "groundwork/traffic.hpp"
 #include "groundwork/world.hpp"
 
 #endif

@@ -5,6 +5,23 @@
 #define SIZE(type, size) static_assert(sizeof(type) == (size), #type)
 #define OFFSET(type, field, offset) static_assert(offsetof(type, field) == (offset), #field)
 
+SIZE(GwVec3, 24);
+OFFSET(GwVec3, x, 0);
+OFFSET(GwVec3, y, 8);
+OFFSET(GwVec3, z, 16);
+
+SIZE(GwKitEntry, 96);
+OFFSET(GwKitEntry, name, 0);
+OFFSET(GwKitEntry, min, 8);
+OFFSET(GwKitEntry, max, 32);
+OFFSET(GwKitEntry, scale, 56);
+OFFSET(GwKitEntry, weight, 64);
+OFFSET(GwKitEntry, yaw, 72);
+OFFSET(GwKitEntry, key, 80);
+OFFSET(GwKitEntry, list, 84);
+OFFSET(GwKitEntry, zones, 88);
+OFFSET(GwKitEntry, kit_use, 92);
+
 SIZE(GwBundleSettings, 40);
 OFFSET(GwBundleSettings, struct_size, 0);
 OFFSET(GwBundleSettings, strict, 4);
@@ -17,11 +34,6 @@ SIZE(GwBundleInput, 24);
 OFFSET(GwBundleInput, path, 0);
 OFFSET(GwBundleInput, zip, 8);
 OFFSET(GwBundleInput, zip_length, 16);
-
-SIZE(GwVec3, 24);
-OFFSET(GwVec3, x, 0);
-OFFSET(GwVec3, y, 8);
-OFFSET(GwVec3, z, 16);
 
 SIZE(GwBundleInfo, 48);
 OFFSET(GwBundleInfo, scene_id, 0);
@@ -92,6 +104,18 @@ OFFSET(GwDrawnRoad, road_class, 24);
 SIZE(GwProblem, 16);
 OFFSET(GwProblem, code, 0);
 OFFSET(GwProblem, message, 8);
+
+SIZE(GwLotInfo, 24);
+OFFSET(GwLotInfo, id, 0);
+OFFSET(GwLotInfo, model, 8);
+OFFSET(GwLotInfo, zone, 16);
+
+SIZE(GwStreet, 40);
+OFFSET(GwStreet, id, 0);
+OFFSET(GwStreet, class_name, 8);
+OFFSET(GwStreet, points, 16);
+OFFSET(GwStreet, count, 24);
+OFFSET(GwStreet, width, 32);
 
 SIZE(GwLot, 112);
 OFFSET(GwLot, front_start, 0);
@@ -263,6 +287,10 @@ OFFSET(GwSpawn, position, 0);
 OFFSET(GwSpawn, yaw, 24);
 OFFSET(GwSpawn, known, 32);
 
+SIZE(GwProblemInfo, 24);
+OFFSET(GwProblemInfo, place, 0);
+OFFSET(GwProblemInfo, is_warning, 16);
+
 SIZE(GwModelMesh, 40);
 OFFSET(GwModelMesh, vertex_count, 0);
 OFFSET(GwModelMesh, triangle_count, 8);
@@ -301,7 +329,7 @@ OFFSET(GwTile, column, 24);
 OFFSET(GwTile, row, 28);
 OFFSET(GwTile, detail, 32);
 
-SIZE(GwStep, 88);
+SIZE(GwStep, 112);
 OFFSET(GwStep, group, 0);
 OFFSET(GwStep, tile, 8);
 OFFSET(GwStep, model, 48);
@@ -310,6 +338,12 @@ OFFSET(GwStep, count, 64);
 OFFSET(GwStep, message, 72);
 OFFSET(GwStep, kind, 80);
 OFFSET(GwStep, collider, 84);
+OFFSET(GwStep, visible_from, 88);
+OFFSET(GwStep, visible_to, 92);
+OFFSET(GwStep, casts_shadow, 96);
+OFFSET(GwStep, kit_use, 100);
+OFFSET(GwStep, kit_key, 104);
+OFFSET(GwStep, is_horizon, 108);
 
 SIZE(GwHeightfieldInfo, 72);
 OFFSET(GwHeightfieldInfo, area, 0);
@@ -336,6 +370,33 @@ OFFSET(GwHeightmapOptions, window_latitude, 88);
 OFFSET(GwHeightmapOptions, window_longitude, 96);
 OFFSET(GwHeightmapOptions, window_width, 104);
 OFFSET(GwHeightmapOptions, window_depth, 112);
+
+SIZE(GwRouteEnds, 16);
+OFFSET(GwRouteEnds, start, 0);
+OFFSET(GwRouteEnds, end, 8);
+
+SIZE(GwTraveller, 40);
+OFFSET(GwTraveller, way, 0);
+OFFSET(GwTraveller, next, 8);
+OFFSET(GwTraveller, along, 16);
+OFFSET(GwTraveller, left, 24);
+OFFSET(GwTraveller, status, 32);
+
+SIZE(GwSpot, 64);
+OFFSET(GwSpot, way, 0);
+OFFSET(GwSpot, along, 8);
+OFFSET(GwSpot, point, 16);
+OFFSET(GwSpot, heading, 40);
+
+SIZE(GwWay, 56);
+OFFSET(GwWay, length, 0);
+OFFSET(GwWay, width, 8);
+OFFSET(GwWay, speed, 16);
+OFFSET(GwWay, cycle, 24);
+OFFSET(GwWay, green_from, 32);
+OFFSET(GwWay, green_for, 40);
+OFFSET(GwWay, kind, 48);
+OFFSET(GwWay, has_lights, 52);
 
 SIZE(GwHeightRequest, 64);
 OFFSET(GwHeightRequest, x, 0);

@@ -14,7 +14,7 @@ use crate::progress::Progress;
 use crate::status::{
     Failure, GW_ERROR_CANCELLED, GW_ERROR_RECIPE, GW_OK, GwStatus, Outcome, guard,
 };
-use crate::{GwHeightfield, GwModel, GwProgress};
+use crate::{GwHeightfield, GwModel, GwPoint, GwProgress};
 
 /// Something that a check found. The object that listed it owns the text, which is never null.
 #[repr(C)]
@@ -23,6 +23,25 @@ pub struct GwProblem {
     pub code: *const c_char,
     /// Says what is wrong and where.
     pub message: *const c_char,
+}
+
+/// What a `GwProblem` leaves out.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct GwProblemInfo {
+    /// Where to look, in the recipe's coordinates. It is NaN for a problem of the whole.
+    pub place: GwPoint,
+    /// 1 if the result is sound all the same, since the cause is in what the user supplied.
+    pub is_warning: u32,
+}
+
+impl From<&Problem> for GwProblemInfo {
+    fn from(problem: &Problem) -> Self {
+        Self {
+            place: problem.place.unwrap_or([f64::NAN; 2]).into(),
+            is_warning: problem.is_warning.into(),
+        }
+    }
 }
 
 /// Codes and messages, kept to be lent.
@@ -69,6 +88,7 @@ pub(crate) struct LevelState {
     pub plan: Arc<Plan>,
     pub road_mask: Vec<bool>,
     problems: Problems,
+    problem_infos: Vec<GwProblemInfo>,
 }
 
 impl Kind for LevelState {
@@ -96,6 +116,7 @@ pub(crate) unsafe fn build<G: Generator>(
         plan: level.plan.unwrap_or_default(),
         road_mask: level.road_mask,
         problems: Problems::new(&level.problems),
+        problem_infos: level.problems.iter().map(Into::into).collect(),
     })));
     Ok(())
 }
@@ -167,7 +188,7 @@ pub unsafe extern "C" fn gw_level_terrain(level: GwLevel, field: *mut GwHeightfi
     handles::give(level, field, |level: &LevelState| handles::share(level.terrain.clone()))
 }
 
-/// Lists what the check found. A sound level has nothing.
+/// Lists what the check found. A sound level has only warnings.
 ///
 /// Any thread.
 #[unsafe(no_mangle)]
@@ -180,6 +201,21 @@ pub unsafe extern "C" fn gw_level_problems(
     // SAFETY: by the header's contract.
     let problems = unsafe { Buffer::new("problems", problems, capacity, count) };
     handles::list(level, problems, |level: &LevelState, problems| level.problems.list(problems))
+}
+
+/// Lists each problem's place and whether it is a warning, in the order of `gw_level_problems`.
+///
+/// Any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_level_problem_infos(
+    level: GwLevel,
+    infos: *mut GwProblemInfo,
+    capacity: usize,
+    count: *mut usize,
+) -> GwStatus {
+    // SAFETY: by the header's contract.
+    let infos = unsafe { Buffer::new("infos", infos, capacity, count) };
+    handles::list(level, infos, |level: &LevelState, infos| infos.copy(&level.problem_infos))
 }
 
 /// Destroys a level. Calls on other threads finish safely, but the text of its problems is gone.

@@ -5,6 +5,7 @@
 
 #![expect(clippy::missing_safety_doc, reason = "the header states one contract for all")]
 
+mod art;
 mod bundle;
 mod city;
 mod finalize;
@@ -20,8 +21,10 @@ mod schedule;
 mod site;
 mod status;
 mod terrain;
+mod traffic;
 mod world;
 
+pub use art::*;
 pub use bundle::*;
 pub use city::*;
 pub use finalize::*;
@@ -34,6 +37,7 @@ pub use schedule::*;
 pub use site::*;
 pub use status::*;
 pub use terrain::*;
+pub use traffic::*;
 pub use world::*;
 
 /// The version of the ABI that this header describes. It rises with each release that adds to it.

@@ -4,8 +4,8 @@ use std::ffi::{CString, c_char};
 use std::sync::Arc;
 use std::time::Duration;
 
-use groundwork_core::model::Model;
 use groundwork_core::model::steps::{Abilities, Action, Collider, Group, HORIZON, Schedule, Step};
+use groundwork_core::model::{Mesh, Model};
 use groundwork_core::{InvalidValue, Job};
 use parking_lot::Mutex;
 
@@ -103,7 +103,7 @@ pub struct GwStep {
     pub visible_to: f32,
     /// 1 if the batch casts a shadow.
     pub casts_shadow: u32,
-    /// What takes the place of the mesh.
+    /// What takes the place of the mesh, or of the batch's mesh.
     pub kit_use: GwKitUse,
     /// The `key` of that entry of the host's kit.
     pub kit_key: u32,
@@ -150,19 +150,24 @@ fn describe(group: Group, action: Action<ModelStep>, message: &mut CString) -> G
     let tile = GwTile { position: group.position.into(), column, row, detail };
     let is_horizon = (group.tile == HORIZON).into();
     let plain = |kind| GwStep { group: group.id, tile, kind, is_horizon, ..GwStep::default() };
+    let of_mesh = |kind, mesh: &Mesh| match mesh.key {
+        Some(key) => GwStep {
+            kit_use: if key.is_whole { GW_KIT_WHOLE } else { GW_KIT_MESHES },
+            kit_key: key.key,
+            ..plain(kind)
+        },
+        None => plain(kind),
+    };
     match action {
         Action::Build((model, Step::Open)) => {
             GwStep { model: handles::share(model), ..plain(GW_STEP_OPEN) }
         }
         Action::Build((model, Step::Mesh(first))) => {
-            let (kit_use, kit_key) =
-                model.model.meshes[first].key.map_or((GW_KIT_NONE, 0), |key| {
-                    (if key.is_whole { GW_KIT_WHOLE } else { GW_KIT_MESHES }, key.key)
-                });
-            GwStep { first, kit_use, kit_key, ..plain(GW_STEP_MESH) }
+            GwStep { first, ..of_mesh(GW_STEP_MESH, &model.model.meshes[first]) }
         }
         Action::Build((_, Step::Marker(first))) => GwStep { first, ..plain(GW_STEP_MARKER) },
-        Action::Build((_, Step::Batch(range, collider, sight))) => {
+        Action::Build((state, Step::Batch(range, collider, sight))) => {
+            let mesh = &state.model.meshes[state.model.instances[range.start].mesh];
             let collider = collider.map_or(GW_COLLIDER_NONE, |collider| match collider {
                 Collider::Box { .. } => GW_COLLIDER_BOX,
                 Collider::Hull => GW_COLLIDER_HULL,
@@ -175,7 +180,7 @@ fn describe(group: Group, action: Action<ModelStep>, message: &mut CString) -> G
                 visible_from: sight.from,
                 visible_to: sight.to,
                 casts_shadow: sight.casts_shadow.into(),
-                ..plain(GW_STEP_BATCH)
+                ..of_mesh(GW_STEP_BATCH, mesh)
             }
         }
         Action::Build((_, Step::Shape(..) | Step::Body(_))) => {

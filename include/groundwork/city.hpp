@@ -15,7 +15,7 @@ struct DrawnRoad {
     double width = 0;
 };
 
-// A city's roads and lots.
+// The roads and lots of a city or a tile. The text and points that it lends last as long as it does.
 class Plan : public detail::Owner<gw_plan_destroy> {
 public:
     using Owner::Owner;
@@ -26,6 +26,8 @@ public:
 
     Result<std::string> to_json() const { return detail::text(list<char>(gw_plan_to_json)); }
     Result<std::vector<GwLot>> lots() const { return list<GwLot>(gw_plan_lots); }
+    Result<std::vector<GwLotInfo>> lot_infos() const { return list<GwLotInfo>(gw_plan_lot_infos); }
+    Result<std::vector<GwStreet>> streets() const { return list<GwStreet>(gw_plan_streets); }
     Result<int32_t> lot_at(double x, double z) const {
         const Result<int32_t> found = get<int32_t>(gw_plan_lot_at, x, z);
         return {found.status, found ? found.value : -1};

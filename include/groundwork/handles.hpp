@@ -63,6 +63,8 @@ inline Result<std::string> text(const Result<std::vector<char>> &bytes) {
     return {bytes.status, {bytes.value.begin(), bytes.value.end()}};
 }
 
+inline Result<bool> flag(Result<uint32_t> number) { return {number.status, number.value != 0}; }
+
 // Runs a callback's work, and turns an exception into its failure and its message.
 template <class Target, class Work>
 int32_t guard(void *user, Work work, [[maybe_unused]] char *message = nullptr,

@@ -13,6 +13,7 @@ namespace groundwork {
 struct MeshData {
     std::vector<float> positions, normals, uvs, colours;
     std::vector<uint32_t> indices;
+    std::vector<float> blend = {};
 };
 
 // Meshes, materials, instances and markers. The names in what it lists last as long as it does.
@@ -34,6 +35,9 @@ public:
     Result<std::vector<GwMarker>> markers() const { return list<GwMarker>(gw_model_markers); }
     Result<std::vector<GwInstanceRole>> roles() const {
         return list<GwInstanceRole>(gw_model_roles);
+    }
+    Result<std::vector<GwMaterialSlot>> material_slots() const {
+        return list<GwMaterialSlot>(gw_model_material_slots);
     }
     Result<Model> arrange(GwAbilities abilities) const {
         return detail::adopt<Model>(gw_model_arrange, handle(), abilities);
@@ -70,7 +74,7 @@ public:
         };
         return {indices.status,
                 {values(GW_ATTRIBUTE_POSITION), values(GW_ATTRIBUTE_NORMAL),
-                 values(GW_ATTRIBUTE_UV), values(GW_ATTRIBUTE_COLOUR), std::move(indices.value)}};
+                 values(GW_ATTRIBUTE_UV), values(GW_ATTRIBUTE_COLOUR), std::move(indices.value), values(GW_ATTRIBUTE_BLEND)}};
     }
 };
 
@@ -134,6 +138,9 @@ public:
         return detail::adopt<Heightfield>(gw_level_terrain, handle());
     }
     Result<std::vector<GwProblem>> problems() const { return list<GwProblem>(gw_level_problems); }
+    Result<std::vector<GwProblemInfo>> problem_infos() const {
+        return list<GwProblemInfo>(gw_level_problem_infos);
+    }
 };
 
 class Site : public Level {

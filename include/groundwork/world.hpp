@@ -4,6 +4,7 @@
 
 #include "ground.hpp"
 #include "schedule.hpp"
+#include "traffic.hpp"
 
 #include <functional>
 #include <memory>
@@ -52,6 +53,9 @@ public:
     GwStatus set_schedule(const Schedule &schedule, GwAbilities abilities) {
         return gw_world_set_schedule(handle(), schedule.handle(), abilities);
     }
+    GwStatus set_street_map(const StreetMap &map) {
+        return gw_world_set_street_map(handle(), map.handle());
+    }
     GwStatus feed() { return gw_world_feed(handle()); }
     GwStatus evict(int32_t column, int32_t row) { return gw_world_evict(handle(), column, row); }
     GwStatus set_origin(double x, double z) { return gw_world_set_origin(handle(), x, z); }
@@ -75,10 +79,11 @@ public:
     Result<Heightfield> tile_terrain(int32_t column, int32_t row) const {
         return detail::adopt<Heightfield>(gw_world_tile_terrain, handle(), column, row);
     }
+    Result<Plan> tile_plan(int32_t column, int32_t row) const {
+        return detail::adopt<Plan>(gw_world_tile_plan, handle(), column, row);
+    }
     Result<bool> is_solid_at(double x, double z, const std::vector<GwTile> &unfinished = {}) const {
-        const auto [status, is_solid] = detail::get<uint32_t>(gw_world_is_solid_at, handle(), x, z,
-                                                              unfinished.data(), unfinished.size());
-        return {status, is_solid != 0};
+        return detail::flag(detail::get<uint32_t>(gw_world_is_solid_at, handle(), x, z, unfinished.data(), unfinished.size()));
     }
     Result<double> height_at(double x, double z) const {
         return detail::get<double>(gw_world_height_at, handle(), x, z);
@@ -90,16 +95,21 @@ public:
         const Result<int32_t> found = detail::get<int32_t>(gw_world_lot_at, handle(), x, z, &lot);
         return {found.status, found ? found.value : -1};
     }
+    Result<int32_t> lot_info_at(double x, double z, GwLotInfo &info) const {
+        const auto found = detail::get<int32_t>(gw_world_lot_info_at, handle(), x, z, &info);
+        return {found.status, found ? found.value : -1};
+    }
     Result<std::vector<GwVec3>> route(GwPoint from, GwPoint to) const {
         return detail::list<GwVec3>(gw_world_route, handle(), &from, &to);
     }
     Result<bool> route_reaches(double x, double z) const {
-        const auto [status, reaches] =
-            detail::get<uint32_t>(gw_world_route_reaches, handle(), x, z);
-        return {status, reaches != 0};
+        return detail::flag(detail::get<uint32_t>(gw_world_route_reaches, handle(), x, z));
     }
     Result<std::vector<GwProblem>> problems() const {
         return detail::list<GwProblem>(gw_world_problems, handle());
+    }
+    Result<std::vector<GwProblemInfo>> problem_infos() const {
+        return detail::list<GwProblemInfo>(gw_world_problem_infos, handle());
     }
     Result<GwWorldStats> stats() const { return detail::get_growing(gw_world_stats, handle()); }
 

@@ -17,6 +17,7 @@ void check(bool held, const char *what, const char *file, int line);
 bool last_error_has(const char *text);
 void run(void (*test)(void), const char *name);
 
+void art_tests(void);
 void bundle_tests(void);
 void city_tests(void);
 void finalize_tests(void);
@@ -28,6 +29,7 @@ void shape_tests(void);
 void site_tests(void);
 void step_tests(void);
 void terrain_tests(void);
+void traffic_tests(void);
 void world_tests(void);
 
 #endif

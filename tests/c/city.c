@@ -1,7 +1,9 @@
 #include "level.h"
 #include "lists.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 #define SAME_POINT(a, b) ((a).x == (b).x && (a).y == (b).y && (a).z == (b).z)
 #define SAME_LOT(a, b) SAME_POINT((a).entrance, (b).entrance)
@@ -125,6 +127,52 @@ static void a_drawn_road_is_carved_into_the_callers_land(void) {
     OK(gw_heightfield_destroy(land));
 }
 
+static void edits_take_the_ids_of_lots_and_streets(void) {
+    const GwPlan before = town_plan();
+    GwLotInfo lots[8];
+    GwStreet streets[256];
+    size_t lot_count = 0;
+    size_t count = 0;
+    OK(gw_plan_lot_infos(before, lots, 8, &lot_count));
+    OK(gw_plan_streets(before, streets, 256, &count));
+    const GwStreet street = streets[count / 2];
+    GwVec3 on_road;
+    OK(gw_plan_nearest_road_point(before, street.points[1].x, street.points[1].z, &on_road));
+    CHECK(street.count > 1 && fabs(on_road.y - street.points[1].y) < 0.001 && street.width > 5);
+    CHECK(lots[7].zone != GW_ZONE_WORKS && strcmp(street.class_name, "country") != 0);
+
+    char recipe[512];
+    snprintf(recipe, sizeof recipe,
+             "{\"version\": 1, \"land\": {\"width\": 320, \"depth\": 240}, \"city\": {\"edits\": ["
+             "{\"set_lot\": {\"id\": \"%" PRIx64 "\", \"zone\": \"works\"}},"
+             "{\"set_street\": {\"id\": \"%" PRIx64 "\", \"class\": \"country\"}},"
+             "{\"remove_lot\": {\"at\": [900, -30]}}]}}",
+             lots[7].id, street.id);
+    const uint64_t edited = lots[7].id;
+    GwCity city = 0;
+    GwPlan after = 0;
+    static GwLotInfo all[1024];
+    OK(build(recipe, 0, NULL, &city));
+    OK(gw_city_plan(city, &after));
+    OK(gw_plan_lot_infos(after, all, 1024, &lot_count));
+    OK(gw_plan_streets(after, streets, 256, &count));
+    size_t changed = 0;
+    for (size_t i = 0; i < lot_count; i++) {
+        changed += all[i].id == edited && all[i].zone == GW_ZONE_WORKS;
+    }
+    for (size_t i = 0; i < count; i++) {
+        changed += streets[i].id == street.id && strcmp(streets[i].class_name, "country") == 0;
+    }
+    CHECK(changed == 2);
+
+    GwProblemInfo gone = {0};
+    OK(gw_level_problem_infos(city, &gone, 1, &count));
+    CHECK(count == 1 && gone.is_warning && gone.place.x == 900 && gone.place.z == -30);
+    OK(gw_city_destroy(city));
+    OK(gw_plan_destroy(after));
+    OK(gw_plan_destroy(before));
+}
+
 static void a_drowned_city_is_empty_and_says_so(void) {
     GwCity city = 0;
     GwProblem problem = {"", ""};
@@ -133,6 +181,8 @@ static void a_drowned_city_is_empty_and_says_so(void) {
              NULL, &city));
     OK(gw_city_problems(city, &problem, 1, &count));
     CHECK(count == 1 && strcmp(problem.code, "empty") == 0);
+    GwProblemInfo info = {.is_warning = 1};
+    CHECK(gw_level_problem_infos(city, &info, 1, &count) == GW_OK && !info.is_warning);
     OK(gw_city_destroy(city));
     FAILS(gw_city_destroy(city), GW_ERROR_INVALID_HANDLE, "GwCity");
 }
@@ -168,6 +218,7 @@ void city_tests(void) {
     RUN(a_plan_finds_lots_roads_and_routes);
     RUN(a_plan_read_from_its_json_gives_a_ground_its_roads);
     RUN(a_drawn_road_is_carved_into_the_callers_land);
+    RUN(edits_take_the_ids_of_lots_and_streets);
     RUN(a_drowned_city_is_empty_and_says_so);
     RUN(a_wrong_city_is_told_why);
 }

@@ -33,6 +33,7 @@ void run(void (*test)(void), const char *name) {
 
 int main(int count, char **arguments) {
     scratch_folder = count > 1 ? arguments[1] : ".";
+    art_tests();
     bundle_tests();
     city_tests();
     ground_tests();
@@ -44,6 +45,7 @@ int main(int count, char **arguments) {
     site_tests();
     step_tests();
     terrain_tests();
+    traffic_tests();
     world_tests();
     printf("%d passed, %d failed\n", passed, failed);
     return failed != 0;

@@ -19,6 +19,7 @@ typedef struct Group {
     size_t colliders[4];
     size_t markers;
     bool is_drawn;
+    bool is_horizon;
 } Group;
 
 typedef struct Host {
@@ -46,7 +47,8 @@ static Group *find(Host *host, uint64_t id) {
 static size_t count_groups(const Host *host, bool only_drawn) {
     size_t count = 0;
     for (size_t i = 0; i < MAX_GROUPS; i++) {
-        count += host->groups[i].id != 0 && (host->groups[i].is_drawn || !only_drawn);
+        const Group *group = &host->groups[i];
+        count += group->id != 0 && !group->is_horizon && (group->is_drawn || !only_drawn);
     }
     return count;
 }
@@ -62,7 +64,9 @@ static void add_batch(Host *host, Group *group, const GwStep *step) {
         CHECK(batch[i].solid == (step->collider != GW_COLLIDER_NONE));
     }
     group->objects++;
-    group->instances += step->count;
+    CHECK(step->visible_from >= 0 && step->visible_to > step->visible_from);
+    // A simpler form, for further off, repeats the instances of a finer one.
+    group->instances += step->visible_from == 0 ? step->count : 0;
     group->colliders[step->collider]++;
 }
 
@@ -71,6 +75,7 @@ static void carry_out(Host *host, const GwStep *step) {
     switch (step->kind) {
     case GW_STEP_OPEN:
         *group = (Group){.id = step->group, .tile = step->tile, .model = step->model};
+        group->is_horizon = step->is_horizon;
         break;
     case GW_STEP_MESH:
         group->has_mesh[step->first] = true;
@@ -179,7 +184,7 @@ static void settle(Host *host, GwWorld world) {
 static void a_worlds_tiles_come_move_and_go_as_steps(void) {
     // Round the middle of a tile, it is near and its four neighbours are far.
     const char recipe[] = "{\"version\": 1, \"land\": {\"towns\": 1}, \"streaming\": "
-                          "{\"near_radius\": 50, \"far_radius\": 150, \"hysteresis\": 0}}";
+                          "{\"near_radius\": 50, \"far_radius\": 150, \"hysteresis\": 0, \"horizon\": 0}}";
     Host *host = new_host();
     GwWorld world = 0;
     uint32_t is_solid = 1;
@@ -218,7 +223,23 @@ static void a_worlds_tiles_come_move_and_go_as_steps(void) {
     finish(host);
 }
 
+static void the_horizon_is_a_group_that_is_no_tile_and_is_not_solid(void) {
+    const char recipe[] = "{\"version\": 1, \"streaming\": {\"near_radius\": 1, \"far_radius\": 1}}";
+    Host *host = new_host();
+    GwWorld world = 0;
+    OK(gw_world_create(recipe, strlen(recipe), "", NULL, NULL, &world));
+    OK(gw_world_set_schedule(world, host->schedule, GW_ABILITY_NONE));
+    OK(gw_world_set_focus(world, &(GwPoint){128, 128}, 1));
+    settle(host, world);
+    const Group *horizon = &host->groups[1];
+    CHECK(count_groups(host, true) == 1 && horizon->is_horizon && horizon->is_drawn);
+    CHECK(horizon->objects == 1 && horizon->colliders[GW_COLLIDER_NONE] == 1);
+    OK(gw_world_destroy(world));
+    finish(host);
+}
+
 void step_tests(void) {
+    RUN(the_horizon_is_a_group_that_is_no_tile_and_is_not_solid);
     RUN(a_city_is_a_few_hundred_objects_with_or_without_instancing);
     RUN(a_worlds_tiles_come_move_and_go_as_steps);
 }

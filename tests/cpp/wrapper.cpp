@@ -212,6 +212,27 @@ TEST(a_moved_world_keeps_its_height_function_which_fails_a_tile_by_throwing) {
     CHECK(events[GW_TILE_READY].model.instances().value.size() > 0);
 }
 
+TEST(a_town_of_the_hosts_own_models_has_streets_to_walk) {
+    const char *town = R"({"version": 1, "land": {"width": 320, "depth": 240}})";
+    const GwKitEntry hut = {"hut", {0, 0, 0}, {8, 4, 8}, 1, 1, 0, 3, GW_KIT_LIST_BUILDINGS, GW_ZONE_ANY, GW_KIT_MESHES};
+    const std::string recipe = groundwork::recipe_add_art("city", town, {hut}).value;
+    const groundwork::City city = groundwork::City::build(recipe).value;
+    const groundwork::Plan plan = city.plan().value;
+    CHECK(std::strcmp(plan.lot_infos().value.at(0).model, "hut") == 0);
+    CHECK(plan.streets().value.at(0).count > 1 && city.problem_infos());
+    CHECK(groundwork::StreetMap::create(groundwork::Plan()).status == GW_ERROR_INVALID_HANDLE);
+
+    groundwork::StreetMap map = groundwork::StreetMap::create(plan).value;
+    CHECK(map.place({500, 0, 0}) == GW_OK && !map.route(9, {}, {}));
+    const groundwork::Route route = map.route(GW_TRAVEL_WALKING, {400, 0, 0}, {600, 0, 0}).value;
+    groundwork::Travellers walkers = groundwork::Travellers::create(map, 2).value;
+    std::vector<groundwork::Pose> poses;
+    CHECK(walkers.follow(1, route).value && !walkers.follow(0, {}).value);
+    CHECK(walkers.advance({0, 900}, 1, poses) == GW_OK && poses.size() == 2);
+    CHECK(std::abs(poses[1][3] - route.points.back().x) < 0.01 && poses[1][3] > 570);
+    CHECK(walkers.state(1).value.status == GW_TRAVELLER_ARRIVED);
+}
+
 TEST(a_site_is_written_as_a_bundle_and_loaded_again) {
     using groundwork::Bundle;
     const std::string name = "groundwork-" + std::to_string(std::random_device()());

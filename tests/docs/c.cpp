@@ -55,6 +55,16 @@ TEST(a_world) {
     CHECK(shown == 1);
 }
 
+TEST(a_walker) {
+    const char *town = R"({"version": 1, "land": {"width": 240, "depth": 240}})";
+    const groundwork::City city = groundwork::City::build(town).value;
+    const GwVec3 from = {-70, 0, 0};
+    const GwVec3 to = {70, 0, 0};
+    const float seconds = 600;
+    // example: StreetMap::create
+    CHECK(walkers.state(0).value.status == GW_TRAVELLER_ARRIVED && poses.at(0)[3] > 30);
+}
+
 TEST(a_bundle) {
     const groundwork::Model model = groundwork::Site::build(basin, "").value.model().value;
     int shown = 0;

@@ -10,7 +10,7 @@ internal static class Examples
 {
     private static void Main()
     {
-        foreach (Action<Transform> example in new Action<Transform>[] { Ground, Site, Bundle, World, Models, Finalizer })
+        foreach (Action<Transform> example in new Action<Transform>[] { Ground, Site, Bundle, World, Streets, Models, Finalizer })
         {
             Engine.Reset();
             example(new GameObject("Player").transform);
@@ -52,6 +52,17 @@ internal static class Examples
         player.gameObject.SetActive(false);
         // example: world.tileReady
         StepUntil(() => player.gameObject.activeSelf);
+    }
+
+    private static void Streets(Transform car)
+    {
+        GroundworkCity city = new GameObject().Attach(new GroundworkCity { recipeJson = "{\"version\": 1, \"land\": {\"width\": 240, \"depth\": 240}}" });
+        StepUntil(() => !city.IsBuilding);
+        var from = new Vector3(-70, 0, 0);
+        var to = new Vector3(70, 0, 0);
+        const float deltaTime = 100;
+        // example: new Travellers
+        Check(cars.State(0).Status == GwTravellerStatus.Arrived && car.position.x > 30);
     }
 
     private static void Models(Transform transform)

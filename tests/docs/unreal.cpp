@@ -1,3 +1,5 @@
+#include "GroundworkCity.h"
+#include "GroundworkTravellers.h"
 #include "unreal/game.h"
 
 struct AWalker : AActor {
@@ -14,6 +16,20 @@ TEST(AWalkerStaysOnTheGround) {
     AWalker *Walker = NewObject<AWalker>(Game.World);
     Walker->Step();
     CHECK(IsNear(Walker->Location.Z, 250));
+}
+
+TEST(ACarDrivesAcrossACity) {
+    const FGame Game;
+    auto *City = NewObject<AGroundworkCity>(Game.World);
+    City->RecipeJson = R"({"version": 1, "land": {"width": 240, "depth": 240}})";
+    City->Preview();
+    const FVector From(-7000, 0, 0);
+    const FVector To(7000, 0, 0);
+    const float DeltaTime = 100;
+    UGroundworkTravellers *Cars = nullptr;
+    // example: CreateTravellers
+    CHECK(Cars->GetState(0).Status == EGroundworkTravellerStatus::Arrived);
+    CHECK(Poses[0].Translation.X > 3000);
 }
 
 int main() { return Test::run_all(); }

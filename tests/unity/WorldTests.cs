@@ -11,7 +11,7 @@ internal static class WorldTests
 {
     // Round the middle of a tile, it is near and its four neighbours are far.
     private const string Recipe =
-        "{\"version\": 1, \"land\": {\"towns\": 1}, \"streaming\": {\"near_radius\": 50, \"far_radius\": 150, \"hysteresis\": 0, \"threads\": 2}}";
+        "{\"version\": 1, \"land\": {\"towns\": 1}, \"streaming\": {\"near_radius\": 50, \"far_radius\": 150, \"hysteresis\": 0, \"horizon\": 0, \"threads\": 2}}";
 
     private static readonly Vector2Int Home = new(0, 0), North = new(0, 1);
 
@@ -78,6 +78,24 @@ internal static class WorldTests
         Lot lot = world.LotAt(point).Value;
         Check(lot.Footprint.Min(corner => corner.z) < point.z && lot.Footprint.Max(corner => corner.z) > point.z);
         Check(world.LotAt(lot.Entrance) == null);
+    }
+
+    public static void TheHorizonIsNoTileAndHasNoCollider()
+    {
+        GroundworkWorld world = Start();
+        int events = 0;
+        world.tileReady.AddListener(_ => events++);
+        world.tileGone.AddListener(_ => events++);
+        world.recipeJson = Recipe.Replace("\"horizon\": 0,", "");
+        world.StartStreaming();
+        Engine.Step();
+        StepUntil(() => world.Stats().Waiting == 0);
+        Transform land = world.transform.Find("Horizon").GetChild(0);
+        Check(events == 5 && world.Tiles.Count == 5 && land.GetComponent<Collider>() == null);
+        Check(land.GetComponent<MeshRenderer>().enabled && land.GetComponent<MeshFilter>().sharedMesh.bounds.extents.x > 4000);
+        world.focus.Clear();
+        Settle(world);
+        Check(events == 10);
     }
 
     public static void ATurnedWorldIsRefused()

@@ -1,4 +1,5 @@
 #include "GroundworkModelComponent.h"
+#include "GroundworkTravellers.h"
 #include "GroundworkWorld.h"
 #include "game.h"
 
@@ -10,7 +11,7 @@ double Slope(const FVector2D &Point) { return 10000 + Point.X / 200 + Point.Y / 
 struct FStreamed : FGame {
     explicit FStreamed(const TFunction<double(const FVector2D &)> &HeightSource = Slope) {
         Actor.RecipeJson = R"({"version": 1, "land": {"towns": 1}, "streaming":
-            {"near_radius": 50, "far_radius": 150, "hysteresis": 0, "threads": 2}})";
+            {"near_radius": 50, "far_radius": 150, "hysteresis": 0, "horizon": 0, "threads": 2}})";
         Actor.HeightSource = HeightSource;
         Actor.FrameBudgetMsec = 60000;
         Player.Transform.Translation = FVector(12800, 12800, 0);
@@ -144,6 +145,59 @@ TEST(a_world_knows_its_lots) {
         CHECK(Found == 0 || std::hypot(Lot.Entrance.X - Point.X, Lot.Entrance.Y - Point.Y) < 4000);
     }
     CHECK(Found == 1 && !Game.Actor.LotAt(Lot.Entrance, Lot));
+}
+
+TEST(the_horizon_is_no_tile_and_does_not_collide) {
+    FStreamed Game;
+    Game.Actor.RecipeJson = R"({"version": 1, "streaming": {"near_radius": 1, "far_radius": 1}})";
+    Game.Actor.Model->TerrainMaterial = NewObject<UMaterialInterface>();
+    CHECK(Game.Actor.StartStreaming());
+    Game.Settle();
+    CHECK(Game.Events == std::multiset<std::string>{"near 0 0"});
+    CHECK(CountParts() == Game.Actor.FindTile({0, 0})->GetParts().Num() + 1);
+    const auto Horizon = std::find_if(AllObjects.begin(), AllObjects.end(), [](const auto &Each) {
+        const auto *Part = Cast<UProceduralMeshComponent>(Each.get());
+        return Part != nullptr && Part->ComponentTags[0].Text.Text == "horizon";
+    });
+    const auto &Land = dynamic_cast<UProceduralMeshComponent &>(**Horizon);
+    CHECK(Land.bVisible && Land.Response != ECR_Block && !Land.bTrianglesCollide);
+    CHECK(Land.GetMaterial(0) == Game.Actor.Model->TerrainMaterial);
+    Game.Actor.SetFocus({});
+    Game.Settle();
+    CHECK(Game.Events == std::multiset<std::string>{"gone 0 0"} && CountParts() == 0);
+}
+
+TEST(a_tiles_lots_streets_and_lanes_follow_the_actor_and_go_with_the_tile) {
+    FStreamed Game;
+    auto *Kit = Game.Actor.Kit = NewObject<UGroundworkKit>();
+    FGroundworkKitEntry House;
+    House.Mesh = NewObject<UStaticMesh>(nullptr, "House");
+    House.Mesh->Box = {{0, 0, 0}, {800, 900, 500}};
+    Kit->Buildings.Add(House);
+    Game.Actor.Model->Transform.Translation = FVector(-3000, 2000, 700);
+    CHECK(Game.Actor.StartStreaming());
+    Game.Settle();
+    CHECK(Game.Actor.FindTile({0, 0})->GetParts().ContainsByPredicate([&](UMeshComponent *Part) {
+        const auto *Many = Cast<UInstancedStaticMeshComponent>(Part);
+        return Many != nullptr && Many->Mesh == House.Mesh;
+    }));
+    const FGroundworkLot Listed = Game.Actor.GetLots({0, 0})[3];
+    FGroundworkLot Lot;
+    CHECK(Game.Actor.LotAt((Listed.Footprint[0] + Listed.Footprint[2]) * 0.5, Lot));
+    CHECK(Lot.Id.Text == Listed.Id.Text && Lot.Model.Text == "House");
+    const FVector Point = Game.Actor.GetStreets({0, 0})[0].Points[1];
+    FVector Road(0, 0, 0);
+    CHECK(Game.Actor.NearestRoadPoint(Point, Road) && IsNear(Road, Point));
+    CHECK(Game.Actor.GetLots({9, 9}).Num() == 0);
+
+    UGroundworkStreetMap &Map = *Game.Actor.GetStreetMap();
+    const FGroundworkSpot Spot = Map.Nearest(EGroundworkTravelMode::Driving, Lot.Entrance, {0, 0, 0});
+    UGroundworkTravellers &Car = *Map.CreateTravellers(1);
+    CHECK(IsNear(Spot.Location, Lot.Entrance, 300) && Car.Place(0, Spot.Way, 0));
+    Game.Actor.SetFocus({});
+    Game.Settle();
+    TArray<FTransform> Poses;
+    CHECK(Car.Advance({100}, 1, Poses) && Car.GetState(0).Status == EGroundworkTravellerStatus::Lost);
 }
 
 TEST(a_height_that_is_not_a_number_fails_one_tile) {

@@ -1,5 +1,6 @@
 //! Cities.
 
+mod names;
 mod plan;
 
 use std::ffi::{c_char, c_void};
@@ -8,6 +9,7 @@ use groundwork_core::InvalidValue;
 use groundwork_core::city::{DrawnRoad, Recipe, RoadClass};
 use groundwork_core::level::Generator;
 
+pub use self::names::*;
 pub use self::plan::*;
 use crate::handles;
 use crate::level::{LevelState, build, if_made_by};
@@ -29,6 +31,8 @@ pub const GW_ROAD_MAJOR: GwRoadClass = 0;
 pub const GW_ROAD_MINOR: GwRoadClass = 1;
 /// A road between towns, with shoulders and no buildings.
 pub const GW_ROAD_COUNTRY: GwRoadClass = 2;
+/// A main road of four lanes.
+pub const GW_ROAD_AVENUE: GwRoadClass = 3;
 
 /// A road that is kept as it is drawn. It is joined to the streets that it meets.
 #[repr(C)]
@@ -54,6 +58,7 @@ unsafe fn read_road(given: &GwDrawnRoad) -> Outcome<DrawnRoad> {
         GW_ROAD_MAJOR => RoadClass::Major,
         GW_ROAD_MINOR => RoadClass::Minor,
         GW_ROAD_COUNTRY => RoadClass::Country,
+        GW_ROAD_AVENUE => RoadClass::Avenue,
         other => return Err(InvalidValue::new("road_class", other, "a GW_ROAD_ value").into()),
     };
     let mut road = DrawnRoad::new(points.iter().map(|&point| point.into()).collect::<Vec<_>>());
@@ -125,7 +130,7 @@ pub unsafe extern "C" fn gw_city_plan(city: GwCity, plan: *mut GwPlan) -> GwStat
     // SAFETY: by the header's contract.
     let plan = unsafe { output("plan", plan) };
     if_city(city, || {
-        handles::give(city, plan, |city: &LevelState| handles::share(city.plan.clone()))
+        handles::give(city, plan, |city: &LevelState| PlanState::share(city.plan.clone()))
     })
 }
 
@@ -147,7 +152,7 @@ pub unsafe extern "C" fn gw_city_road_mask(
     if_city(city, || handles::list(city, mask, fill))
 }
 
-/// Lists what the check found. A sound city has nothing.
+/// Lists what the check found. A sound city has only warnings, which `gw_level_problem_infos` tells apart.
 ///
 /// Any thread.
 #[unsafe(no_mangle)]

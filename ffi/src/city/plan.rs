@@ -1,11 +1,12 @@
 //! A city's roads and lots, and the questions that they answer.
 
-use std::ffi::c_char;
-use std::sync::Arc;
+use std::ffi::{CString, c_char};
+use std::sync::{Arc, OnceLock};
 
 use groundwork_core::DVec3;
 use groundwork_core::city::{Lot, Plan};
 
+use super::names::LentStreets;
 use crate::handles::{self, Kind};
 use crate::pointers::{Buffer, input, inputs_up_to, output};
 use crate::status::{GwStatus, Outcome, guard};
@@ -71,7 +72,20 @@ pub(crate) unsafe fn list_route(
     })
 }
 
-impl Kind for Plan {
+/// A plan, and what its handle has lent to C.
+pub(crate) struct PlanState {
+    pub plan: Arc<Plan>,
+    pub(super) models: OnceLock<Vec<CString>>,
+    pub(super) streets: OnceLock<LentStreets>,
+}
+
+impl PlanState {
+    pub(crate) fn share(plan: Arc<Plan>) -> GwPlan {
+        handles::share(Arc::new(Self { plan, models: OnceLock::new(), streets: OnceLock::new() }))
+    }
+}
+
+impl Kind for PlanState {
     const NAME: &str = "GwPlan";
 }
 
@@ -90,7 +104,7 @@ pub unsafe extern "C" fn gw_plan_from_json(
         let (json, plan) = unsafe {
             (inputs_up_to(1 << 30, "json", json.cast::<u8>(), length)?, output("plan", plan)?)
         };
-        plan.write(handles::share(Arc::new(Plan::from_json(json)?)));
+        plan.write(PlanState::share(Arc::new(Plan::from_json(json)?)));
         Ok(())
     })
 }
@@ -107,7 +121,7 @@ pub unsafe extern "C" fn gw_plan_to_json(
 ) -> GwStatus {
     // SAFETY: by the header's contract.
     let json = unsafe { Buffer::new("json", json.cast::<u8>(), capacity, count) };
-    handles::list(plan, json, |plan: &Plan, json| json.copy(plan.to_json().as_bytes()))
+    handles::list(plan, json, |state: &PlanState, json| json.copy(state.plan.to_json().as_bytes()))
 }
 
 /// Lists the lots.
@@ -122,7 +136,9 @@ pub unsafe extern "C" fn gw_plan_lots(
 ) -> GwStatus {
     // SAFETY: by the header's contract.
     let lots = unsafe { Buffer::new("lots", lots, capacity, count) };
-    handles::list(plan, lots, |plan: &Plan, lots| lots.fill(plan.lots().iter().map(GwLot::from)))
+    handles::list(plan, lots, |state: &PlanState, lots| {
+        lots.fill(state.plan.lots().iter().map(GwLot::from))
+    })
 }
 
 /// Gets the index of the lot whose building covers a point, or -1.
@@ -132,7 +148,9 @@ pub unsafe extern "C" fn gw_plan_lots(
 pub unsafe extern "C" fn gw_plan_lot_at(plan: GwPlan, x: f64, z: f64, index: *mut i32) -> GwStatus {
     // SAFETY: by the header's contract.
     let index = unsafe { output("index", index) };
-    handles::give(plan, index, |plan: &Plan| plan.lot_at([x, z]).map_or(-1, |found| found as i32))
+    handles::give(plan, index, |state: &PlanState| {
+        state.plan.lot_at([x, z]).map_or(-1, |found| found as i32)
+    })
 }
 
 /// Finds the nearest point on a road's middle line. It is all NaN if there is no road, or if `x` or `z`
@@ -148,8 +166,8 @@ pub unsafe extern "C" fn gw_plan_nearest_road_point(
 ) -> GwStatus {
     // SAFETY: by the header's contract.
     let nearest = unsafe { output("nearest", nearest) };
-    handles::give(plan, nearest, |plan: &Plan| {
-        plan.nearest_road_point([x, z]).map_or(GwVec3::NONE, Into::into)
+    handles::give(plan, nearest, |state: &PlanState| {
+        state.plan.nearest_road_point([x, z]).map_or(GwVec3::NONE, Into::into)
     })
 }
 
@@ -169,16 +187,16 @@ pub unsafe extern "C" fn gw_plan_route(
     // SAFETY: by the header's contract.
     unsafe {
         list_route(from, to, points, capacity, count, |from, to| {
-            Ok(handles::get::<Plan>(plan)?.route(from, to))
+            Ok(handles::get::<PlanState>(plan)?.plan.route(from, to))
         })
     }
 }
 
-/// Destroys a plan. Calls on other threads finish safely, and a ground service that was given it keeps
-/// it.
+/// Destroys a plan. Calls on other threads finish safely, but what it lent is gone. A ground service or a
+/// street map that was given it keeps it.
 ///
 /// Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_plan_destroy(plan: GwPlan) -> GwStatus {
-    handles::destroy::<Plan>(plan)
+    handles::destroy::<PlanState>(plan)
 }

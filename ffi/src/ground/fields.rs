@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use groundwork_core::city::Plan;
 use groundwork_core::terrain::Heightfield;
 use groundwork_core::{DVec3, InvalidValue};
 
 use super::{GwGround, GwVec3, with_ground};
+use crate::city::PlanState;
 use crate::model::ModelState;
 use crate::pointers::input;
 use crate::status::{GwStatus, Outcome, guard};
@@ -90,7 +90,7 @@ pub unsafe extern "C" fn gw_ground_set_roads(
         if !offset.is_finite() {
             return Err(InvalidValue::new("offset", offset, "finite").into());
         }
-        let plan = handles::get::<Plan>(plan)?;
+        let plan = handles::get::<PlanState>(plan)?.plan.clone();
         with_ground(ground, |ground| {
             ground.set_roads(id, Some(plan), offset);
             Ok(())

@@ -8,6 +8,7 @@ use std::ffi::{CString, c_char, c_void};
 use std::sync::{Arc, OnceLock};
 
 use groundwork_core::model::steps::{Abilities, Schedule, Step};
+use groundwork_core::traffic::StreetMap;
 use groundwork_core::world::{HeightSource, Recipe, Tile, World};
 use groundwork_core::{Folder, InvalidValue, Job};
 use parking_lot::Mutex;
@@ -22,7 +23,7 @@ use crate::model::ModelState;
 use crate::pointers::{inputs, inputs_up_to, output, text};
 use crate::schedule::{ModelStep, ScheduleState, arrange, read_abilities, steps_of};
 use crate::status::{Failure, GW_ERROR_BUSY, GwStatus, Outcome, guard};
-use crate::{GwAbilities, GwGround, GwPoint, GwSchedule};
+use crate::{GwAbilities, GwGround, GwPoint, GwSchedule, GwStreetMap};
 
 /// The most points that tiles can load round.
 pub const GW_WORLD_MAX_FOCUS: u32 = 64;
@@ -38,6 +39,8 @@ pub(crate) struct WorldState {
     /// The text of the last event polled.
     event_text: CString,
     problems: Problems,
+    /// The model of the last lot that was described.
+    lot_model: CString,
     /// Set for the threads once a schedule takes the tiles.
     abilities: Arc<OnceLock<Abilities>>,
     schedule: Option<Arc<Mutex<ScheduleState>>>,
@@ -127,6 +130,7 @@ pub unsafe extern "C" fn gw_world_create(
             focuses: 0,
             event_text: CString::default(),
             problems: Problems::default(),
+            lot_model: CString::default(),
             abilities,
             schedule: None,
         };
@@ -155,6 +159,18 @@ pub extern "C" fn gw_world_set_schedule(
             state.schedule = Some(schedule);
             Ok(())
         })
+    })
+}
+
+/// Has the world keep a street map up with its loaded tiles and its origin, in place of any earlier one.
+/// Destroying the world empties the map.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_world_set_street_map(world: GwWorld, map: GwStreetMap) -> GwStatus {
+    guard(|| {
+        let map = StreetMap::clone(&*handles::get(map)?);
+        with_world(world, |world| world.use_street_map(map))
     })
 }
 

@@ -3,11 +3,11 @@
 use groundwork_core::world::Tile;
 
 use super::{GwTile, GwWorld, with_state, with_world};
-use crate::city::list_route;
+use crate::city::{list_route, model_of};
 use crate::growing::{Prefix, grows_after};
 use crate::pointers::{Buffer, inputs, output};
 use crate::status::{GwStatus, guard};
-use crate::{GwLot, GwPoint, GwProblem, GwVec3};
+use crate::{GwLot, GwLotInfo, GwPoint, GwProblem, GwProblemInfo, GwVec3};
 
 /// How a world's tiles stand. It may grow.
 #[repr(C)]
@@ -120,6 +120,33 @@ pub unsafe extern "C" fn gw_world_lot_at(
     })
 }
 
+/// As `gw_world_lot_at`, for the lot's id, zone and model. The text lasts until this is next called on the
+/// world, or the world is destroyed.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_world_lot_info_at(
+    world: GwWorld,
+    x: f64,
+    z: f64,
+    info: *mut GwLotInfo,
+    index: *mut i32,
+) -> GwStatus {
+    guard(|| {
+        // SAFETY: by the header's contract.
+        let (info, index) = unsafe { (output("info", info)?, output("index", index)?) };
+        with_state(world, |state| {
+            let found = state.world.lot_at([x, z]).inspect(|&(tile, index)| {
+                let lot = &tile.plan().lots()[index];
+                state.lot_model = model_of(lot);
+                info.write(GwLotInfo::lending(lot, &state.lot_model));
+            });
+            index.write(found.map_or(-1, |(_, index)| index as i32));
+            Ok(())
+        })
+    })
+}
+
 /// As `gw_plan_route`, over the loaded tiles. Ask `gw_world_route_reaches` whether it stops short. The
 /// first route after the tiles change takes time in proportion to the loaded roads.
 ///
@@ -179,6 +206,23 @@ pub unsafe extern "C" fn gw_world_problems(
             state.problems.list(problems);
             Ok(())
         })
+    })
+}
+
+/// Lists each problem's place and whether it is a warning, in the order of `gw_world_problems`.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_world_problem_infos(
+    world: GwWorld,
+    infos: *mut GwProblemInfo,
+    capacity: usize,
+    count: *mut usize,
+) -> GwStatus {
+    guard(|| {
+        // SAFETY: by the header's contract.
+        let infos = unsafe { Buffer::new("infos", infos, capacity, count) }?;
+        with_world(world, |world| infos.fill(world.problems().iter().map(Into::into)))
     })
 }
 

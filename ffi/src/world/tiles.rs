@@ -1,15 +1,17 @@
 //! A world's tiles, as they come and go.
 
 use std::ffi::c_char;
+use std::sync::Arc;
 
 use groundwork_core::InvalidValue;
 use groundwork_core::world::{Detail, Event, Tile, World};
 
 use super::{GwWorld, with_state, with_world};
+use crate::city::PlanState;
 use crate::handles;
 use crate::pointers::{Buffer, c_string, output};
-use crate::status::{GwStatus, guard};
-use crate::{GwHeightfield, GwModel, GwVec3, terrain};
+use crate::status::{GwStatus, Outcome, guard};
+use crate::{GwHeightfield, GwModel, GwPlan, GwVec3, terrain};
 
 /// How finely a tile is loaded.
 pub type GwDetail = u32;
@@ -73,6 +75,11 @@ impl GwTile {
     fn at([column, row]: [i32; 2]) -> Self {
         Self { column, row, ..Self::default() }
     }
+}
+
+fn loaded_tile(world: GwWorld, place: [i32; 2]) -> Outcome<Arc<Tile>> {
+    with_world(world, |world| world.tiles().find(|tile| tile.coordinates == place).cloned())?
+        .ok_or_else(|| InvalidValue::new("the tile", format!("{place:?}"), "a loaded one").into())
 }
 
 /// Takes the next event, and never waits. Call it every frame for as long as the frame has time: new
@@ -167,12 +174,28 @@ pub unsafe extern "C" fn gw_world_tile_terrain(
     guard(|| {
         // SAFETY: by the header's contract.
         let field = unsafe { output("field", field) }?;
-        let place = [column, row];
-        let tile = with_world(world, |world| {
-            world.tiles().find(|tile| tile.coordinates == place).cloned()
-        })?
-        .ok_or_else(|| InvalidValue::new("the tile", format!("{place:?}"), "a loaded one"))?;
+        let tile = loaded_tile(world, [column, row])?;
         field.write(terrain::insert(tile.terrain().translated(-tile.origin())?));
+        Ok(())
+    })
+}
+
+/// Gives a new handle to a loaded tile's streets and lots, from which `gw_street_map_create` makes its lanes
+/// and footways. Its coordinates are the recipe's, and take no account of `gw_world_set_origin`. The caller
+/// owns it until `gw_plan_destroy`, and it may outlive the tile.
+///
+/// One at a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_world_tile_plan(
+    world: GwWorld,
+    column: i32,
+    row: i32,
+    plan: *mut GwPlan,
+) -> GwStatus {
+    guard(|| {
+        // SAFETY: by the header's contract.
+        let plan = unsafe { output("plan", plan) }?;
+        plan.write(PlanState::share(loaded_tile(world, [column, row])?.plan().clone()));
         Ok(())
     })
 }

@@ -57,6 +57,10 @@ steps! {
     gw_world_tiles(c.handle(World), c.outs(), c.count(), c.out()),
     gw_world_tile_at(c.handle(World), c.number(), c.number(), c.out()),
     gw_world_tile_terrain(c.handle(World), c.whole() as i32, c.whole() as i32, c.result(Field)),
+    gw_world_tile_plan(c.handle(World), c.whole() as i32, c.whole() as i32, c.result(Plan)),
+    gw_world_lot_at(c.handle(World), c.number(), c.number(), c.out(), c.out()),
+    gw_world_lot_info_at(c.handle(World), c.number(), c.number(), c.out(), c.out()),
+    gw_world_problem_infos(c.handle(World), c.outs(), c.count(), c.out()),
     gw_world_evict(c.handle(World), c.whole() as i32, c.whole() as i32),
     gw_heightfield_create(c.many(|c| c.number() as f32), c.count(), c.whole() as usize, c.number(), c.result(Field)),
     gw_heightfield_translated(c.handle(Field), c.one(c.vector()), c.result(Field)),
@@ -79,6 +83,7 @@ steps! {
     gw_model_texture(c.handle(Model), c.whole() as usize, c.outs(), c.count(), c.out()),
     gw_model_instances(c.handle(Model), c.outs(), c.count(), c.out()),
     gw_model_markers(c.handle(Model), c.outs(), c.count(), c.out()),
+    gw_model_material_slots(c.handle(Model), c.outs(), c.count(), c.out()),
     gw_model_texture_size(c.handle(Model), c.whole() as usize, c.out()),
     gw_model_texture_pixels(c.handle(Model), c.whole() as usize, c.outs(), c.count(), c.out()),
     gw_model_texture_mean(c.handle(Model), c.whole() as usize, c.out()),
@@ -94,9 +99,13 @@ steps! {
     gw_city_road_mask(c.handle(City), c.outs(), c.count(), c.out()),
     gw_city_problems(c.handle(City), c.outs(), c.count(), c.out()),
     gw_city_destroy(c.doomed(City)),
+    gw_level_problem_infos(level(c), c.outs(), c.count(), c.out()),
+    add_art(c),
     gw_plan_from_json(PLAN.as_ptr().cast(), recipe(c, PLAN).1, c.result(Plan)),
     gw_plan_to_json(c.handle(Plan), c.outs(), c.count(), c.out()),
     gw_plan_lots(c.handle(Plan), c.outs(), c.count(), c.out()),
+    gw_plan_lot_infos(c.handle(Plan), c.outs(), c.count(), c.out()),
+    gw_plan_streets(c.handle(Plan), c.outs(), c.count(), c.out()),
     gw_plan_lot_at(c.handle(Plan), c.number(), c.number(), c.out()),
     gw_plan_nearest_road_point(c.handle(Plan), c.number(), c.number(), c.out()),
     gw_plan_route(c.handle(Plan), c.one(c.point()), c.one(c.point()), c.outs(), c.count(), c.out()),
@@ -175,6 +184,50 @@ unsafe fn build_city(c: &Call) -> GwStatus {
     let (roads, city) = (usize::from(c.byte() % 2), c.result(City));
     // SAFETY: as for every step.
     unsafe { gw_city_build(text, length, folder, land, road, roads, c.progress(), c.user(), city) }
+}
+
+/// A site or a city. Either is a level, so neither is dead for being of the other kind.
+fn level(c: &Call) -> GwLevel {
+    c.handles.borrow().choose(c.pick(&[City, Site]), c.byte())
+}
+
+unsafe fn add_art(c: &Call) -> GwStatus {
+    let generator = c.text(&[c"city", c"site", c"world", c"moon"]);
+    let (text, length) = recipe(c, c.pick(&[CITY, SITE, WORLD]));
+    let entries = c.many(kit_entry);
+    let names = c.many(|c| c.text(&[c"brick", c"", c"\"quoted\""]));
+    let count = c.count();
+    let json = c.outs();
+    // SAFETY: as for every step.
+    unsafe {
+        gw_recipe_add_art(
+            generator,
+            text,
+            length,
+            entries,
+            count,
+            names,
+            count,
+            json,
+            count,
+            c.out(),
+        )
+    }
+}
+
+fn kit_entry(c: &Call) -> GwKitEntry {
+    GwKitEntry {
+        name: c.text(&[c"house", c""]),
+        min: c.vector(),
+        max: c.vector(),
+        scale: c.number(),
+        weight: c.number(),
+        yaw: c.number(),
+        key: c.whole(),
+        list: c.whole(),
+        zones: c.whole(),
+        kit_use: c.whole(),
+    }
 }
 
 unsafe fn write_bundle(c: &Call) -> GwStatus {

@@ -18,11 +18,14 @@ pub(super) enum Kind {
     Field,
     Geometry,
     Ground,
+    Map,
     Model,
     Plan,
     Queue,
     Report,
+    Route,
     Site,
+    Travellers,
     World,
 }
 
@@ -124,11 +127,14 @@ pub(super) fn destroy_all(caller: &Caller) {
             Kind::Field => gw_heightfield_destroy(entry.handle),
             Kind::Geometry => gw_geometry_destroy(entry.handle),
             Kind::Ground => gw_ground_destroy(entry.handle),
+            Kind::Map => gw_street_map_destroy(entry.handle),
             Kind::Model => gw_model_destroy(entry.handle),
             Kind::Plan => gw_plan_destroy(entry.handle),
             Kind::Queue => gw_animated_scene_queue_destroy(entry.handle),
             Kind::Report => gw_bundle_report_destroy(entry.handle),
+            Kind::Route => gw_route_destroy(entry.handle),
             Kind::Site => gw_site_destroy(entry.handle),
+            Kind::Travellers => gw_travellers_destroy(entry.handle),
             Kind::World => gw_world_destroy(entry.handle),
         };
         assert_eq!(status, GW_OK, "a live {:?} was not destroyed", entry.kind);

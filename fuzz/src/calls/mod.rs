@@ -9,6 +9,7 @@ mod content;
 mod finalize;
 mod ground;
 mod handles;
+mod traffic;
 
 use std::cell::{Cell, RefCell};
 
@@ -28,7 +29,7 @@ macro_rules! steps {
 }
 use steps;
 
-const STEPS: [&[Step]; 3] = [ground::STEPS, finalize::STEPS, content::STEPS];
+const STEPS: [&[Step]; 4] = [ground::STEPS, finalize::STEPS, content::STEPS, traffic::STEPS];
 const MAX_DEPTH: u8 = 3;
 
 /// The program that calls the library. Once its input runs out it reads zeros, which are always harmless.

@@ -50,6 +50,21 @@ namespace UnityEngine
         public override int GetHashCode() => 0;
     }
 
+    public struct Vector4
+    {
+        public float x, y, z, w;
+        public Vector4(float x, float y, float z, float w) => (this.x, this.y, this.z, this.w) = (x, y, z, w);
+        public static implicit operator Vector3(Vector4 wide) => new(wide.x, wide.y, wide.z);
+    }
+
+    public readonly struct Matrix4x4
+    {
+        private readonly Vector4 right, up, forward, position;
+        public Matrix4x4(Vector4 column0, Vector4 column1, Vector4 column2, Vector4 column3) => (right, up, forward, position) = (column0, column1, column2, column3);
+        public Vector4 GetColumn(int index) => index switch { 0 => right, 1 => up, 2 => forward, _ => position };
+        public Vector3 GetPosition() => position;
+    }
+
     public struct Quaternion
     {
         public float x, y, z, w;

@@ -64,6 +64,9 @@ namespace UnityEngine
         {
             var copy = new GameObject(original.name + (parent.parent == null ? "(Clone)" : ""), original.transform is RectTransform);
             copy.transform.SetParent(parent, worldPositionStays);
+            copy.transform.localPosition = original.transform.localPosition;
+            copy.transform.localRotation = original.transform.localRotation;
+            copy.transform.localScale = original.transform.localScale;
             foreach (Component component in original.Components.Skip(1))
             {
                 copy.Attach((Component)component.MemberwiseClone());
@@ -81,6 +84,7 @@ namespace UnityEngine
         public string tag => gameObject.tag;
         public bool CompareTag(string other) => tag == other;
         public T GetComponent<T>() where T : Component => gameObject.GetComponent<T>();
+        public T[] GetComponentsInChildren<T>(bool includeInactive) where T : Component => gameObject.GetComponentsInChildren<T>(includeInactive);
         public bool TryGetComponent<T>(out T found) where T : Component => gameObject.TryGetComponent(out found);
     }
 
@@ -151,7 +155,9 @@ namespace UnityEngine
 
         public T AddComponent<T>() where T : Component, new() => Attach(new T());
         public T GetComponent<T>() where T : Component => Components.OfType<T>().FirstOrDefault();
-        public T[] GetComponentsInChildren<T>() where T : Component => Components.OfType<T>().ToArray();
+        public T[] GetComponentsInChildren<T>(bool includeInactive = false) where T : Component => Components.OfType<T>()
+            .Concat(transform.Children.Where(child => includeInactive || child.gameObject.activeSelf).SelectMany(child => child.GetComponentsInChildren<T>(includeInactive)))
+            .ToArray();
 
         public T Attach<T>(T component) where T : Component
         {
@@ -188,7 +194,7 @@ namespace UnityEngine
 
         public static IEnumerable<T> Active<T>() => Objects.Where(item => item.activeInHierarchy).SelectMany(item => item.Components).OfType<T>();
 
-        public static void Send(Component target, string message) =>
+        public static void Send(Object target, string message) =>
             target.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic)?.Invoke(target, null);
 
         /// <summary>Scripts run, then the physics catches up with the scene, then objects are destroyed.</summary>

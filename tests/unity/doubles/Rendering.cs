@@ -6,6 +6,7 @@ using UnityEngine.Rendering;
 namespace UnityEngine.Rendering
 {
     public enum IndexFormat { UInt16, UInt32 }
+    public enum ShadowCastingMode { Off, On }
 
     public class RenderPipelineAsset : Object
     {
@@ -86,6 +87,7 @@ namespace UnityEngine
     /// <summary>Indices have 16 bits unless the format says otherwise, and changing it clears them.</summary>
     public class Mesh : Object
     {
+        public readonly Dictionary<int, Vector4[]> WideUvs = new();
         private IndexFormat format;
         public bool isReadable { get; set; } = true;
         public int subMeshCount { get; set; }
@@ -107,6 +109,7 @@ namespace UnityEngine
 
         public void SetNormals(Vector3[] values) => normals = PerVertex(values);
         public void SetUVs(int channel, Vector2[] values) => uv = PerVertex(values);
+        public void SetUVs(int channel, Vector4[] values) => WideUvs[channel] = PerVertex(values);
         public void SetColors(Color[] values) => colors = PerVertex(values);
 
         public void SetIndices(int[] indices, MeshTopology topology, int submesh) =>
@@ -124,8 +127,33 @@ namespace UnityEngine
     {
         private Material[] materials = Array.Empty<Material>();
         public bool enabled { get; set; } = true;
+        public ShadowCastingMode shadowCastingMode { get; set; } = ShadowCastingMode.On;
         public Material[] sharedMaterials { get => (Material[])materials.Clone(); set => materials = (Material[])value.Clone(); }
         public Material sharedMaterial { get => materials[0]; set => materials = new[] { value }; }
+    }
+
+    public struct LOD
+    {
+        public float screenRelativeTransitionHeight;
+        public Renderer[] renderers;
+        public LOD(float screenRelativeTransitionHeight, Renderer[] renderers) => (this.screenRelativeTransitionHeight, this.renderers) = (screenRelativeTransitionHeight, renderers);
+    }
+
+    /// <summary>Setting its levels measures it again.</summary>
+    public class LODGroup : Component
+    {
+        private LOD[] levels = Array.Empty<LOD>();
+        public float size { get; set; }
+        public Vector3 localReferencePoint { get; set; }
+        public LOD[] GetLODs() => levels;
+        public void SetLODs(LOD[] lods) => (levels, size, localReferencePoint) = (lods, 1, default);
+
+        /// <summary>From this far away, a camera with a view of 60 degrees draws none of it.</summary>
+        public float CulledFrom()
+        {
+            float scale = new[] { 0, 1, 2 }.Max(axis => Math.Abs(transform.lossyScale[axis]));
+            return size * scale / (2 * MathF.Tan(30 * Mathf.Deg2Rad) * levels[^1].screenRelativeTransitionHeight);
+        }
     }
 
     public class TerrainLayer : Object

@@ -10,6 +10,7 @@ namespace UnityEngine
     public sealed class TextAreaAttribute : Attribute { public TextAreaAttribute(int minLines, int maxLines) { } }
     public sealed class AddComponentMenu : Attribute { public AddComponentMenu(string menuName) { } }
     public sealed class DefaultExecutionOrder : Attribute { public DefaultExecutionOrder(int order) { } }
+    public sealed class CreateAssetMenuAttribute : Attribute { public string menuName { get; set; } }
     public sealed class ExecuteAlways : Attribute { }
     public sealed class DisallowMultipleComponent : Attribute { }
 
@@ -18,6 +19,11 @@ namespace UnityEngine
         public static bool isPlaying { get; set; }
         public static bool IsPlaying(Object target) => isPlaying;
         public static string streamingAssetsPath => System.IO.Path.GetFullPath("tests");
+    }
+
+    public class ScriptableObject : Object
+    {
+        public static T CreateInstance<T>() where T : ScriptableObject, new() => new();
     }
 
     public class TextAsset : Object

@@ -168,6 +168,11 @@ public:
     const V *Find(const K &Key) const { return Items.count(Key) != 0 ? &Items.at(Key) : nullptr; }
     V FindRef(const K &Key) const { return Find(Key) != nullptr ? *Find(Key) : V(); }
     int32 Remove(const K &Key) { return static_cast<int32>(Items.erase(Key)); }
+    void GenerateKeyArray(TArray<K> &Keys) const {
+        for (const auto &Item : Items) {
+            Keys.Add(Item.first);
+        }
+    }
     void GenerateValueArray(TArray<V> &Values) const {
         for (const auto &Item : Items) {
             Values.Add(Item.second);
@@ -198,6 +203,9 @@ private:
 
 struct FString {
     FString(const char *From = "") : Text(From) {}
+    template <class... A> static FString Printf(const char *Format, A... Arguments) {
+        return Printed(Format, Arguments...).c_str();
+    }
     const char *operator*() const { return Text.c_str(); }
     FString Left(int32 Count) const { return Text.substr(0, static_cast<size_t>(Count)).c_str(); }
     bool operator<(const FString &Other) const { return Text < Other.Text; }

@@ -38,6 +38,7 @@ struct UCollisionProfile {
     static inline const FName NoCollision_ProfileName = "NoCollision";
 };
 
+class UDataAsset : public UObject {};
 class UBlueprintFunctionLibrary : public UObject {};
 
 class UDeveloperSettings : public UObject {
@@ -53,7 +54,7 @@ public:
 
 template <class T> struct TSubclassOf {
     UClass *Get() const { return Class; }
-    UClass *Class;
+    UClass *Class = nullptr;
 };
 
 class USceneComponent : public UObject {
@@ -74,6 +75,7 @@ public:
         OnComponentDestroyed(false);
         bIsGarbage = true;
     }
+    virtual void OnRegister() {}
     virtual void OnComponentDestroyed(bool) {}
     AActor *GetOwner() const { return Owner; }
     const TArray<USceneComponent *> &GetAttachChildren() const { return Children; }
@@ -98,6 +100,8 @@ public:
     void SetCollisionProfileName(const FName &Profile) {
         Response = Profile.Text.Text == "BlockAll" ? ECR_Block : ECR_Overlap;
     }
+    void SetCullDistance(float Distance) { LDMaxDrawDistance = Distance; }
+    void SetCastShadow(bool bValue) { CastShadow = bValue; }
     UBodySetup *GetBodySetup() const { return Setup; }
     const FBodyInstance *GetBodyInstance(const FName &, bool, int32) const {
         Instance.Bounds = {Transform.Translation - Extent, Transform.Translation + Extent};
@@ -105,6 +109,8 @@ public:
     }
     virtual int32 CountItems() const { return 0; }
 
+    float MinDrawDistance = 0, LDMaxDrawDistance = 0;
+    bool CastShadow = true;
     UBodySetup *Setup = nullptr;
     mutable FBodyInstance Instance;
     FBoxSphereBounds Bounds;
@@ -193,7 +199,29 @@ public:
 inline void USceneComponent::RegisterComponent() {
     const auto *Parent = Cast<USceneComponent>(Outer);
     Owner = Parent != nullptr ? Parent->Owner : Cast<AActor>(Outer);
+    OnRegister();
 }
+
+// Its actor lives from when it is registered until it is destroyed.
+class UChildActorComponent : public USceneComponent {
+public:
+    void SetChildActorClass(TSubclassOf<AActor> Given) { Class = Given; }
+    AActor *GetChildActor() const { return Child.Get(); }
+    void OnRegister() override {
+        Child = NewObject<AActor>(World);
+        Child->AddComponent<USceneComponent>()->Transform = Transform;
+        Class.Get()->Construct(*Child.Get());
+    }
+    void OnComponentDestroyed(bool) override {
+        if (Child.IsValid()) {
+            Child->Destroy();
+        }
+    }
+
+private:
+    TSubclassOf<AActor> Class;
+    TWeakObjectPtr<AActor> Child;
+};
 
 class APawn : public AActor {};
 

@@ -6,6 +6,8 @@
 
 struct FMath {
     static bool IsNaN(double Value) { return std::isnan(Value); }
+    static bool IsFinite(double Value) { return std::isfinite(Value); }
+    static unsigned FloorLog2(unsigned Value) { return Value > 1 ? 1 + FloorLog2(Value / 2) : 0; }
     static double Abs(double Value) { return std::abs(Value); }
     static int Max(int A, int B) { return std::max(A, B); }
     static double DegreesToRadians(double Degrees) { return Degrees / 57.29577951308232; }
@@ -13,6 +15,7 @@ struct FMath {
 };
 
 template <class T> struct TNarrowed;
+struct FQuat;
 
 struct FVector {
     template <class T> explicit FVector(const TNarrowed<T> &From) : FVector(From.Wide) {}
@@ -25,6 +28,7 @@ struct FVector {
     FVector operator^(const FVector &By) const {
         return {Y * By.Z - Z * By.Y, Z * By.X - X * By.Z, X * By.Y - Y * By.X};
     }
+    FQuat ToOrientationQuat() const;
     FVector GetSafeNormal() const { return *this * (1 / Size()); }
     void FindBestAxisVectors(FVector &First, FVector &Second) const {
         First = (*this ^ (std::abs(Z) > 0.5 ? FVector(1, 0, 0) : FVector(0, 0, 1))).GetSafeNormal();
@@ -98,14 +102,22 @@ struct FBoxSphereBounds {
 
 struct FQuat {
     static const FQuat Identity;
-    FQuat(double InX, double InY, double InZ, double InW) : Axis(InX, InY, InZ), W(InW) {}
+    FQuat(double InX, double InY, double InZ, double InW) : X(InX), Y(InY), Z(InZ), W(InW) {}
+    FVector Axis() const { return {X, Y, Z}; }
     FVector RotateVector(const FVector &Vector) const {
-        return Vector + (Axis ^ ((Axis ^ Vector) + Vector * W)) * 2;
+        return Vector + (Axis() ^ ((Axis() ^ Vector) + Vector * W)) * 2;
     }
-    FVector Axis;
-    double W;
+    double X, Y, Z, W;
 };
 inline const FQuat FQuat::Identity(0, 0, 0, 1);
+
+// It turns X to this direction, with no roll.
+inline FQuat FVector::ToOrientationQuat() const {
+    const double Yaw = std::atan2(Y, X) / 2;
+    const double Pitch = std::atan2(Z, std::hypot(X, Y)) / 2;
+    return {std::sin(Pitch) * std::sin(Yaw), -std::sin(Pitch) * std::cos(Yaw),
+            std::cos(Pitch) * std::sin(Yaw), std::cos(Pitch) * std::cos(Yaw)};
+}
 
 // Only a yaw. At 90 it turns X to Y.
 struct FRotator {
@@ -134,7 +146,7 @@ struct FTransform {
         return TransformVector(Point) + Translation;
     }
     FVector InverseTransformPosition(const FVector &Point) const {
-        const FQuat Back(Rotation.Axis.X, Rotation.Axis.Y, Rotation.Axis.Z, -Rotation.W);
+        const FQuat Back(Rotation.X, Rotation.Y, Rotation.Z, -Rotation.W);
         return Back.RotateVector(Point - Translation) *
                FVector(1 / Scale.X, 1 / Scale.Y, 1 / Scale.Z);
     }
@@ -146,7 +158,7 @@ struct FTransform {
         return {Rotation, Other.TransformPosition(Translation), Scale};
     }
     bool Equals(const FTransform &Other) const {
-        return Translation == Other.Translation && Rotation.Axis == Other.Rotation.Axis &&
+        return Translation == Other.Translation && Rotation.Axis() == Other.Rotation.Axis() &&
                Scale == Other.Scale;
     }
 

@@ -110,9 +110,12 @@ public:
     void CreateMeshSection_LinearColor(int32, const TArray<FVector> &Vertices,
                                        const TArray<int32> &Triangles,
                                        const TArray<FVector> &Normals, const TArray<FVector2D> &UV0,
+const TArray<FVector2D> &InUV1, const TArray<FVector2D> &InUV2, const TArray<FVector2D> &,
                                        const TArray<FLinearColor> &VertexColors,
                                        const TArray<FProcMeshTangent> &, bool bCreateCollision) {
         Geometry = {Vertices, Normals, UV0, VertexColors, Triangles};
+        UV1 = InUV1;
+        UV2 = InUV2;
         bTrianglesCollide = bCreateCollision;
     }
     void AddCollisionConvexMesh(const TArray<FVector> &Vertices) { Hull = Vertices; }
@@ -120,6 +123,7 @@ public:
     bool bUseComplexAsSimpleCollision = true;
     FGeometry Geometry;
     bool bTrianglesCollide = false;
+    TArray<FVector2D> UV1, UV2;
     TArray<FVector> Hull;
 };
 
@@ -194,6 +198,7 @@ public:
     };
 
     TArray<FStaticMaterial> &GetStaticMaterials() { return Slots; }
+    FBox GetBoundingBox() const { return Box; }
     void CreateBodySetup() {}
     UBodySetup *GetBodySetup() { return &Body; }
 
@@ -216,6 +221,7 @@ public:
     bool bAllowCPUAccess = false;
     bool NeverStream = false;
     TArray<FStaticMaterial> Slots;
+    FBox Box{ForceInit};
     UBodySetup Body;
     FGeometry Geometry;
 };

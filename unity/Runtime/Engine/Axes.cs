@@ -45,6 +45,8 @@ namespace Groundwork
             return shape;
         }
 
+        public static GwQuat ToCore(Quaternion turn) => new() { X = -turn.x, Y = -turn.y, Z = turn.z, W = turn.w };
+
         public static Func<double, double, double> HeightsToCore(Func<double, double, double> heightSource) =>
             heightSource == null ? null : (x, z) => heightSource(x, -z);
 
@@ -68,6 +70,16 @@ namespace Groundwork
 
         /// <summary>For what is not mirrored: a scale, or a point already in Unity's axes.</summary>
         public static Vector3 Narrow(GwVec3 vector) => new((float)vector.X, (float)vector.Y, (float)vector.Z);
+
+        /// <summary>For a scale, which is not mirrored.</summary>
+        public static GwVec3 Widen(Vector3 vector) => new() { X = vector.x, Y = vector.y, Z = vector.z };
+
+        /// <summary>A traveller's three rows. The mirror on both sides makes the core's forward, -Z, Unity's.</summary>
+        public static Matrix4x4 PoseToUnity(ReadOnlySpan<float> rows) => new(
+            new Vector4(rows[0], rows[4], -rows[8], 0),
+            new Vector4(rows[1], rows[5], -rows[9], 0),
+            new Vector4(-rows[2], -rows[6], rows[10], 0),
+            new Vector4(rows[3], rows[7], -rows[11], 1));
 
         public static Vector3[] VectorsToUnity(float[] flat)
         {

@@ -26,20 +26,30 @@ namespace Groundwork
     /// <summary>A building's place, in world space.</summary>
     public readonly struct Lot
     {
-        /// <summary>A world's lots have no <paramref name="city"/>.</summary>
-        internal Lot(int index, GwLot lot, Transform city = null)
+        private readonly LotInfo info;
+
+        internal Lot(int index, GwLot lot, LotInfo info, Converter<GwVec3, Vector3> place, float scale = 1)
         {
-            Vector3 Place(Vector3 point) => city != null ? city.TransformPoint(point) : point;
-            Vector3 Corner(GwPoint point) => Place(Axes.ToUnity(point.X, lot.Y, point.Z));
+            Vector3 Corner(GwPoint point) => place(new GwVec3 { X = point.X, Y = lot.Y, Z = point.Z });
+            this.info = info;
             Footprint = new[] { Corner(lot.FrontStart), Corner(lot.FrontEnd), Corner(lot.BackEnd), Corner(lot.BackStart) };
             Index = index;
-            Entrance = Place(Axes.ToUnity(lot.Entrance));
-            Height = (float)lot.Height * (city != null ? city.lossyScale.y : 1);
+            Entrance = place(lot.Entrance);
+            Height = (float)lot.Height * scale;
             Shoreline = lot.Shoreline != 0;
         }
 
         /// <summary>Its place among the lots of its city or tile.</summary>
         public int Index { get; }
+
+        /// <summary>The name by which a recipe's edits know it. It outlives edits elsewhere.</summary>
+        public string Id => info.Id;
+
+        /// <summary>What it is for: one zone.</summary>
+        public GwZones Zone => info.Zone;
+
+        /// <summary>The name of the kit's building that stands on it, or null.</summary>
+        public string Model => info.Model;
 
         /// <summary>The four corners of the floor. The first two are on its front.</summary>
         public IReadOnlyList<Vector3> Footprint { get; }
@@ -62,6 +72,10 @@ namespace Groundwork
         [Tooltip("Added to the recipe's drawn roads when a build starts.")]
         public List<RoadPath> roads = new();
 
+        private readonly Lazy<StreetMap> streetMap = new(() => new StreetMap());
+
+        [NonSerialized] private Plan mapped;
+
         /// <summary>Starts with the recipe of a small city.</summary>
         public GroundworkCity() : base("city", "{\"version\": 1, \"land\": {\"width\": 512, \"depth\": 512}, \"city\": {\"seed\": 1}}")
         {
@@ -76,16 +90,22 @@ namespace Groundwork
         /// <summary>For each sample of <see cref="RecipeGenerator.Heightfield"/>, 1 under a road or its pavement.</summary>
         public IReadOnlyList<byte> RoadMask => Result?.RoadMask ?? Array.Empty<byte>();
 
+        /// <summary>Its lanes and footways. The one map follows each rebuild, and the object as of its last Update.</summary>
+        public StreetMap StreetMap => streetMap.Value;
+
         /// <summary>How many lots there are.</summary>
         public int LotCount => Result?.Lots.Length ?? 0;
 
         /// <summary>The lot with an index below <see cref="LotCount"/>.</summary>
         public Lot GetLot(int index) => index >= 0 && index < LotCount
-            ? new Lot(index, Result.Lots[index], transform)
+            ? new Lot(index, Result.Lots[index], Result.LotInfos[index], FromPlan, transform.lossyScale.y)
             : throw new ArgumentOutOfRangeException(nameof(index), index, $"The city has {LotCount} lots.");
 
         /// <summary>The lot whose building covers a point.</summary>
         public Lot? LotAt(Vector3 point) => Plan?.LotAt(ToPlan(point)) is int index ? GetLot(index) : null;
+
+        /// <summary>Every street.</summary>
+        public Street[] GetStreets() => Array.ConvertAll(Plan?.Streets() ?? Array.Empty<StreetInfo>(), street => new Street(street, FromPlan));
 
         /// <summary>The nearest point on a road's middle line.</summary>
         public Vector3? NearestRoadPoint(Vector3 point) => Plan?.NearestRoadPoint(ToPlan(point)) is GwVec3 found ? FromPlan(found) : null;
@@ -99,6 +119,19 @@ namespace Groundwork
             Heightfield land = Land;
             DrawnRoad[] drawn = roads.Where(road => road.points != null).Select(Draw).ToArray();
             return (json, files, progress, cancel) => City.Build(json, files, land, drawn, progress, cancel);
+        }
+
+        private protected override void FollowTransform()
+        {
+            base.FollowTransform();
+            if (Plan != null)
+            {
+                StreetMap.Core.Place(Axes.ToCore(transform.position), Axes.ToCore(transform.rotation), Axes.Widen(transform.lossyScale));
+            }
+            if (mapped != Plan)
+            {
+                StreetMap.Core.SetPlan(mapped = Plan);
+            }
         }
 
         private DrawnRoad Draw(RoadPath road) => new()

@@ -83,10 +83,8 @@ namespace Groundwork
         /// <summary>Destroys what is built.</summary>
         public void Clear()
         {
-            Unregister();
-            objects?.Dispose();
-            result?.Dispose();
-            (objects, result) = (null, null);
+            Release();
+            FollowTransform();
         }
 
         /// <summary>Takes from the scene what a build needs, on the main thread, and starts it.</summary>
@@ -170,6 +168,14 @@ namespace Groundwork
             isPreviewStale = false;
         }
 
+        private void Release()
+        {
+            Unregister();
+            objects?.Dispose();
+            result?.Dispose();
+            (objects, result) = (null, null);
+        }
+
         private void StartJob()
         {
             Cancel();
@@ -187,7 +193,8 @@ namespace Groundwork
                 if (job.Model != null)
                 {
                     TerrainGrid grid = job.Grid;
-                    scheduled.Open = () => new ModelObjects(transform, look, grid);
+                    KitModel[] models = job.Models;
+                    scheduled.Open = () => new ModelObjects(transform, look, grid) { Models = models };
                     scheduled.Schedule.Show(job.Model);
                     job.DropModel();
                 }
@@ -212,7 +219,7 @@ namespace Groundwork
 
         private void Finish(ModelObjects made)
         {
-            Clear();
+            Release();
             (objects, result, job) = (made, job, null);
             Ended(result);
             foreach (Problem problem in Problems)

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using Groundwork.Native;
 using UnityEngine;
 
@@ -11,11 +12,26 @@ namespace Groundwork
         /// <summary>Gaps in the heightmap, and no road in the first view that loaded. Each is logged as a warning.</summary>
         public IReadOnlyList<Problem> Problems => world?.GetProblems() ?? Array.Empty<Problem>();
 
+        /// <summary>The lanes and footways of the loaded tiles, for any thread. The one map follows the tiles, the origin and each restart.</summary>
+        public StreetMap StreetMap => streetMap.Value;
+
         /// <summary>Whether every collider that may reach over a point exists, so that the ground there is final. Hold a body until then.</summary>
         public bool IsSolidAt(Vector3 point) => world != null && world.IsSolidAt(Axes.ToCorePoint(point));
 
         /// <summary>The lot whose building covers a point.</summary>
-        public Lot? LotAt(Vector3 point) => world?.LotAt(Axes.ToCorePoint(point)) is (int index, GwLot lot) ? new Lot(index, lot) : null;
+        public Lot? LotAt(Vector3 point) => world?.LotAt(Axes.ToCorePoint(point)) is (int index, GwLot lot)
+            ? new Lot(index, lot, world.LotInfoAt(Axes.ToCorePoint(point)), Axes.ToUnity)
+            : null;
+
+        /// <summary>The lots of a loaded tile. Any other tile is refused.</summary>
+        public Lot[] GetLots(Vector2Int tile) => FromPlan(tile, plan =>
+        {
+            LotInfo[] infos = plan.LotInfos();
+            return plan.Lots().Select((lot, index) => new Lot(index, lot, infos[index], FromRecipe));
+        });
+
+        /// <summary>The streets of a loaded tile, which end near its rim. Any other tile is refused.</summary>
+        public Street[] GetStreets(Vector2Int tile) => FromPlan(tile, plan => plan.Streets().Select(street => new Street(street, FromRecipe)));
 
         /// <summary>The height of the carved terrain.</summary>
         public float? HeightAt(float x, float z) => (float?)world?.HeightAt(Axes.ToCore(x, z));
@@ -39,5 +55,13 @@ namespace Groundwork
 
         /// <summary>A tile whose objects are being made is counted as waiting as well as loaded.</summary>
         public GwWorldStats Stats() => world?.Stats() ?? default;
+
+        private T[] FromPlan<T>(Vector2Int tile, Func<Plan, IEnumerable<T>> read)
+        {
+            using Plan plan = world?.GetTilePlan(tile.x, Axes.MirrorRow(tile.y));
+            return plan != null ? read(plan).ToArray() : Array.Empty<T>();
+        }
+
+        private Vector3 FromRecipe(GwVec3 point) => Axes.ToUnity(point.X - origin.X, point.Y, point.Z - origin.Z);
     }
 }

@@ -27,6 +27,10 @@ namespace Groundwork
         [Tooltip("Where the recipe's relative paths start: a folder in StreamingAssets, or an absolute one.")]
         public string recipeFolder = "";
 
+        /// <summary>Prefabs that take the place of the greybox. They are added to the recipe's own kit.</summary>
+        [Tooltip("Prefabs that take the place of the greybox. They are added to the recipe's own kit.")]
+        public GroundworkKit kit;
+
         /// <summary>Starts streaming whenever the component is enabled.</summary>
         [Tooltip("Starts streaming whenever the component is enabled.")]
         public bool startOnEnable = true;
@@ -61,6 +65,7 @@ namespace Groundwork
         public UnityEvent<Vector2Int, string> tileFailed = new();
 
         private readonly Dictionary<Vector2Int, WorldTile> tiles = new();
+        private readonly Lazy<StreetMap> streetMap = new(() => new StreetMap());
 
         // None of these survives a domain reload, before which Unity calls OnDisable.
         [NonSerialized] private World world;
@@ -170,7 +175,8 @@ namespace Groundwork
             }
             ModelLook completed = look.Completed();
             string json = recipeFile != null ? recipeFile.text : recipeJson;
-            var opened = new World(json, Path.Combine(Application.streamingAssetsPath, recipeFolder ?? ""), Axes.HeightsToCore(HeightSource));
+            var art = new Art(kit, look);
+            var opened = new World(art.AddTo("world", json), Path.Combine(Application.streamingAssetsPath, recipeFolder ?? ""), Axes.HeightsToCore(HeightSource));
             try
             {
                 opened.Origin = origin;
@@ -182,8 +188,9 @@ namespace Groundwork
             }
             StopStreaming();
             (world, problemsLogged) = (opened, 0);
-            scheduled = new ScheduledObjects { Open = () => new ModelObjects(transform, completed) { IsTile = true } };
+            scheduled = new ScheduledObjects { Open = () => new ModelObjects(transform, completed) { IsTile = true, Models = art.Models } };
             world.SetSchedule(scheduled.Schedule);
+            world.SetStreetMap(StreetMap.Core);
         }
 
         private void FollowFocus()
@@ -205,7 +212,14 @@ namespace Groundwork
             while (scheduled != null && scheduled.TakeStep(out Step step, out ModelObjects objects))
             {
                 Vector2Int coordinates = Axes.TileToUnity(step.Tile);
-                if (step.Kind == GwStepKind.Show)
+                if (step.IsHorizon)
+                {
+                    if (step.Kind == GwStepKind.Open)
+                    {
+                        objects.Root.name = "Horizon";
+                    }
+                }
+                else if (step.Kind == GwStepKind.Show)
                 {
                     // The ground would not notice the new colliders until it next listed them.
                     if (step.Tile.Detail == GwDetail.Near && served?.Running is Ground running)

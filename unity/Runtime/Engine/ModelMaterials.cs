@@ -34,8 +34,14 @@ namespace Groundwork
             return colours;
         }
 
+        public bool IsReplaced(ModelMesh mesh) => Look.Replacing(sources[mesh.Material]) != null;
+
         public Material For(ModelMesh mesh)
         {
+            if (IsReplaced(mesh))
+            {
+                return Look.Replacing(sources[mesh.Material]);
+            }
             bool hasColours = mesh.Colours.Length > 0;
             if (!materials.TryGetValue((mesh.Material, hasColours), out Material material))
             {

@@ -14,6 +14,15 @@ namespace Groundwork
     /// </summary>
     public sealed class ModelObjects : IDisposable
     {
+        /// <summary>Channels 1 and 2 are for lightmaps.</summary>
+        private const int BlendChannel = 3;
+
+        /// <summary>A view of 60 degrees is this much taller than it is far away.</summary>
+        private const float ViewHeight = 1.1547f;
+
+        /// <summary>The share of the view's height at which a LODGroup is culled. Its size is chosen to suit.</summary>
+        private const float CulledAt = 0.1f;
+
         private readonly List<Object> owned = new();
         private readonly Dictionary<string, Transform> markers = new();
         private readonly List<Renderer> renderers = new();
@@ -56,6 +65,9 @@ namespace Groundwork
         /// <summary>A tile stands in world space, and a level at its parent.</summary>
         internal bool IsTile { get; set; }
 
+        /// <summary>The kit, by the keys that steps give.</summary>
+        internal KitModel[] Models { get; set; } = Array.Empty<KitModel>();
+
         /// <summary>A named place such as "spawn", whose forward is the way it faces, or null.</summary>
         public Transform FindMarker(string name) => markers.TryGetValue(name, out Transform found) ? found : null;
 
@@ -68,7 +80,13 @@ namespace Groundwork
         }
 
         /// <summary>Keeps all of it out of the saved scene.</summary>
-        internal void MarkAsPreview() => owned.ForEach(made => made.hideFlags = HideFlags.DontSave);
+        internal void MarkAsPreview()
+        {
+            foreach (Object made in owned.Concat(Root.GetComponentsInChildren<Transform>(true).Select(each => each.gameObject)))
+            {
+                made.hideFlags = HideFlags.DontSave;
+            }
+        }
 
         /// <summary>Carries out one of the core's steps.</summary>
         internal void Take(in Step step)
@@ -86,7 +104,7 @@ namespace Groundwork
                     data.Meshes[step.Index] ??= model.GetMesh(step.Index);
                     break;
                 case GwStepKind.Batch:
-                    AddBatch(data.Instances[step.Index], step.Collider);
+                    AddBatch(data.Instances[step.Index], step);
                     break;
                 case GwStepKind.Marker:
                     AddMarker(data.Markers[step.Index]);
@@ -168,7 +186,7 @@ namespace Groundwork
             }
         }
 
-        private void AddBatch(ModelInstance instance, GwCollider collider)
+        private void AddBatch(ModelInstance instance, in Step step)
         {
             ModelMesh source = data.Meshes[instance.Mesh];
             if (instance.IsTerrain && grid != null)
@@ -176,19 +194,73 @@ namespace Groundwork
                 Terrain ??= AddTerrain(materials.TerrainLayerFor(source, picture, Axes.Narrow(grid.Size)));
                 return;
             }
-            bool isPainted = instance.IsTerrain && picture != null;
+            bool isPainted = instance.IsTerrain && picture != null && !materials.IsReplaced(source);
             Mesh mesh = meshes[instance.Mesh] ??= CreateMesh(source, isPainted ? picture.UvsOf(instance, source) : source.Uvs, instance.Name);
             GameObject placed = Own(Child(instance.Name, Root));
             placed.transform.localPosition = Axes.ToUnity(instance.Position);
             placed.transform.localRotation = Axes.ToUnity(instance.Rotation);
             placed.transform.localScale = Axes.Narrow(instance.Scale);
             // The collider precedes the filter, whose mesh it would otherwise take up and cook at once.
-            AddCollider(placed, mesh, collider);
+            AddCollider(placed, mesh, step.Collider);
+
+            // A key that the kit lacks came from the recipe, and its box is drawn.
+            KitModel own = step.KitUse != GwKitUse.None && step.KitKey < Models.Length ? Models[step.KitKey] : null;
+            Renderer[] added;
+            if (own == null)
+            {
+                added = new[] { Draw(placed, mesh, new[] { isPainted ? materials.For(source, picture) : materials.For(source) }, step.CastsShadow) };
+                LimitSight(placed, added, mesh.bounds.center, step.VisibleTo);
+            }
+            else if (step.KitUse == GwKitUse.Whole)
+            {
+                GameObject copy = Object.Instantiate(own.Prefab, placed.transform, false);
+                CopyPlace(own.Prefab.transform, copy.transform);
+                added = Array.FindAll(copy.GetComponentsInChildren<Renderer>(true), each => each.enabled);
+            }
+            else
+            {
+                added = DrawParts(placed, own, step.CastsShadow);
+                LimitSight(placed, added, mesh.bounds.center, step.VisibleTo);
+            }
+            Array.ForEach(added, each => each.enabled = false);
+            renderers.AddRange(added);
+        }
+
+        private static Renderer Draw(GameObject placed, Mesh mesh, Material[] surfaces, bool castsShadow)
+        {
             placed.AddComponent<MeshFilter>().sharedMesh = mesh;
             MeshRenderer renderer = placed.AddComponent<MeshRenderer>();
-            renderer.sharedMaterial = isPainted ? materials.For(source, picture) : materials.For(source);
-            renderer.enabled = false;
-            renderers.Add(renderer);
+            renderer.sharedMaterials = surfaces;
+            renderer.shadowCastingMode = castsShadow ? ShadowCastingMode.On : ShadowCastingMode.Off;
+            return renderer;
+        }
+
+        private static Renderer[] DrawParts(GameObject placed, KitModel own, bool castsShadow) => own.Parts.Select(part =>
+        {
+            GameObject child = Child(part.Renderer.name, placed.transform);
+            CopyPlace(part.Renderer.transform, child.transform);
+            return Draw(child, part.Mesh, part.Renderer.sharedMaterials, castsShadow && part.Renderer.shadowCastingMode != ShadowCastingMode.Off);
+        }).ToArray();
+
+        /// <summary>Puts a copy where the original was measured.</summary>
+        private static void CopyPlace(Transform original, Transform copy)
+        {
+            copy.localPosition = original.position;
+            copy.localRotation = original.rotation;
+            copy.localScale = original.lossyScale;
+        }
+
+        /// <summary>Unity culls by a share of the view's height, and multiplies a group's size by its greatest scale.</summary>
+        private static void LimitSight(GameObject placed, Renderer[] drawn, Vector3 middle, float distance)
+        {
+            if (float.IsFinite(distance))
+            {
+                Vector3 scale = placed.transform.localScale;
+                LODGroup group = placed.AddComponent<LODGroup>();
+                group.SetLODs(new[] { new LOD(CulledAt, drawn) });
+                group.localReferencePoint = middle;
+                group.size = CulledAt * ViewHeight * distance / Math.Max(Math.Abs(scale.x), Math.Max(Math.Abs(scale.y), Math.Abs(scale.z)));
+            }
         }
 
         private static void AddCollider(GameObject placed, Mesh mesh, GwCollider kind)
@@ -229,6 +301,11 @@ namespace Groundwork
             if (source.Colours.Length > 0)
             {
                 mesh.SetColors(ModelMaterials.VertexColours(source.Colours));
+            }
+            if (source.Blend.Length > 0)
+            {
+                Vector4 Weights(int vertex) => new(source.Blend[4 * vertex], source.Blend[4 * vertex + 1], source.Blend[4 * vertex + 2], source.Blend[4 * vertex + 3]);
+                mesh.SetUVs(BlendChannel, Enumerable.Range(0, mesh.vertexCount).Select(Weights).ToArray());
             }
             mesh.SetIndices(Axes.TrianglesToUnity(source.Indices), MeshTopology.Triangles, 0);
             MeshShapes.NoteGenerated(mesh, source);

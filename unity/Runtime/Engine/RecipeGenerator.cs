@@ -25,6 +25,10 @@ namespace Groundwork
         [Tooltip("Where the recipe's relative paths start: a folder in StreamingAssets, or an absolute one.")]
         public string recipeFolder = "";
 
+        /// <summary>Prefabs that take the place of the greybox. They are added to the recipe's own kit.</summary>
+        [Tooltip("Prefabs that take the place of the greybox. They are added to the recipe's own kit.")]
+        public GroundworkKit kit;
+
         /// <summary>Makes the ground a Unity terrain instead of meshes. A terrain cannot be turned or scaled.</summary>
         [Tooltip("Makes the ground a Unity terrain instead of meshes. A terrain cannot be turned or scaled.")]
         public bool useUnityTerrain;
@@ -52,7 +56,8 @@ namespace Groundwork
             Generate generate = PrepareBuild();
             string json = recipeFile != null ? recipeFile.text : recipeJson;
             string files = Path.Combine(Application.streamingAssetsPath, recipeFolder ?? "");
-            return new RecipeJob((progress, cancel) => generate(json, files, progress, cancel), useUnityTerrain);
+            var art = new Art(kit, look);
+            return new RecipeJob((progress, cancel) => generate(art.AddTo(generator, json), files, progress, cancel), useUnityTerrain) { Models = art.Models };
         }
 
         /// <summary>Keeps the heights and roads that the ground was given where the objects are.</summary>

@@ -27,6 +27,9 @@ namespace Groundwork
         /// <summary>Arranged for Unity, until it is taken.</summary>
         public Model Model { get; private set; }
 
+        /// <summary>The kit that the model's keys lead into.</summary>
+        public KitModel[] Models { get; set; } = Array.Empty<KitModel>();
+
         public TerrainGrid Grid { get; private set; }
 
         public IReadOnlyList<Problem> Problems { get; private set; }
@@ -37,6 +40,8 @@ namespace Groundwork
         public Plan Plan { get; private set; }
 
         public GwLot[] Lots { get; private set; }
+
+        public LotInfo[] LotInfos { get; private set; }
 
         public byte[] RoadMask { get; private set; }
 
@@ -77,6 +82,7 @@ namespace Groundwork
                 if (made is City city)
                 {
                     Plan = city.GetPlan();
+                    LotInfos = Plan.LotInfos();
                     (Lots, RoadMask) = (Plan.Lots(), city.GetRoadMask());
                 }
                 else if (made is Bundle bundle)

@@ -71,6 +71,12 @@ namespace Groundwork.Native
         public static extern uint gw_abi_version();
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_recipe_add_art(byte* @generator, byte* @recipe, nuint @length, GwKitEntry* @entries, nuint @entry_count, byte** @materials, nuint @material_count, byte* @json, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_model_material_slots(ulong @model, GwMaterialSlot* @slots, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_bundle_settings_default(GwBundleSettings* @settings, nuint @struct_size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -144,6 +150,12 @@ namespace Groundwork.Native
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_city_destroy(ulong @city);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_plan_lot_infos(ulong @plan, GwLotInfo* @infos, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_plan_streets(ulong @plan, GwStreet* @streets, nuint @capacity, nuint* @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_plan_from_json(byte* @json, nuint @length, ulong* @plan);
@@ -347,6 +359,9 @@ namespace Groundwork.Native
         public static extern GwStatus gw_level_problems(ulong @level, GwProblem* @problems, nuint @capacity, nuint* @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_level_problem_infos(ulong @level, GwProblemInfo* @infos, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_level_destroy(ulong @level);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -467,10 +482,82 @@ namespace Groundwork.Native
         public static extern GwStatus gw_heightfield_read(byte* @path, GwHeightmapOptions* @options, nuint* @gaps, ulong* @field);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_street_map_create(ulong @plan, ulong* @map);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_street_map_set_plan(ulong @map, ulong @plan);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_street_map_place(ulong @map, GwVec3* @position, GwQuat* @rotation, GwVec3* @scale);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_street_map_destroy(ulong @map);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_street_map_route(ulong @map, GwTravelMode @mode, GwVec3* @from, GwVec3* @to, ulong* @route);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_route_ways(ulong @route, ulong* @ways, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_route_points(ulong @route, GwVec3* @points, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_route_ends(ulong @route, GwRouteEnds* @ends);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_route_destroy(ulong @route);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_travellers_create(ulong @map, nuint @count, ulong* @travellers);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_travellers_place(ulong @travellers, nuint @index, ulong @way, double @along, uint* @is_placed);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_travellers_follow(ulong @travellers, nuint @index, ulong* @ways, nuint @count, GwRouteEnds* @ends, uint* @is_placed);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_travellers_keep_aside(ulong @travellers, nuint @index, float @metres);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_travellers_advance(ulong @travellers, float* @speeds, nuint @count, float @seconds, float* @poses);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_travellers_state(ulong @travellers, nuint @index, GwTraveller* @state);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_travellers_gaps(ulong @travellers, float @most, float* @gaps, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_travellers_destroy(ulong @travellers);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_street_map_nearest(ulong @map, GwTravelMode @mode, GwVec3* @point, GwVec3* @heading, GwSpot* @spot);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_street_map_ways(ulong @map, GwTravelMode @mode, ulong* @ways, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_street_map_way(ulong @map, ulong @id, GwWay* @way, nuint @struct_size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_street_map_way_points(ulong @map, ulong @id, GwVec3* @points, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_street_map_way_links(ulong @map, ulong @id, GwWayLink @link, ulong* @ways, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_street_map_is_green(ulong @map, ulong @lane, double @seconds, uint* @is_green);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_create(byte* @recipe, nuint @length, byte* @folder, IntPtr @heights, void* @user, ulong* @world);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_set_schedule(ulong @world, ulong @schedule, GwAbilities @abilities);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_world_set_street_map(ulong @world, ulong @map);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_feed(ulong @world);
@@ -509,6 +596,9 @@ namespace Groundwork.Native
         public static extern GwStatus gw_world_lot_at(ulong @world, double @x, double @z, GwLot* @lot, int* @index);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_world_lot_info_at(ulong @world, double @x, double @z, GwLotInfo* @info, int* @index);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_route(ulong @world, GwPoint* @from, GwPoint* @to, GwVec3* @points, nuint @capacity, nuint* @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -516,6 +606,9 @@ namespace Groundwork.Native
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_problems(ulong @world, GwProblem* @problems, nuint @capacity, nuint* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_world_problem_infos(ulong @world, GwProblemInfo* @infos, nuint @capacity, nuint* @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_stats(ulong @world, GwWorldStats* @stats, nuint @struct_size);
@@ -531,6 +624,9 @@ namespace Groundwork.Native
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_tile_terrain(ulong @world, int @column, int @row, ulong* @field);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern GwStatus gw_world_tile_plan(ulong @world, int @column, int @row, ulong* @plan);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern GwStatus gw_world_evict(ulong @world, int @column, int @row);

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using System.Text;
 using System.Threading;
 
@@ -8,9 +9,16 @@ namespace Groundwork.Native
     /// <summary>Something that a generator's check found.</summary>
     public sealed class Problem
     {
-        internal Problem(string code, string message) => (Code, Message) = (code, message);
+        /// <summary>A warning with no place.</summary>
+        internal Problem(string code, string message) => (Code, Message, IsWarning) = (code, message, true);
 
-        internal unsafe Problem(GwProblem native) => (Code, Message) = (OwnedHandle.Text(native.Code), OwnedHandle.Text(native.Message));
+        private unsafe Problem(GwProblem native, GwProblemInfo info)
+        {
+            Code = OwnedHandle.Text(native.Code);
+            Message = OwnedHandle.Text(native.Message);
+            IsWarning = info.IsWarning != 0;
+            Place = double.IsNaN(info.Place.X) ? null : info.Place;
+        }
 
         /// <summary>Names the rule, and stays the same between releases.</summary>
         public string Code { get; }
@@ -18,14 +26,17 @@ namespace Groundwork.Native
         /// <summary>What is wrong and where, in the core's space.</summary>
         public string Message { get; }
 
+        /// <summary>Whether the result is sound all the same, since the cause is in what you supplied.</summary>
+        public bool IsWarning { get; }
+
+        /// <summary>Where to look, in the recipe's coordinates, or null for a problem of the whole.</summary>
+        public GwPoint? Place { get; }
+
         /// <summary>All of it on one line.</summary>
         public override string ToString() => $"{Code}: {Message}";
 
-        internal static Problem[] ListOf(OwnedHandle owner, OwnedHandle.Lister<GwProblem> list)
-        {
-            using OwnedHandle.Lease keepsTheText = owner.Borrow();
-            return Array.ConvertAll(owner.List(list), each => new Problem(each));
-        }
+        internal static Problem[] ListOf(ulong owner, OwnedHandle.Lister<GwProblem> problems, OwnedHandle.Lister<GwProblemInfo> infos) =>
+            OwnedHandle.ListOf(owner, problems).Zip(OwnedHandle.ListOf(owner, infos), (each, info) => new Problem(each, info)).ToArray();
     }
 
     /// <summary>What a generator made of a recipe. The caller owns what the methods return, which may outlive it.</summary>
@@ -53,7 +64,11 @@ namespace Groundwork.Native
         public Heightfield GetTerrain() => new(handle.Get<ulong>(Api.gw_level_terrain));
 
         /// <summary>What the check found.</summary>
-        public IReadOnlyList<Problem> GetProblems() => Problem.ListOf(handle, Api.gw_level_problems);
+        public IReadOnlyList<Problem> GetProblems()
+        {
+            using OwnedHandle.Lease keepsTheText = handle.Borrow();
+            return Problem.ListOf(keepsTheText.Id, Api.gw_level_problems, Api.gw_level_problem_infos);
+        }
 
         /// <summary>Frees it. What it gave lives on.</summary>
         public void Dispose()

@@ -45,10 +45,11 @@ namespace Groundwork.Native
         {
             using OwnedHandle.Lease keepsTheNames = Handle.Borrow();
             meshes = Handle.List<GwModelMesh>(Api.gw_model_meshes);
+            GwMaterialSlot[] slots = Handle.List<GwMaterialSlot>(Api.gw_model_material_slots);
             return new ModelData
             {
                 Meshes = new ModelMesh[meshes.Length],
-                Materials = Handle.List<GwModelMaterial>(Api.gw_model_materials).Select(CopyMaterial).ToArray(),
+                Materials = Handle.List<GwModelMaterial>(Api.gw_model_materials).Select((each, index) => CopyMaterial(each, index, slots[index])).ToArray(),
                 Instances = Array.ConvertAll(Handle.List<GwModelInstance>(Api.gw_model_instances), CopyInstance),
                 Markers = Array.ConvertAll(Handle.List<GwMarker>(Api.gw_model_markers), CopyMarker),
             };
@@ -79,14 +80,16 @@ namespace Groundwork.Native
                 Normals = Values(GwVertexAttribute.Normal),
                 Uvs = Values(GwVertexAttribute.Uv),
                 Colours = Values(GwVertexAttribute.Colour),
+                Blend = Values(GwVertexAttribute.Blend),
                 Indices = Handle.List<int>((id, to, capacity, count) => Api.gw_model_indices(id, (nuint)index, (uint*)to, capacity, count)),
                 Material = (int)meshes[index].Material,
                 Convex = meshes[index].Convex != 0,
             };
         }
 
-        private ModelMaterial CopyMaterial(GwModelMaterial material, int index) => new()
+        private ModelMaterial CopyMaterial(GwModelMaterial material, int index, GwMaterialSlot slot) => new()
         {
+            Slot = slot,
             Name = OwnedHandle.Text(material.Name),
             Colour = material.Colour,
             FlatColour = material.FlatColour,

@@ -34,6 +34,9 @@ namespace Groundwork.Native
         /// <summary>Three floats of linear RGB for each vertex, or none.</summary>
         public float[] Colours { get; internal set; }
 
+        /// <summary>For each vertex of a terrain, four floats that add up to 1: its grass, rock, sand and earth. Other meshes have none.</summary>
+        public float[] Blend { get; internal set; }
+
         /// <summary>Three for each triangle.</summary>
         public int[] Indices { get; internal set; }
 
@@ -64,6 +67,8 @@ namespace Groundwork.Native
 
         /// <summary>The texture decoded, if it is a sound WebP, which Unity cannot read. Otherwise null.</summary>
         public ModelPixels Pixels { get; internal set; }
+
+        internal GwMaterialSlot Slot { get; set; }
     }
 
     /// <summary>A decoded picture.</summary>

@@ -4,7 +4,7 @@ using System.Runtime.InteropServices;
 namespace Groundwork.Native
 {
     /// <summary>
-    /// Owns an object that never changes. One that is disposed during a call lives until the call
+    /// Owns an object that has no threads or callbacks. One that is disposed during a call lives until the call
     /// ends, and so does the text that it lent.
     /// </summary>
     internal sealed unsafe class OwnedHandle : SafeHandle
@@ -44,13 +44,23 @@ namespace Groundwork.Native
         public T[] List<T>(Lister<T> list) where T : unmanaged
         {
             using Lease lease = Borrow();
-            nuint count;
-            Status.Check(list(id, null, 0, &count));
-            var items = new T[checked((int)count)];
-            fixed (T* to = items)
+            return ListOf(id, list);
+        }
+
+        /// <summary>It asks until the count holds, since a street map may change between two calls.</summary>
+        public static T[] ListOf<T>(ulong id, Lister<T> list) where T : unmanaged
+        {
+            nuint count = 0;
+            T[] items;
+            do
             {
-                Status.Check(list(id, to, count, &count));
+                items = new T[checked((int)count)];
+                fixed (T* to = items)
+                {
+                    Status.Check(list(id, to, count, &count));
+                }
             }
+            while (count != (nuint)items.Length);
             return items;
         }
 

@@ -1,9 +1,42 @@
 using System;
+using System.Globalization;
 using System.Text;
 
 namespace Groundwork.Native
 {
-    /// <summary>A city's roads and lots, in the core's space. It never changes, and any thread may use it.</summary>
+    /// <summary>What a GwLot leaves out.</summary>
+    internal readonly struct LotInfo
+    {
+        public readonly string Id;
+        public readonly GwZones Zone;
+        public readonly string Model;
+
+        public unsafe LotInfo(GwLotInfo lent)
+        {
+            Id = Plan.Spell(lent.Id);
+            Zone = lent.Zone;
+            Model = *lent.Model != 0 ? OwnedHandle.Text(lent.Model) : null;
+        }
+    }
+
+    /// <summary>A copy of a GwStreet.</summary>
+    internal readonly struct StreetInfo
+    {
+        public readonly string Id;
+        public readonly string Class;
+        public readonly GwVec3[] Points;
+        public readonly double Width;
+
+        public unsafe StreetInfo(GwStreet lent)
+        {
+            Id = Plan.Spell(lent.Id);
+            Class = OwnedHandle.Text(lent.ClassName);
+            Points = new Span<GwVec3>(lent.Points, (int)lent.Count).ToArray();
+            Width = lent.Width;
+        }
+    }
+
+    /// <summary>The roads and lots of a city or a tile, in the core's space. It never changes, and any thread may use it.</summary>
     public sealed unsafe class Plan : IDisposable
     {
         internal Plan(ulong id) => Handle = new OwnedHandle(id, Api.gw_plan_destroy);
@@ -49,5 +82,20 @@ namespace Groundwork.Native
 
         /// <summary>Frees it. What it gave lives on.</summary>
         public void Dispose() => Handle.Dispose();
+
+        /// <summary>An id as recipes and city.json have it.</summary>
+        internal static string Spell(ulong id) => id.ToString("x8", CultureInfo.InvariantCulture);
+
+        internal LotInfo[] LotInfos()
+        {
+            using OwnedHandle.Lease keepsTheText = Handle.Borrow();
+            return Array.ConvertAll(Handle.List<GwLotInfo>(Api.gw_plan_lot_infos), lent => new LotInfo(lent));
+        }
+
+        internal StreetInfo[] Streets()
+        {
+            using OwnedHandle.Lease keepsThePoints = Handle.Borrow();
+            return Array.ConvertAll(Handle.List<GwStreet>(Api.gw_plan_streets), lent => new StreetInfo(lent));
+        }
     }
 }

@@ -11,6 +11,11 @@ namespace Groundwork.Native
         public readonly int Index;
         public readonly GwCollider Collider;
         public readonly string Message;
+        public readonly float VisibleTo;
+        public readonly bool CastsShadow;
+        public readonly GwKitUse KitUse;
+        public readonly uint KitKey;
+        public readonly bool IsHorizon;
 
         /// <summary>Only on opening. The taker owns it.</summary>
         public readonly Model Model;
@@ -18,6 +23,11 @@ namespace Groundwork.Native
         public unsafe Step(in GwStep step)
         {
             (Kind, Group, Tile, Index, Collider) = (step.Kind, step.Group, step.Tile, (int)step.First, step.Collider);
+            VisibleTo = step.VisibleTo;
+            CastsShadow = step.CastsShadow != 0;
+            KitUse = step.KitUse;
+            KitKey = step.KitKey;
+            IsHorizon = step.IsHorizon != 0;
             Message = OwnedHandle.Text(step.Message);
             Model = step.Model != 0 ? new Model(step.Model) : null;
         }

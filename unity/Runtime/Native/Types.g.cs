@@ -29,6 +29,63 @@ namespace Groundwork.Native
         ErrorRefused = 9,
     }
 
+    /// <summary>One of a kit's lists: one of the GW_KIT_LIST_ values.</summary>
+    internal enum GwKitList : uint
+    {
+        /// <summary>Lots are cut to fit these.</summary>
+        Buildings = 0,
+        /// <summary>These line the streets, in place of lamps.</summary>
+        Furniture = 1,
+        /// <summary>These are for streets, gardens, parks and the country.</summary>
+        Plants = 2,
+    }
+
+    /// <summary>What land is for. A sum of the GW_ZONE_ values.</summary>
+    [Flags]
+    public enum GwZones : uint
+    {
+        /// <summary>A kit's entry that names no zone belongs in every one.</summary>
+        Any = 0,
+        /// <summary>Tall buildings that stand wall to wall, on paved ground.</summary>
+        Centre = 1,
+        /// <summary>Low buildings at the back of the pavement.</summary>
+        Shop = 2,
+        /// <summary>Houses with gardens.</summary>
+        House = 4,
+        /// <summary>Wide, low sheds.</summary>
+        Works = 8,
+        /// <summary>Grass and trees.</summary>
+        Park = 16,
+        /// <summary>Paved ground with no buildings.</summary>
+        Square = 32,
+        /// <summary>The land outside a town.</summary>
+        Country = 64,
+    }
+
+    /// <summary>What stands where a mesh would: one of the GW_KIT_ values.</summary>
+    internal enum GwKitUse : uint
+    {
+        /// <summary>The mesh itself.</summary>
+        None = 0,
+        /// <summary>The meshes of one of the host's own models. The mesh is the box round it, and only its collider.</summary>
+        Meshes = 1,
+        /// <summary>A whole copy of such a model, with its scripts and colliders. Each batch has one instance.</summary>
+        Whole = 2,
+    }
+
+    /// <summary>A family of materials that a host lets its user replace with one: one of the GW_SLOT_ values.</summary>
+    internal enum GwMaterialSlot : uint
+    {
+        /// <summary>It is in none of these.</summary>
+        None = 0,
+        /// <summary>The land.</summary>
+        Terrain = 1,
+        /// <summary>Carriageways and tracks, without their markings.</summary>
+        Road = 2,
+        /// <summary>Pavements and paved ground.</summary>
+        Pavement = 3,
+    }
+
     /// <summary>A road's rank.</summary>
     public enum GwRoadClass : uint
     {
@@ -36,6 +93,10 @@ namespace Groundwork.Native
         Major = 0,
         /// <summary>A side street.</summary>
         Minor = 1,
+        /// <summary>A road between towns, with shoulders and no buildings.</summary>
+        Country = 2,
+        /// <summary>A main road of four lanes.</summary>
+        Avenue = 3,
     }
 
     /// <summary>A sum of GW_ROLE_ values.</summary>
@@ -215,6 +276,8 @@ namespace Groundwork.Native
         Uv = 2,
         /// <summary>Three floats of linear RGB, which multiply the material's colour.</summary>
         Colour = 3,
+        /// <summary>Four floats that add up to 1: how much of a terrain is grass, rock, sand and earth.</summary>
+        Blend = 4,
     }
 
     /// <summary>One of the GW_TEXTURE_ values.</summary>
@@ -308,6 +371,58 @@ namespace Groundwork.Native
         Triangles = 3,
     }
 
+    /// <summary>Which ways to use: one of the GW_TRAVEL_ values.</summary>
+    public enum GwTravelMode : uint
+    {
+        /// <summary>Lanes.</summary>
+        Driving = 0,
+        /// <summary>Footways.</summary>
+        Walking = 1,
+    }
+
+    /// <summary>How a traveller stands: one of the GW_TRAVELLER_ values.</summary>
+    public enum GwTravellerStatus : uint
+    {
+        /// <summary>It has not been put on a way.</summary>
+        Unplaced = 0,
+        /// <summary>It is on its way.</summary>
+        Travelling = 1,
+        /// <summary>It stands at the end of its route.</summary>
+        Arrived = 2,
+        /// <summary>It stands at the end of a way that leads to none that is loaded. It goes on when one is.</summary>
+        Blocked = 3,
+        /// <summary>Its way is gone, with its tile or its city. It stays so until it is placed again.</summary>
+        Lost = 4,
+    }
+
+    /// <summary>What a way is: one of the GW_WAY_ values.</summary>
+    public enum GwWayKind : uint
+    {
+        /// <summary>The map has no such way now.</summary>
+        None = 0,
+        /// <summary>A lane along a street.</summary>
+        Lane = 1,
+        /// <summary>A lane through a junction, round a corner or round a turning circle.</summary>
+        JunctionLane = 2,
+        /// <summary>A footway along a pavement or a shoulder.</summary>
+        Pavement = 3,
+        /// <summary>A footway across a road.</summary>
+        Crossing = 4,
+        /// <summary>A footway between a pavement and a door.</summary>
+        Path = 5,
+    }
+
+    /// <summary>How other ways bear on one: one of the GW_LINK_ values.</summary>
+    internal enum GwWayLink : uint
+    {
+        /// <summary>It leads into them. In a world, only those in loaded tiles are known.</summary>
+        Next = 0,
+        /// <summary>They are junction lanes that cross it or merge with it.</summary>
+        Crosses = 1,
+        /// <summary>They cross it or merge with it, and go first when both may go.</summary>
+        GivesWay = 2,
+    }
+
     /// <summary>What happened to a tile: one of the GW_TILE_ values. Pass over any other.</summary>
     public enum GwTileEventKind : uint
     {
@@ -319,6 +434,44 @@ namespace Groundwork.Native
         Gone = 2,
         /// <summary>It could not be made, and is not tried again until it is evicted or has been out of range.</summary>
         Failed = 3,
+    }
+
+    /// <summary>A position or direction.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct GwVec3
+    {
+        /// <summary>Along X.</summary>
+        public double X;
+        /// <summary>Along Y, which is up.</summary>
+        public double Y;
+        /// <summary>Along Z.</summary>
+        public double Z;
+    }
+
+    /// <summary>One of the host's own models. It stands on its lowest point, and its +Z faces the street.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct GwKitEntry
+    {
+        /// <summary>What messages and lots call it.</summary>
+        public byte* Name;
+        /// <summary>The least corner of the box round it, in its own space.</summary>
+        public GwVec3 Min;
+        /// <summary>The greatest.</summary>
+        public GwVec3 Max;
+        /// <summary>It is scaled evenly by this: 0.0001 to 10,000.</summary>
+        public double Scale;
+        /// <summary>How often it is chosen beside the others: 0 to 1,000,000.</summary>
+        public double Weight;
+        /// <summary>A turn about +Y that brings its front to +Z.</summary>
+        public double Yaw;
+        /// <summary>The kit_key by which steps will ask for it.</summary>
+        public uint Key;
+        /// <summary>What it is.</summary>
+        public GwKitList List;
+        /// <summary>Where it belongs.</summary>
+        public GwZones Zones;
+        /// <summary>GW_KIT_MESHES or GW_KIT_WHOLE.</summary>
+        public GwKitUse KitUse;
     }
 
     /// <summary>The budgets, and how findings are judged. Start from gw_bundle_settings_default.</summary>
@@ -349,18 +502,6 @@ namespace Groundwork.Native
         public byte* Zip;
         /// <summary>How many there are. It must be 0 if there is a path.</summary>
         public nuint ZipLength;
-    }
-
-    /// <summary>A position or direction.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public struct GwVec3
-    {
-        /// <summary>Along X.</summary>
-        public double X;
-        /// <summary>Along Y, which is up.</summary>
-        public double Y;
-        /// <summary>Along Z.</summary>
-        public double Z;
     }
 
     /// <summary>What a bundle says of itself.</summary>
@@ -501,7 +642,7 @@ namespace Groundwork.Native
         public double Z;
     }
 
-    /// <summary>A road that is kept as it is drawn. The city grows round it.</summary>
+    /// <summary>A road that is kept as it is drawn. It is joined to the streets that it meets.</summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct GwDrawnRoad
     {
@@ -523,6 +664,34 @@ namespace Groundwork.Native
         public byte* Code;
         /// <summary>Says what is wrong and where.</summary>
         public byte* Message;
+    }
+
+    /// <summary>What a GwLot leaves out.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct GwLotInfo
+    {
+        /// <summary>It outlives edits elsewhere. A recipe's edits take it as hexadecimal text.</summary>
+        public ulong Id;
+        /// <summary>The file or name of the kit's building that stands on it, or empty. Never null.</summary>
+        public byte* Model;
+        /// <summary>What it is for: one zone.</summary>
+        public GwZones Zone;
+    }
+
+    /// <summary>A road from one junction to the next.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct GwStreet
+    {
+        /// <summary>It outlives edits elsewhere. A recipe's edits take it as hexadecimal text.</summary>
+        public ulong Id;
+        /// <summary>Its class as a recipe names it, such as "avenue". Never null.</summary>
+        public byte* ClassName;
+        /// <summary>Its middle line.</summary>
+        public GwVec3* Points;
+        /// <summary>How many points there are.</summary>
+        public nuint Count;
+        /// <summary>From kerb to kerb.</summary>
+        public double Width;
     }
 
     /// <summary>A place for one building. Its four corners go round the building's footprint.</summary>
@@ -905,6 +1074,16 @@ namespace Groundwork.Native
         public uint Known;
     }
 
+    /// <summary>What a GwProblem leaves out.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct GwProblemInfo
+    {
+        /// <summary>Where to look, in the recipe's coordinates. It is NaN for a problem of the whole.</summary>
+        public GwPoint Place;
+        /// <summary>1 if the result is sound all the same, since the cause is in what the user supplied.</summary>
+        public uint IsWarning;
+    }
+
     /// <summary>Triangles around a local origin, with counter-clockwise fronts. Flags are 0 or 1.</summary>
     [StructLayout(LayoutKind.Sequential)]
     internal struct GwModelMesh
@@ -1013,6 +1192,18 @@ namespace Groundwork.Native
         public GwStepKind Kind;
         /// <summary>What each instance collides as.</summary>
         public GwCollider Collider;
+        /// <summary>A batch is drawn only while the camera is this far from the middle of the box round it, or further.</summary>
+        public float VisibleFrom;
+        /// <summary>And no further than this, which may be infinite.</summary>
+        public float VisibleTo;
+        /// <summary>1 if the batch casts a shadow.</summary>
+        public uint CastsShadow;
+        /// <summary>What takes the place of the mesh, or of the batch's mesh.</summary>
+        public GwKitUse KitUse;
+        /// <summary>The key of that entry of the host's kit.</summary>
+        public uint KitKey;
+        /// <summary>1 if the group is a world's far land. It is no tile, so do not tell the user of it.</summary>
+        public uint IsHorizon;
     }
 
     /// <summary>The size and place of a heightfield.</summary>
@@ -1069,6 +1260,68 @@ namespace Groundwork.Native
         public double WindowWidth;
         /// <summary>Its depth.</summary>
         public double WindowDepth;
+    }
+
+    /// <summary>Where a route starts and ends.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct GwRouteEnds
+    {
+        /// <summary>How far along its first way it starts.</summary>
+        public double Start;
+        /// <summary>How far along its last way it ends.</summary>
+        public double End;
+    }
+
+    /// <summary>Where a traveller is.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct GwTraveller
+    {
+        /// <summary>The way that it is on, or was last on.</summary>
+        public ulong Way;
+        /// <summary>The way that it will take next, or 0.</summary>
+        public ulong Next;
+        /// <summary>How far along its way it is.</summary>
+        public double Along;
+        /// <summary>How far it is from the end of that way, or of its route if that ends there.</summary>
+        public double Left;
+        /// <summary>How it stands.</summary>
+        public GwTravellerStatus Status;
+    }
+
+    /// <summary>A place on a way.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct GwSpot
+    {
+        /// <summary>The way, or 0 if none was found. The rest is then NaN.</summary>
+        public ulong Way;
+        /// <summary>How far along it the place is.</summary>
+        public double Along;
+        /// <summary>The place, on the surface.</summary>
+        public GwVec3 Point;
+        /// <summary>The direction of travel there.</summary>
+        public GwVec3 Heading;
+    }
+
+    /// <summary>A lane, or one direction of a footway.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct GwWay
+    {
+        /// <summary>Along its middle line.</summary>
+        public double Length;
+        /// <summary>From side to side.</summary>
+        public double Width;
+        /// <summary>Its limit or, if that is less, what its bend allows, in metres a second.</summary>
+        public double Speed;
+        /// <summary>The seconds in the cycle of its lights, or 0 if it has none.</summary>
+        public double Cycle;
+        /// <summary>Its green light starts this many seconds into the cycle.</summary>
+        public double GreenFrom;
+        /// <summary>And lasts this many.</summary>
+        public double GreenFor;
+        /// <summary>What it is.</summary>
+        public GwWayKind Kind;
+        /// <summary>1 if lights control it.</summary>
+        public uint HasLights;
     }
 
     /// <summary>A grid of heights that a world wants. Its coordinates take no account of gw_world_set_origin. A later library may add fields at its end.</summary>

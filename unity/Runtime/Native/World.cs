@@ -133,6 +133,14 @@ namespace Groundwork.Native
             return index >= 0 ? (index, lot) : null;
         }
 
+        /// <summary>A loaded tile's streets and lots, whose coordinates take no account of <see cref="Origin"/>. The caller owns the result.</summary>
+        public Plan GetTilePlan(int column, int row)
+        {
+            ulong id;
+            Check(Api.gw_world_tile_plan(handle.Id, column, row, &id));
+            return new Plan(id);
+        }
+
         /// <summary>The way along loaded roads. It is empty if none joins the two places.</summary>
         public GwVec3[] Route(GwPoint from, GwPoint to)
         {
@@ -161,9 +169,7 @@ namespace Groundwork.Native
             Check(Api.gw_world_problems(handle.Id, null, 0, &count));
             if ((int)count > problems.Length)
             {
-                GwProblem* found = stackalloc GwProblem[(int)count];
-                Check(Api.gw_world_problems(handle.Id, found, count, &count));
-                problems = Array.ConvertAll(new Span<GwProblem>(found, (int)count).ToArray(), each => new Problem(each));
+                problems = Problem.ListOf(handle.Id, Api.gw_world_problems, Api.gw_world_problem_infos);
             }
             return problems;
         }
@@ -187,6 +193,20 @@ namespace Groundwork.Native
         }
 
         internal void SetSchedule(Schedule schedule) => Check(Api.gw_world_set_schedule(handle.Id, schedule.Id, GwAbilities.None));
+
+        internal LotInfo LotInfoAt(GwPoint point)
+        {
+            GwLotInfo info;
+            int index;
+            Check(Api.gw_world_lot_info_at(handle.Id, point.X, point.Z, &info, &index));
+            return index >= 0 ? new LotInfo(info) : default;
+        }
+
+        internal void SetStreetMap(StreetMapHandle map)
+        {
+            using OwnedHandle.Lease lease = map.Handle.Borrow();
+            Check(Api.gw_world_set_street_map(handle.Id, lease.Id));
+        }
 
         internal void Feed() => Check(Api.gw_world_feed(handle.Id));
 

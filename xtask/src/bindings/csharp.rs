@@ -33,7 +33,8 @@ const PUBLIC: &str = "GwAnswer GwArea GwBounds GwClips GwColour GwDebugSquare Gw
     GwGroundEventKind GwGroundHit GwGroundStats GwHeight GwHeightfieldInfo GwHit GwHitKind GwLot
     GwMatchedBy GwPoint GwQuat GwRay GwRejection GwRoadClass GwRoles GwShapeBox GwSpawn
     GwBody GwDiagonal GwShape GwShapeKind GwSides
-    GwSquareState GwStatus GwTextureFormat GwTile GwTileEventKind GwVec3 GwWorldStats";
+    GwSquareState GwStatus GwTextureFormat GwTile GwTileEventKind GwVec3 GwWorldStats
+    GwTraveller GwTravellerStatus GwTravelMode GwWayKind GwZones";
 
 fn access(name: &str) -> &'static str {
     if PUBLIC.split_whitespace().any(|public| public == name) { "public" } else { "internal" }

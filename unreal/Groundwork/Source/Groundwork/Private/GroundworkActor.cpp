@@ -1,6 +1,9 @@
 #include "GroundworkActor.h"
 
+#include "GroundworkKit.h"
+#include "GroundworkLog.h"
 #include "GroundworkModelComponent.h"
+#include "GroundworkStreetMap.h"
 
 AGroundworkActor::AGroundworkActor() {
     PrimaryActorTick.bCanEverTick = true;
@@ -10,4 +13,12 @@ AGroundworkActor::AGroundworkActor() {
     // It has no size in the editor, so World Partition would unload it a short way from its pivot.
     bIsSpatiallyLoaded = false;
 #endif
+}
+
+UGroundworkStreetMap *AGroundworkActor::GetStreetMap() {
+    if (StreetMap == nullptr) {
+        StreetMap = NewObject<UGroundworkStreetMap>(this, NAME_None, RF_Transient);
+        StreetMap->Core = Groundwork::Logged(groundwork::StreetMap::create());
+    }
+    return StreetMap;
 }

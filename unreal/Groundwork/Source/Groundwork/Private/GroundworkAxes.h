@@ -2,7 +2,7 @@
 
 #include "CoreMinimal.h"
 #include "GroundworkTypes.h"
-#include "groundwork.h"
+#include "groundwork.hpp"
 
 /** Between Unreal's centimetres with Z up and the core's metres with Y up. The swap mirrors yaw. */
 namespace Groundwork {
@@ -30,6 +30,8 @@ inline GwArea ToCore(const FBox2D &Area) {
 inline GwVec3 DirectionToCore(const FVector &Direction) {
     return {Direction.X, Direction.Z, Direction.Y};
 }
+
+inline GwQuat ToCore(const FQuat &Turn) { return {-Turn.X, -Turn.Z, -Turn.Y, Turn.W}; }
 
 inline double YawToCore(double Degrees) { return -FMath::DegreesToRadians(Degrees); }
 
@@ -60,17 +62,12 @@ inline FTransform ToUnreal(const GwMarker &Marker) {
     return FTransform(FRotator(0, YawToUnreal(Marker.yaw) - 90, 0), ToUnreal(Marker.position));
 }
 
-inline FGroundworkLot ToUnreal(const GwLot &Core, int32 Index, const FTransform &ToWorld) {
-    FGroundworkLot Lot;
-    Lot.Index = Index;
-    for (const GwPoint &Corner :
-         {Core.front_start, Core.front_end, Core.back_end, Core.back_start}) {
-        Lot.Footprint.Add(ToWorld.TransformPosition(ToUnreal(GwVec3{Corner.x, Core.y, Corner.z})));
-    }
-    Lot.Height = ToWorld.TransformVector(ToUnreal(GwVec3{0, Core.height, 0})).Size();
-    Lot.Entrance = ToWorld.TransformPosition(ToUnreal(Core.entrance));
-    Lot.bShoreline = Core.shoreline != 0;
-    return Lot;
+/** A traveller never rolls, so its heading gives all of its turn. */
+inline FTransform PoseToUnreal(const groundwork::Pose &Rows) {
+    const FVector Forward = DirectionToUnreal({-Rows[2], -Rows[6], -Rows[10]});
+    const double Size = Forward == FVector(0, 0, 0) ? 0 : 1;
+    return FTransform(Forward.ToOrientationQuat(), ToUnreal(GwVec3{Rows[3], Rows[7], Rows[11]}),
+                      FVector(Size, Size, Size));
 }
 
 } // namespace Groundwork

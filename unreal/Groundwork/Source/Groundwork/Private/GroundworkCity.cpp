@@ -17,6 +17,7 @@ static FVector FromPlan(const AActor &City, const GwVec3 &Point) {
 } // namespace Groundwork
 
 AGroundworkCity::AGroundworkCity() {
+    GeneratorName = "city";
     RecipeJson = TEXT("{\"version\": 1, \"land\": {\"width\": 512, \"depth\": 512}}");
 }
 
@@ -38,6 +39,7 @@ TFunction<void(FRecipeJob &)> AGroundworkCity::PrepareBuild() const {
         if (City) {
             Job.Plan = City.value.plan().value;
             Job.Lots = Job.Plan.lots().value;
+            Job.LotInfos = Job.Plan.lot_infos().value;
             Job.RoadMask = City.value.road_mask().value;
         }
     };
@@ -74,20 +76,18 @@ bool AGroundworkCity::LotAt(FVector Location, FGroundworkLot &Lot) const {
     using namespace Groundwork;
     const GwPoint At = ToPlan(*this, Location);
     const int32 Index = GetResult() != nullptr ? Logged(GetResult()->Plan.lot_at(At.x, At.z)) : -1;
-    Lot = Index >= 0 ? Groundwork::ToUnreal(GetResult()->Lots[static_cast<size_t>(Index)], Index,
-                                            GetActorTransform())
+    const auto Slot = static_cast<size_t>(Index);
+    Lot = Index >= 0 ? ToLot(GetResult()->Lots[Slot], GetResult()->LotInfos[Slot], Index, GetActorTransform())
                      : FGroundworkLot();
     return Index >= 0;
 }
 
 TArray<FGroundworkLot> AGroundworkCity::GetLots() const {
-    TArray<FGroundworkLot> Lots;
-    const size_t Count = GetResult() != nullptr ? GetResult()->Lots.size() : 0;
-    for (int32 Index = 0; Index < static_cast<int32>(Count); Index++) {
-        Lots.Add(Groundwork::ToUnreal(GetResult()->Lots[static_cast<size_t>(Index)], Index,
-                                      GetActorTransform()));
-    }
-    return Lots;
+    return GetResult() != nullptr ? Groundwork::LotsOf(GetResult()->Plan, GetActorTransform()) : TArray<FGroundworkLot>();
+}
+
+TArray<FGroundworkStreet> AGroundworkCity::GetStreets() const {
+    return GetResult() != nullptr ? Groundwork::StreetsOf(GetResult()->Plan, GetActorTransform()) : TArray<FGroundworkStreet>();
 }
 
 TArray<uint8> AGroundworkCity::GetRoadMask(int32 &Columns) const {

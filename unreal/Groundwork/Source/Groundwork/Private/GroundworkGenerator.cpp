@@ -1,9 +1,12 @@
 #include "GroundworkGenerator.h"
 
 #include "Engine/World.h"
+#include "GroundworkAxes.h"
 #include "GroundworkLog.h"
 #include "GroundworkModelComponent.h"
 #include "GroundworkPaths.h"
+#include "GroundworkStreetMap.h"
+#include "RecipeArt.h"
 #include "RecipeJob.h"
 #include "SceneGroundSubsystem.h"
 
@@ -36,12 +39,13 @@ void AGroundworkGenerator::Advance(double Milliseconds) {
     if (IsBuilding() && Running->IsDone() && Running->Failure.IsSet()) {
         Fail();
     }
-    const bool bGenerated = IsBuilding() && Running->IsDone() && !Running->Failure.IsSet();
-    if (bGenerated && Running->Model.handle() != 0) {
+    const auto IsGenerated = [this] { return IsBuilding() && Running->IsDone() && !Running->Failure.IsSet(); };
+    if (IsGenerated() && Running->Model.handle() != 0) {
         Model->BeginShow(std::move(Running->Model));
     }
     Model->Step(Milliseconds);
-    if (bGenerated && !Model->IsAssembling()) {
+    // A kit's actor may have cancelled the build, or started another, as it was spawned.
+    if (IsGenerated() && Running->Model.handle() == 0 && !Model->IsAssembling()) {
         Finish();
     }
     FollowTransform();
@@ -49,7 +53,18 @@ void AGroundworkGenerator::Advance(double Milliseconds) {
 
 void AGroundworkGenerator::BuildInBackground() {
     Cancel();
-    Running = MakePimpl<FRecipeJob>(PrepareBuild(), std::string(TCHAR_TO_UTF8(*RecipeJson)),
+    const auto WithArt = [Art = FRecipeArt(Kit, *Model, Model->KitModels), Name = GeneratorName,
+                          Generate = PrepareBuild()](FRecipeJob &Job) {
+        // A bundle has no generator, and no recipe.
+        const auto Dressed = Art.AddTo(Name != nullptr ? Name : "", Job.Recipe);
+        if (!Dressed) {
+            Job.Failure = FString(UTF8_TO_TCHAR(gw_last_error()));
+            return;
+        }
+        Job.Recipe = Dressed.value;
+        Generate(Job);
+    };
+    Running = MakePimpl<FRecipeJob>(WithArt, std::string(TCHAR_TO_UTF8(*RecipeJson)),
                                     Groundwork::InContent(RecipeFolder));
 }
 
@@ -79,6 +94,9 @@ void AGroundworkGenerator::Clear() {
     Model->Clear();
     Problems.Reset();
     Built = nullptr;
+    if (StreetMap != nullptr) {
+        Groundwork::Succeeded(StreetMap->Core.set_plan({}));
+    }
 }
 
 bool AGroundworkGenerator::IsBuilding() const { return Running.Get() != nullptr; }
@@ -104,6 +122,7 @@ void AGroundworkGenerator::Fail() {
 void AGroundworkGenerator::Finish() {
     Unregister();
     Built = MoveTemp(Running);
+    Groundwork::Succeeded(GetStreetMap()->Core.set_plan(Built->Plan));
     Ended(*Built);
     Problems = Built->Problems;
     for (const FGroundworkProblem &Problem : Problems) {
@@ -114,10 +133,14 @@ void AGroundworkGenerator::Finish() {
     OnBuilt.Broadcast();
 }
 
-/** Keeps the heights and roads that the ground was given where the components are. */
+/** Keeps the street map, and what the ground was given, where the components are. */
 void AGroundworkGenerator::FollowTransform() {
     USceneGroundSubsystem *Ground = GetWorld()->GetSubsystem<USceneGroundSubsystem>();
     const FTransform &Now = GetActorTransform();
+    if (StreetMap != nullptr) {
+        using namespace Groundwork;
+        Succeeded(StreetMap->Core.place(ToCore(Now.GetLocation()), ToCore(Now.GetRotation()), DirectionToCore(Now.GetScale3D())));
+    }
     if (GetHeightfield() == nullptr || Ground == nullptr || !bRegisterWithGround) {
         Unregister();
     } else if (!RegisteredAt.IsSet() || !RegisteredAt.GetValue().Equals(Now)) {

@@ -4,6 +4,9 @@
 #include "GroundworkLog.h"
 #include "GroundworkModelComponent.h"
 #include "GroundworkPaths.h"
+#include "GroundworkStreetMap.h"
+#include "PlanParts.h"
+#include "RecipeArt.h"
 #include "SceneGroundSubsystem.h"
 #include "groundwork.hpp"
 
@@ -48,7 +51,12 @@ bool AGroundworkWorld::StartStreaming() {
             return ToMetres(InUnreal(FVector2D(ToCentimetres(X), ToCentimetres(Z))));
         };
     }
-    auto Opened = groundwork::World::create(TCHAR_TO_UTF8(*RecipeJson),
+    TArray<FGroundworkKitEntry> Models;
+    const auto Dressed = FRecipeArt(Kit, *Model, Models).AddTo("world", TCHAR_TO_UTF8(*RecipeJson));
+    if (!Succeeded(Dressed.status)) {
+        return false;
+    }
+    auto Opened = groundwork::World::create(Dressed.value,
                                             InContent(RecipeFolder).c_str(), InCore);
     if (!Succeeded(Opened.status)) {
         return false;
@@ -56,7 +64,8 @@ bool AGroundworkWorld::StartStreaming() {
     StopStreaming();
     Stream = MakePimpl<groundwork::World>(std::move(Opened.value));
     Schedule = MakePimpl<groundwork::Schedule>(groundwork::Schedule::create().value);
-    return Succeeded(Stream->set_schedule(*Schedule, GW_ABILITY_INSTANCING));
+    Model->KitModels = Models;
+    return Succeeded(Stream->set_street_map(GetStreetMap()->Core)) && Succeeded(Stream->set_schedule(*Schedule, GW_ABILITY_INSTANCING));
 }
 
 void AGroundworkWorld::StopStreaming() {
@@ -114,8 +123,7 @@ void AGroundworkWorld::LogNewProblems() {
     }
     const std::vector<GwProblem> All = Groundwork::Logged(Stream->problems());
     for (auto Index = static_cast<size_t>(Problems.Num()); Index < All.size(); Index++) {
-        const FGroundworkProblem Problem{UTF8_TO_TCHAR(All[Index].code),
-                                         UTF8_TO_TCHAR(All[Index].message)};
+        const FGroundworkProblem Problem = Groundwork::ToProblem(All[Index], Stream->problem_infos().value[Index]);
         UE_LOG(LogGroundwork, Warning, TEXT("%s: %s: %s"), *GetName(), *Problem.Code,
                *Problem.Message);
         Problems.Add(Problem);
@@ -141,7 +149,11 @@ void AGroundworkWorld::TakeSteps() {
                 Group->DestroyComponent();
             }
         }
-        Announce(Step, Group);
+        if (Step.kind == GW_STEP_CLOSE) {
+            Groups.Remove(Step.group);
+        } else if (Step.is_horizon == 0 && IsStreaming()) {
+            Announce(Step, Group);
+        }
     }
 }
 
@@ -159,8 +171,6 @@ void AGroundworkWorld::Announce(const GwStep &Step, UGroundworkModelComponent *G
     } else if (Step.kind == GW_STEP_GONE) {
         Tiles.Remove(Tile);
         OnTileGone.Broadcast(Tile);
-    } else if (Step.kind == GW_STEP_CLOSE) {
-        Groups.Remove(Step.group);
     } else if (Step.kind == GW_STEP_FAIL) {
         const FString Message(UTF8_TO_TCHAR(Step.message));
         UE_LOG(LogGroundwork, Error, TEXT("%s: tile %d, %d: %s"), *GetName(), Tile.X, Tile.Y,
@@ -173,6 +183,11 @@ UGroundworkModelComponent *AGroundworkWorld::AddGroup() {
     auto *Added = NewObject<UGroundworkModelComponent>(this, NAME_None, RF_Transient);
     Added->Material = Model->Material;
     Added->VertexColourMaterial = Model->VertexColourMaterial;
+    Added->TerrainMaterial = Model->TerrainMaterial;
+    Added->RoadMaterial = Model->RoadMaterial;
+    Added->PavementMaterial = Model->PavementMaterial;
+    Added->NamedMaterials = Model->NamedMaterials;
+    Added->KitModels = Model->KitModels;
     Added->SetAbsolute(true, true, true);
     Added->SetupAttachment(Model);
     Added->RegisterComponent();
@@ -199,8 +214,26 @@ bool AGroundworkWorld::LotAt(FVector Location, FGroundworkLot &Lot) {
     const GwPoint At = Groundwork::ToCorePoint(Location);
     GwLot Found{};
     const int32 Index = FollowActor() ? Groundwork::Logged(Stream->lot_at(At.x, At.z, Found)) : -1;
-    Lot = Index >= 0 ? Groundwork::ToUnreal(Found, Index, FTransform::Identity) : FGroundworkLot();
-    return Index >= 0;
+    GwLotInfo Info{};
+    const bool bFound = Index >= 0 && Groundwork::Logged(Stream->lot_info_at(At.x, At.z, Info)) >= 0;
+    Lot = bFound ? Groundwork::ToLot(Found, Info, Index, FTransform::Identity) : FGroundworkLot();
+    return bFound;
+}
+
+groundwork::Plan AGroundworkWorld::PlanOf(FIntPoint Tile) const {
+    return IsStreaming() ? Stream->tile_plan(Tile.X, Tile.Y).value : groundwork::Plan();
+}
+
+FTransform AGroundworkWorld::FromRecipe() const {
+    return FTransform(GetActorLocation() * FVector(1, 1, 0));
+}
+
+TArray<FGroundworkLot> AGroundworkWorld::GetLots(FIntPoint Tile) const {
+    return Groundwork::LotsOf(PlanOf(Tile), FromRecipe());
+}
+
+TArray<FGroundworkStreet> AGroundworkWorld::GetStreets(FIntPoint Tile) const {
+    return Groundwork::StreetsOf(PlanOf(Tile), FromRecipe());
 }
 
 bool AGroundworkWorld::TileAt(FVector2D Point, FIntPoint &Tile) {

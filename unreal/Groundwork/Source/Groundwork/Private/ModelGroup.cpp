@@ -1,9 +1,11 @@
 #include "ModelGroup.h"
 
 #include "ComponentShapes.h"
+#include "Components/ChildActorComponent.h"
 #include "Components/InstancedStaticMeshComponent.h"
 #include "Engine/CollisionProfile.h"
 #include "Engine/StaticMesh.h"
+#include "GameFramework/Actor.h"
 #include "GroundworkAxes.h"
 #include "GroundworkLog.h"
 #include "GroundworkModelComponent.h"
@@ -30,11 +32,7 @@ void FModelGroup::Take(const GwStep &Step, UGroundworkModelComponent &Owner) {
     case GW_STEP_HIDE:
     case GW_STEP_GONE:
         Source.reset();
-        for (const TWeakObjectPtr<UMeshComponent> &Part : Parts) {
-            if (Part.IsValid()) {
-                Part->SetVisibility(Step.kind == GW_STEP_SHOW);
-            }
-        }
+        SetDrawn(Step.kind == GW_STEP_SHOW);
         break;
     case GW_STEP_DESTROY_ONE:
         DestroyNewest();
@@ -48,18 +46,89 @@ void FModelGroup::Take(const GwStep &Step, UGroundworkModelComponent &Owner) {
 }
 
 void FModelGroup::DestroyAll() {
-    while (Parts.Num() > 0) {
+    while (Parts.Num() + Actors.Num() > 0) {
         DestroyNewest();
     }
 }
 
 void FModelGroup::DestroyNewest() {
-    if (UMeshComponent *Part = Parts.Num() > 0 ? Parts.Pop().Get() : nullptr) {
-        Part->DestroyComponent();
+    USceneComponent *Newest = nullptr;
+    if (Actors.Num() > 0) {
+        Newest = Actors.Pop().Get();
+    } else if (Parts.Num() > 0) {
+        Newest = Parts.Pop().Get();
+    }
+    if (Newest != nullptr) {
+        Newest->DestroyComponent();
+    }
+}
+
+void FModelGroup::SetDrawn(bool bDrawn) const {
+    for (const TWeakObjectPtr<UMeshComponent> &Part : Parts) {
+        if (Part.IsValid()) {
+            Part->SetVisibility(bDrawn);
+        }
+    }
+    for (const TWeakObjectPtr<UChildActorComponent> &Holder : Actors) {
+        if (Holder.IsValid() && IsValid(Holder->GetChildActor())) {
+            Holder->GetChildActor()->SetActorHiddenInGame(!bDrawn);
+        }
     }
 }
 
 void FModelGroup::AddBatch(const GwStep &Step, UGroundworkModelComponent &Owner) {
+    using namespace Groundwork;
+    // A key that the kit lacks came from the recipe, and its box is drawn.
+    const bool bIsInKit = Step.kit_use != GW_KIT_NONE && Step.kit_key < static_cast<uint32_t>(Owner.KitModels.Num());
+    const FGroundworkKitEntry *Entry = bIsInKit ? &Owner.KitModels[static_cast<int32>(Step.kit_key)] : nullptr;
+    if (bIsInKit && Step.kit_use == GW_KIT_WHOLE) {
+        AddActor(Step, *Entry, Owner);
+        return;
+    }
+    UMeshComponent *Part = bIsInKit ? MakeInstances(Step, Entry->Mesh, Owner) : MakeGenerated(Step, Owner);
+    // BlockAll is WorldStatic, which makes a Movable component ground.
+    Part->SetCollisionProfileName(Step.collider != GW_COLLIDER_NONE
+                                      ? UCollisionProfile::BlockAll_ProfileName
+                                      : UCollisionProfile::NoCollision_ProfileName);
+    Part->MinDrawDistance = static_cast<float>(ToCentimetres(Step.visible_from));
+    // To Unreal, 0 is no limit.
+    Part->SetCullDistance(FMath::IsFinite(Step.visible_to) ? static_cast<float>(ToCentimetres(Step.visible_to)) : 0);
+    Part->SetCastShadow(Step.casts_shadow != 0);
+    Part->SetVisibility(false);
+    Attach(*Part, Owner);
+    Parts.Emplace(Part);
+}
+
+void FModelGroup::AddActor(const GwStep &Step, const FGroundworkKitEntry &Entry, UGroundworkModelComponent &Owner) {
+    auto *Holder = NewObject<UChildActorComponent>(&Owner, NAME_None, RF_Transient);
+    Holder->SetRelativeTransform(Groundwork::ToUnreal(Source->Instances[Step.first]));
+    Holder->SetChildActorClass(Entry.ActorClass);
+    Actors.Emplace(Holder);
+    // This spawns the actor, whose own code may clear the group.
+    Attach(*Holder, Owner);
+    if (IsValid(Holder->GetChildActor())) {
+        Holder->GetChildActor()->SetActorHiddenInGame(true);
+    }
+}
+
+void FModelGroup::Attach(USceneComponent &Part, UGroundworkModelComponent &Owner) {
+    Part.SetMobility(EComponentMobility::Movable);
+    Part.SetupAttachment(&Owner);
+    Part.RegisterComponent();
+}
+
+UMeshComponent *FModelGroup::MakeInstances(const GwStep &Step, UStaticMesh *Mesh, UGroundworkModelComponent &Owner) const {
+    TArray<FTransform> Transforms;
+    for (size_t Index = Step.first; Index < Step.first + Step.count; Index++) {
+        Transforms.Add(Groundwork::ToUnreal(Source->Instances[Index]));
+    }
+    auto *Many = NewObject<UInstancedStaticMeshComponent>(&Owner, NAME_None, RF_Transient);
+    Many->SetStaticMesh(Mesh);
+    Many->AddInstances(Transforms, false);
+    return Many;
+}
+
+UMeshComponent *FModelGroup::MakeGenerated(const GwStep &Step, UGroundworkModelComponent &Owner) {
     using namespace Groundwork;
     const GwModelInstance &First = Source->Instances[Step.first];
     const FModelMesh &Mesh = Source->Meshes.at(First.mesh);
@@ -68,19 +137,12 @@ void FModelGroup::AddBatch(const GwStep &Step, UGroundworkModelComponent &Owner)
     UMeshComponent *Part = nullptr;
     UObject *NewTriangles = nullptr;
     if (Step.count > 1) {
-        TArray<FTransform> Transforms;
-        for (size_t Index = Step.first; Index < Step.first + Step.count; Index++) {
-            Transforms.Add(ToUnreal(Source->Instances[Index]));
-        }
-        auto *Many = NewObject<UInstancedStaticMeshComponent>(&Owner, NAME_None, RF_Transient);
         TWeakObjectPtr<UStaticMesh> &Shared = Source->StaticMeshes[{First.mesh, Step.collider}];
         if (!Shared.IsValid()) {
             Shared = Mesh.CreateStaticMesh(Owner, Surface, Step.collider);
             NewTriangles = Shared.Get();
         }
-        Many->SetStaticMesh(Shared.Get());
-        Many->AddInstances(Transforms, false);
-        Part = Many;
+        Part = MakeInstances(Step, Shared.Get(), Owner);
     } else {
         auto *Lone = NewObject<UProceduralMeshComponent>(&Owner, NAME_None, RF_Transient);
         // A longer name would stop the engine.
@@ -93,13 +155,5 @@ void FModelGroup::AddBatch(const GwStep &Step, UGroundworkModelComponent &Owner)
         FComponentShapes::NoteGenerated(*NewTriangles, Logged(Source->Model.geometry(First.mesh)));
     }
     Part->SetMaterial(0, Surface);
-    // BlockAll is WorldStatic, which makes a Movable component ground.
-    Part->SetCollisionProfileName(Step.collider != GW_COLLIDER_NONE
-                                      ? UCollisionProfile::BlockAll_ProfileName
-                                      : UCollisionProfile::NoCollision_ProfileName);
-    Part->SetMobility(EComponentMobility::Movable);
-    Part->SetVisibility(false);
-    Part->SetupAttachment(&Owner);
-    Part->RegisterComponent();
-    Parts.Emplace(Part);
+    return Part;
 }

@@ -8,8 +8,11 @@
 #include <map>
 #include <optional>
 
+class UChildActorComponent;
 class UGroundworkModelComponent;
 class UMeshComponent;
+class USceneComponent;
+struct FGroundworkKitEntry;
 
 /** The components of one level or tile, and how each of the core's steps changes them. */
 class FModelGroup {
@@ -19,6 +22,7 @@ public:
 
     /** Their actor keeps them alive. */
     TArray<TWeakObjectPtr<UMeshComponent>> Parts;
+    TArray<TWeakObjectPtr<UChildActorComponent>> Actors;
     TMap<FString, FTransform> Markers;
 
 private:
@@ -38,6 +42,11 @@ private:
     };
 
     void AddBatch(const GwStep &Step, UGroundworkModelComponent &Owner);
+    void AddActor(const GwStep &Step, const FGroundworkKitEntry &Entry, UGroundworkModelComponent &Owner);
+    UMeshComponent *MakeInstances(const GwStep &Step, UStaticMesh *Mesh, UGroundworkModelComponent &Owner) const;
+    UMeshComponent *MakeGenerated(const GwStep &Step, UGroundworkModelComponent &Owner);
+    static void Attach(USceneComponent &Part, UGroundworkModelComponent &Owner);
+    void SetDrawn(bool bDrawn) const;
     void DestroyNewest();
 
     std::optional<FSource> Source;

@@ -9,9 +9,12 @@
 FModelMaterials::FModelMaterials(const groundwork::Model &InModel,
                                  UGroundworkModelComponent &InOwner)
     : Model(InModel), Owner(InOwner), Sources(Groundwork::Logged(InModel.materials())),
-      Made(2 * Sources.size()) {}
+      Slots(Groundwork::Logged(InModel.material_slots())), Made(2 * Sources.size()) {}
 
 UMaterialInterface *FModelMaterials::For(const GwModelMesh &Mesh) {
+    if (UMaterialInterface *Own = Replacing(Mesh.material)) {
+        return Own;
+    }
     const bool bHasColours = Mesh.has_colours != 0;
     const bool bReadsColours = bHasColours && Owner.VertexColourMaterial != nullptr;
     UMaterialInterface *Parent = bReadsColours ? Owner.VertexColourMaterial : Owner.Material;
@@ -30,6 +33,23 @@ UMaterialInterface *FModelMaterials::For(const GwModelMesh &Mesh) {
             TEXT("Color"), FLinearColor(Colour.r * Tint.r, Colour.g * Tint.g, Colour.b * Tint.b));
     }
     return Surface;
+}
+
+UMaterialInterface *FModelMaterials::Replacing(size_t Index) const {
+    const FString Name(UTF8_TO_TCHAR(Sources[Index].name));
+    if (UMaterialInterface *Named = Owner.NamedMaterials.FindRef(Name)) {
+        return Named;
+    }
+    switch (Slots[Index]) {
+    case GW_SLOT_TERRAIN:
+        return Owner.TerrainMaterial;
+    case GW_SLOT_ROAD:
+        return Owner.RoadMaterial;
+    case GW_SLOT_PAVEMENT:
+        return Owner.PavementMaterial;
+    default:
+        return nullptr;
+    }
 }
 
 bool FModelMaterials::SetTexture(UMaterialInstanceDynamic &Surface, size_t Index) const {

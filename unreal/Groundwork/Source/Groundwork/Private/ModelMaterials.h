@@ -18,11 +18,14 @@ public:
     UMaterialInterface *For(const GwModelMesh &Mesh);
 
 private:
+    /** The user's own material for one of the model's, or null. */
+    UMaterialInterface *Replacing(size_t Index) const;
     bool SetTexture(UMaterialInstanceDynamic &Surface, size_t Index) const;
 
     const groundwork::Model &Model;
     UGroundworkModelComponent &Owner;
     std::vector<GwModelMaterial> Sources;
+    std::vector<GwMaterialSlot> Slots;
     /** Two for each source: without vertex colours, and with. */
     std::vector<TWeakObjectPtr<UMaterialInstanceDynamic>> Made;
 };

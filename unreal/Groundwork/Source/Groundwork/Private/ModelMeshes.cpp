@@ -27,6 +27,10 @@ FModelMesh::FModelMesh(const groundwork::MeshData &Data) {
                         : FLinearColor(Data.colours[3 * Vertex], Data.colours[3 * Vertex + 1],
                                        Data.colours[3 * Vertex + 2]));
     }
+    for (size_t First = 0; First < Data.blend.size(); First += 4) {
+        GrassAndRock.Add(FVector2D(Data.blend[First], Data.blend[First + 1]));
+        SandAndEarth.Add(FVector2D(Data.blend[First + 2], Data.blend[First + 3]));
+    }
     // Exchanging two axes has already turned the triangles the way that Unreal wants them.
     for (const uint32_t Index : Data.indices) {
         Indices.Add(static_cast<int32>(Index));
@@ -39,7 +43,7 @@ void FModelMesh::Fill(UProceduralMeshComponent &Component, GwCollider Collider) 
         Tangents.Emplace(TangentTo(Normal), false);
     }
     Component.bUseComplexAsSimpleCollision = !IsConvex(Collider);
-    Component.CreateMeshSection_LinearColor(0, Positions, Indices, Normals, UVs, Colours, Tangents,
+    Component.CreateMeshSection_LinearColor(0, Positions, Indices, Normals, UVs, GrassAndRock, SandAndEarth, TArray<FVector2D>(), Colours, Tangents,
                                             Collider != GW_COLLIDER_NONE);
     if (IsConvex(Collider)) {
         Component.AddCollisionConvexMesh(Positions);

@@ -26,6 +26,9 @@ private:
     TArray<FVector> Positions;
     TArray<FVector> Normals;
     TArray<FVector2D> UVs;
+    /** Only a terrain has these, and it is never instanced. */
+    TArray<FVector2D> GrassAndRock;
+    TArray<FVector2D> SandAndEarth;
     TArray<FLinearColor> Colours;
     TArray<int32> Indices;
 };

@@ -4,6 +4,7 @@
 #include "CoreMinimal.h"
 #include "GroundworkBundleTypes.h"
 #include "GroundworkTypes.h"
+#include "PlanParts.h"
 #include "groundwork.hpp"
 
 #include <atomic>
@@ -42,15 +43,13 @@ struct FRecipeJob {
         Model = Made.value.model().value.arrange(GW_ABILITY_INSTANCING).value;
         Terrain = Made.value.terrain().value;
         const std::vector<GwProblem> Found = Made.value.problems().value;
-        for (const GwProblem &Each : Found) {
-            FGroundworkProblem Problem;
-            Problem.Code = UTF8_TO_TCHAR(Each.code);
-            Problem.Message = UTF8_TO_TCHAR(Each.message);
-            Problems.Add(Problem);
+        const std::vector<GwProblemInfo> Infos = Made.value.problem_infos().value;
+        for (size_t Index = 0; Index < Found.size(); Index++) {
+            Problems.Add(Groundwork::ToProblem(Found[Index], Infos[Index]));
         }
     }
 
-    const std::string Recipe;
+    std::string Recipe;
     const std::string Folder;
     std::atomic<double> Progress{0};
 
@@ -62,6 +61,7 @@ struct FRecipeJob {
     // Only a city has these.
     groundwork::Plan Plan;
     std::vector<GwLot> Lots;
+    std::vector<GwLotInfo> LotInfos;
     std::vector<uint8_t> RoadMask;
 
     // Only a bundle has these, and it has no terrain.

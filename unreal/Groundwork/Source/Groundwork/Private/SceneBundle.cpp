@@ -106,7 +106,7 @@ static void LoadBundle(const FBundleRequest &Request, FRecipeJob &Job) {
     Job.Manifest = CopyManifest(Loaded.value);
     for (const GwBundleIssue &Each : Found.issues().value) {
         const std::string Message = std::string(Each.path) + ": " + Each.message;
-        Job.Problems.Add({UTF8_TO_TCHAR(Each.code), UTF8_TO_TCHAR(Message.c_str())});
+        Job.Problems.Add({UTF8_TO_TCHAR(Each.code), UTF8_TO_TCHAR(Message.c_str()), true});
     }
 }
 

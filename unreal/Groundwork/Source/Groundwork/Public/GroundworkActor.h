@@ -5,7 +5,9 @@
 
 #include "GroundworkActor.generated.h"
 
+class UGroundworkKit;
 class UGroundworkModelComponent;
+class UGroundworkStreetMap;
 
 /** What a site, a city, a bundle and a world share. A bundle has no use for the Recipe category. */
 UCLASS(Abstract)
@@ -23,6 +25,10 @@ public:
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Recipe")
     FString RecipeFolder;
 
+    /** Models that take the place of the greybox. They are added to the recipe's own kit. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Recipe")
+    TObjectPtr<UGroundworkKit> Kit = nullptr;
+
     /** Gives the ground the heights and roads, unless a site or a city is turned or scaled. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Recipe")
     bool bRegisterWithGround = true;
@@ -34,4 +40,13 @@ public:
     /** The root, with the materials, parts and markers. A world's only lends its materials. */
     UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Groundwork")
     TObjectPtr<UGroundworkModelComponent> Model;
+
+    /** The lanes and footways of a city or a world. The one map follows each build, the tiles and the actor. Call this on the game thread. */
+    UFUNCTION(BlueprintPure, Category = "Groundwork")
+    UGroundworkStreetMap *GetStreetMap();
+
+protected:
+    /** Null until it is first needed. */
+    UPROPERTY(Transient)
+    TObjectPtr<UGroundworkStreetMap> StreetMap = nullptr;
 };

@@ -57,6 +57,10 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     TArray<FGroundworkLot> GetLots() const;
 
+    /** Every street. */
+    UFUNCTION(BlueprintCallable, Category = "Groundwork")
+    TArray<FGroundworkStreet> GetStreets() const;
+
     /** For each of the terrain's samples, in rows along X: 1 under a road or its pavement. */
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     TArray<uint8> GetRoadMask(int32 &Columns) const;

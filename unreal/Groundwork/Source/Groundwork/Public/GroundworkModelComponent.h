@@ -2,6 +2,7 @@
 
 #include "Components/SceneComponent.h"
 #include "CoreMinimal.h"
+#include "GroundworkKit.h"
 #include "Templates/PimplPtr.h"
 
 #include "GroundworkModelComponent.generated.h"
@@ -33,6 +34,22 @@ public:
     /** The same for meshes with vertex colours. Without it they take their mean colour. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Groundwork")
     TObjectPtr<UMaterialInterface> VertexColourMaterial = nullptr;
+
+    /** If set, it is used as it is for the land. UV 1 holds the weights of grass and rock, and UV 2 those of sand and earth. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Groundwork")
+    TObjectPtr<UMaterialInterface> TerrainMaterial = nullptr;
+
+    /** If set, it is used as it is for carriageways and tracks. Their markings stay. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Groundwork")
+    TObjectPtr<UMaterialInterface> RoadMaterial = nullptr;
+
+    /** If set, it is used as it is for pavements and paved ground. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Groundwork")
+    TObjectPtr<UMaterialInterface> PavementMaterial = nullptr;
+
+    /** Materials that take the place of any others, by names such as "brick". */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Groundwork")
+    TMap<FString, TObjectPtr<UMaterialInterface>> NamedMaterials;
 
     /** Replaces what is shown. If the model is empty or moved from, it logs that and keeps the old.
      */
@@ -73,12 +90,18 @@ public:
     virtual void OnComponentDestroyed(bool bDestroyingHierarchy) override;
 
 private:
+    friend class AGroundworkGenerator;
     friend class AGroundworkWorld;
+    friend class FModelGroup;
 
     FModelGroups &Groups() const;
     /** Carries out one of the core's steps. */
     void Take(const GwStep &Next);
     bool TakeNext();
+
+    /** The kit, by the keys that steps give. */
+    UPROPERTY(Transient)
+    TArray<FGroundworkKitEntry> KitModels;
 
     mutable TPimplPtr<FModelGroups> Made;
 };

@@ -38,6 +38,10 @@ enum class EGroundworkMatchedBy : uint8 {
     Unmatched
 };
 
+/** What land is for. */
+UENUM(BlueprintType)
+enum class EGroundworkZone : uint8 { Centre, Shop, House, Works, Park, Square, Country };
+
 /** The ground at one point. */
 USTRUCT(BlueprintType)
 struct FGroundworkHit {
@@ -192,6 +196,18 @@ struct FGroundworkProblem {
     /** Its lengths are the core's: metres, with Y up. */
     UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Groundwork")
     FString Message;
+
+    /** Whether the result is sound all the same, since the cause is in what you supplied. */
+    UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Groundwork")
+    bool bWarning = false;
+
+    /** False for a problem of the whole. */
+    UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Groundwork")
+    bool bHasPlace = false;
+
+    /** Where to look, measured from the actor. */
+    UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Groundwork")
+    FVector2D Place = FVector2D(0, 0);
 };
 
 /** A building's place, in world space. */
@@ -218,4 +234,38 @@ struct FGroundworkLot {
     /** Whether it reaches over water. */
     UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
     bool bShoreline = false;
+
+    /** The name by which a recipe's edits know it. It outlives edits elsewhere. */
+    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
+    FString Id;
+
+    /** What it is for. */
+    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
+    EGroundworkZone Zone = EGroundworkZone::House;
+
+    /** The name of the kit's building that stands on it, or empty. */
+    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
+    FString Model;
+};
+
+/** A road from one junction to the next, in world space. */
+USTRUCT(BlueprintType)
+struct FGroundworkStreet {
+    GENERATED_BODY()
+
+    /** The name by which a recipe's edits know it. It outlives edits elsewhere. */
+    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
+    FString Id;
+
+    /** Its class as a recipe names it, such as "avenue". */
+    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
+    FString RoadClass;
+
+    /** Its middle line. */
+    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
+    TArray<FVector> Points;
+
+    /** From kerb to kerb. */
+    UPROPERTY(BlueprintReadOnly, Category = "Groundwork")
+    double Width = 0;
 };

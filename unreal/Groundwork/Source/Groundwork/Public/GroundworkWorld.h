@@ -10,6 +10,7 @@
 struct GwStep;
 
 namespace groundwork {
+class Plan;
 class Schedule;
 class World;
 } // namespace groundwork
@@ -132,6 +133,14 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     bool LotAt(FVector Location, FGroundworkLot &Lot);
 
+    /** The lots of a tile. One that is not loaded has none. */
+    UFUNCTION(BlueprintCallable, Category = "Groundwork")
+    TArray<FGroundworkLot> GetLots(FIntPoint Tile) const;
+
+    /** The streets of a tile, which end near its rim. One that is not loaded has none. */
+    UFUNCTION(BlueprintCallable, Category = "Groundwork")
+    TArray<FGroundworkStreet> GetStreets(FIntPoint Tile) const;
+
     /** The way along loaded roads. It is empty if none joins the two places. */
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     TArray<FVector> Route(FVector From, FVector To);
@@ -158,8 +167,10 @@ private:
     void TakeSteps();
     void Announce(const GwStep &Step, UGroundworkModelComponent *Group);
     UGroundworkModelComponent *AddGroup();
+    groundwork::Plan PlanOf(FIntPoint Tile) const;
+    FTransform FromRecipe() const;
 
-    /** Every tile that has components, by the id of its group. */
+    /** Every tile that has components, and the horizon, by the id of its group. */
     UPROPERTY(Transient)
     TMap<uint64, TObjectPtr<UGroundworkModelComponent>> Groups;
 

@@ -4,7 +4,7 @@
 		Your own buildings, street furniture and plants, which take the place of the greybox.
 	</brief_description>
 	<description>
-		Give it to the [code]kit[/code] of a [GroundworkSite], a [GroundworkCity] or a [GroundworkWorld]. A list that is empty leaves its greybox as it is, and a list may have up to 256 entries. The editor builds again when a kit changes. In a game, assign the kit again after you change it.
+		Give it to the [code]kit[/code] of a [GroundworkSite], a [GroundworkCity] or a [GroundworkWorld]. A list that is empty leaves its greybox as it is, and a list may have up to 256 entries. The editor builds again when a kit changes. In a game, assign the kit to its node again after you change it.
 		[codeblock]
 		var kit := GroundworkKit.new()
 		var house := GroundworkKitEntry.new()

@@ -75,6 +75,7 @@
 			<param index="0" name="id" type="int" />
 			<description>
 				Describes a way, or returns an empty Dictionary if it is not loaded.
+				- [code]id[/code]: the one that was asked for;
 				- [code]kind[/code]: [code]"lane"[/code], [code]"junction_lane"[/code], [code]"pavement"[/code], [code]"crossing"[/code], or [code]"path"[/code], which leads to a door;
 				- [code]points[/code]: its middle line on the surface, in the direction of travel;
 				- [code]length[/code] and [code]width[/code] in metres, and [code]speed[/code]: its limit or what its bend allows, in metres a second;

@@ -46,7 +46,7 @@
 			<return type="PackedFloat32Array" />
 			<param index="0" name="most" type="float" />
 			<description>
-				Returns for each traveller the metres from its middle to that of the one ahead, up to [param most]. It looks along its own way, the next, and on from there while there is no choice. Ways that leave one point count as one.
+				Returns for each traveller the metres from its middle to that of the one ahead, up to [param most]. It looks along its own way and those that it will take. Ways that leave one point count as one.
 			</description>
 		</method>
 		<method name="keep_aside">
@@ -92,6 +92,14 @@
 			<param index="0" name="index" type="int" />
 			<description>
 				Returns the id of the way that a traveller is on, or was last on.
+			</description>
+		</method>
+		<method name="ways_ahead" qualifiers="const">
+			<return type="PackedInt64Array" />
+			<param index="0" name="index" type="int" />
+			<param index="1" name="count" type="int" />
+			<description>
+				Returns the ids of the next [param count] ways that a traveller will take, up to 10,000. There are fewer if its route or the loaded ways end first. [method place] gives it other turns.
 			</description>
 		</method>
 	</methods>

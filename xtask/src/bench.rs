@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::shell::{Run, cargo};
-use crate::suites::{cpp, unity};
+use crate::suites::{cpp, editor, unity};
 use crate::tools::godot;
 
 pub fn run(names: &[&str]) -> Result<()> {
@@ -18,6 +18,8 @@ pub fn run(names: &[&str]) -> Result<()> {
             ("bake", || in_rust("bake").run()),
             ("godot", godot),
             ("drive", drive),
+            ("traffic", traffic),
+            ("edit", edit),
             ("cpp", || cpp::with_wrapper("tests/cpp/bench.cpp", "-O2")),
             ("csharp", || unity::run_with(&["bench"])),
         ],
@@ -43,6 +45,14 @@ fn drive() -> Result<()> {
         godot::choose_physics(&project, engine, false)?;
         godot::run_clean(crate::soak::counting_bytes(&project, "--script bench/drive.gd")?)
     })
+}
+
+fn traffic() -> Result<()> {
+    godot::run_clean(godot::headless(&godot::stage("tests/godot")?, "--script bench/traffic.gd")?)
+}
+
+fn edit() -> Result<()> {
+    godot::run_clean(godot::headless(&editor::stage()?, "--editor -- bench")?)
 }
 
 fn godot() -> Result<()> {

@@ -76,6 +76,8 @@ pub struct WayInfo {
     pub next: Vec<Id>,
     pub crosses: Vec<Id>,
     pub gives_way: Vec<Id>,
+    /// The pedestrian crossings that a junction lane passes over, in both their directions.
+    pub crossings: Vec<Id>,
     /// If lights control it, the seconds in their cycle.
     pub cycle: Option<f64>,
     /// Its green light starts this many seconds into the cycle, and lasts this many.
@@ -151,6 +153,7 @@ impl StreetMap {
             next: now.next(place).map(|next| now.way(next).id).collect(),
             crosses: ids(&way.crosses),
             gives_way: ids(&way.gives_way),
+            crossings: now.crossings_under(way),
             cycle: signal.map(Signal::cycle),
             green: signal.map_or([0.0; 2], |signal| signal.green_of(place.index)),
         })

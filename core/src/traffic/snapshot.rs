@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{DAffine3, DVec3, Vec3Swizzles};
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
 use super::routes::Graph;
-use super::{Mode, Spot, Way};
+use super::{Mode, Spot, Way, WayKind};
 use crate::geometry::Id;
+use crate::geometry::plane::crossing;
 use crate::level::Plan;
 
 // In metres.
@@ -64,6 +65,26 @@ impl Snapshot {
         Some(Place { index: lanes + (place.index.checked_sub(lanes)? ^ 1), ..place })
     }
 
+    /// A crossing may belong to another tile than the junction does.
+    pub(super) fn crossings_under(&self, lane: &Way) -> Vec<Id> {
+        if lane.kind != WayKind::JunctionLane {
+            return Vec::new();
+        }
+        let is_under = |way: &&Way| {
+            let meets = |own| segments(way).any(|other| crossing(own, other).is_some());
+            way.kind == WayKind::Crossing && segments(lane).any(meets)
+        };
+        let start = lane.points[0].xz();
+        let plans = self.plans.iter().map(|plan| plan.ways());
+        let near = plans.filter(|ways| ways.distance_to(start) <= lane.length).flat_map(|ways| {
+            ways.near(start, lane.length).map(|index| &ways.all()[index as usize])
+        });
+        let mut found = Vec::from_iter(near.filter(is_under).map(|way| way.id));
+        found.sort_unstable_by_key(|id| id.bits());
+        found.dedup();
+        found
+    }
+
     pub(super) fn nearest(
         &self,
         mode: Mode,
@@ -112,4 +133,9 @@ impl Snapshot {
         let heading = self.to_host.transform_vector3(spot.heading).normalize_or_zero();
         Some((place, Spot { point: self.to_host.transform_point3(spot.point), heading, ..spot }))
     }
+}
+
+/// A way's straight pieces, seen from above.
+fn segments(way: &Way) -> impl Iterator<Item = [DVec2; 2]> {
+    way.points.array_windows().map(|ends| ends.map(DVec3::xz))
 }

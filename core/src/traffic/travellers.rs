@@ -186,8 +186,16 @@ impl Travellers {
         }
     }
 
-    /// For each, how far ahead the next traveller is, up to `most`. It looks along its own way, the next,
-    /// and on from there while there is no choice. Ways that leave one point count as one.
+    /// The ways that one will take after its own, as far as they are loaded. A wanderer's may never end.
+    /// Placing it again gives it other turns.
+    pub fn ways_ahead(&self, index: usize) -> impl Iterator<Item = Id> {
+        let traveller = self.travellers.get(index).filter(|each| each.is_on_a_way());
+        let places = traveller.into_iter().flat_map(|each| each.ways_ahead(&self.now));
+        places.map(|place| self.now.way(place).id)
+    }
+
+    /// For each, how far ahead the next traveller is, up to `most`. It looks along its own way and those
+    /// that it will take. Ways that leave one point count as one.
     pub fn gaps(&self, most: f32) -> Vec<f32> {
         let now = &*self.now;
         let along =
@@ -204,16 +212,11 @@ impl Travellers {
 
         let mut gaps = vec![most; self.count()];
         for index in placed() {
-            let Traveller { place, next, .. } = self.travellers[index];
-            let only_way_on = |&place: &Place| {
-                let mut onward = now.next(place);
-                onward.next().filter(|_| onward.next().is_none())
-            };
+            let traveller = &self.travellers[index];
+            let ways = [traveller.place].into_iter().chain(traveller.ways_ahead(now));
             // How far ahead the way that is being looked at starts.
             let mut offset = -along(index);
-            for (step, place) in
-                [place].into_iter().chain(std::iter::successors(next, only_way_on)).enumerate()
-            {
+            for (step, place) in ways.enumerate() {
                 let queue = queues.get(&now.way(place).start()).map_or(&[][..], Vec::as_slice);
                 let first = if step == 0 {
                     queue.partition_point(|&other| other <= (along(index), index))
@@ -288,19 +291,21 @@ impl Traveller {
         self.choose_next(now);
     }
 
-    /// A wanderer keeps out of other people's gardens, and turns back only at a dead end.
     fn choose_next(&mut self, now: &Snapshot) {
-        if let Some((ways, _)) = &self.route {
-            self.next = ways
-                .front()
-                .and_then(|&id| now.next(self.place).find(|&next| now.way(next).id == id));
-            return;
-        }
-        self.luck = mix(self.luck.wrapping_add(1));
-        let open = now.next(self.place).filter(|&next| now.way(next).kind != WayKind::Path);
-        // The choice depends on ids, and not on the order in which tiles were loaded.
-        let chosen = open.max_by_key(|&next| mix(self.luck ^ now.way(next).id.bits()));
-        self.next = chosen.or_else(|| now.reverse_of(self.place));
+        self.next = match &self.route {
+            Some((ways, _)) => ways.front().and_then(|&id| planned_turn(self.place, id, now)),
+            None => random_turn(self.place, &mut self.luck, now),
+        };
+    }
+
+    /// What [`choose_next`](Self::choose_next) has given, and then what it will give.
+    fn ways_ahead(&self, now: &Snapshot) -> impl Iterator<Item = Place> {
+        let mut luck = self.luck;
+        let mut planned = self.route.as_ref().map(|(ways, _)| ways.iter().skip(1));
+        std::iter::successors(self.next, move |&place| match &mut planned {
+            Some(ways) => planned_turn(place, *ways.next()?, now),
+            None => random_turn(place, &mut luck, now),
+        })
     }
 
     /// Goes to a distance along its way, and on into the next ways if that is past the end.
@@ -351,6 +356,19 @@ impl Traveller {
             turning: (last_facing - facing) * share,
         }
     }
+}
+
+fn planned_turn(from: Place, onto: Id, now: &Snapshot) -> Option<Place> {
+    now.next(from).find(|&next| now.way(next).id == onto)
+}
+
+/// A wanderer keeps out of other people's gardens, and turns back only at a dead end.
+fn random_turn(from: Place, luck: &mut u64, now: &Snapshot) -> Option<Place> {
+    *luck = mix(luck.wrapping_add(1));
+    let open = now.next(from).filter(|&next| now.way(next).kind != WayKind::Path);
+    // The choice depends on ids, and not on the order in which tiles were loaded.
+    let chosen = open.max_by_key(|&next| mix(*luck ^ now.way(next).id.bits()));
+    chosen.or_else(|| now.reverse_of(from))
 }
 
 impl Leg {

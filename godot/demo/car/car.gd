@@ -77,13 +77,6 @@ func follow(route: PackedVector3Array) -> void:
 	_travelled = 0
 
 
-## Moves it and its route, as the world's origin does.
-func shift(offset: Vector3) -> void:
-	global_position += offset
-	for index: int in _route.point_count:
-		_route.set_point_position(index, _route.get_point_position(index) + offset)
-
-
 func distance_left() -> float:
 	return maxf(_route.get_baked_length() - _travelled - WHEELBASE, 0)
 

@@ -67,10 +67,10 @@ func _set_out() -> void:
 	if _lots.is_empty():
 		return
 	var door: Vector3 = _lots[_random.randi() % _lots.size()].entrance
-	var route := city.route(Vector3(-230, 0, 60), door)
-	if route.size() > 1:
+	var route := city.street_map().driving_route(Vector3(-230, 0, 60), door)
+	if route:
 		_car.freeze = false
-		_car.start_on(route)
+		_car.start_on(route.points)
 		_chase.jump_behind()
 
 

@@ -28,6 +28,24 @@ pub struct GroundworkKitEntry {
     base: Base<Resource>,
 }
 
+#[godot_api]
+impl GroundworkKitEntry {
+    #[constant]
+    const ZONE_CENTRE: u32 = 1;
+    #[constant]
+    const ZONE_SHOP: u32 = 2;
+    #[constant]
+    const ZONE_HOUSE: u32 = 4;
+    #[constant]
+    const ZONE_WORKS: u32 = 8;
+    #[constant]
+    const ZONE_PARK: u32 = 16;
+    #[constant]
+    const ZONE_SQUARE: u32 = 32;
+    #[constant]
+    const ZONE_COUNTRY: u32 = 64;
+}
+
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct GroundworkKit {
@@ -77,14 +95,16 @@ impl GroundworkKit {
             return;
         }
         let files = DirAccess::open(folder).map(|open| open.get_files()).unwrap_or_default();
-        let is_model = |file: &&GString| {
+        // An exported game has only the notes of where its models went.
+        let source_of = |file: &GString| file.trim_suffix(".import").trim_suffix(".remap");
+        let is_model = |file: &GString| {
             MODEL_EXTENSIONS.contains(&&*file.get_extension().to_lower().to_string())
         };
-        let load = |file: &GString| {
-            ResourceLoader::singleton().load(&folder.path_join(file))?.try_cast().ok()
+        let load = |file: GString| {
+            ResourceLoader::singleton().load(&folder.path_join(&file))?.try_cast().ok()
         };
         let scenes: Vec<Gd<PackedScene>> =
-            files.as_slice().iter().filter(is_model).filter_map(load).collect();
+            files.as_slice().iter().map(source_of).filter(is_model).filter_map(load).collect();
         if scenes.is_empty() {
             godot_warn!("GroundworkKit: {folder} has no model or scene");
         }

@@ -11,6 +11,7 @@ use groundwork_core::level::{HostModel, Kit, KitEntry, MaterialSwap, Zone};
 use rustc_hash::FxHashMap;
 
 pub use self::kit::GroundworkKit;
+use self::kit::GroundworkKitEntry;
 use crate::convert::Mirror;
 
 /// The core's materials that each of the three slots stands for.
@@ -20,19 +21,24 @@ const SLOTS: [&[&str]; 3] = [
     &["pavement", "paving"],
 ];
 
+/// Those of them that a site puts on props, which have no UVs unless they are asked for.
+const ON_PROPS: [&str; 3] = ["asphalt", "track", "paving"];
+
 /// What a node's properties say, at one time.
 #[derive(Clone, Default, PartialEq)]
 pub struct Art {
     /// For buildings, furniture and plants. Nothing has been measured yet.
     entries: [Vec<Listed>; 3],
     pub materials: FxHashMap<String, Gd<Material>>,
-    /// Those of the materials that were named one by one.
+    /// Those of the materials that the core must be told of.
     named: Vec<String>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 struct Listed {
     scene: Option<Gd<PackedScene>>,
+    /// It changes when the editor imports or saves the scene again.
+    state: Option<InstanceId>,
     entry: KitEntry,
     is_whole: bool,
 }
@@ -60,6 +66,8 @@ impl Art {
             art.materials
                 .extend(names.iter().filter_map(|&name| Some((name.into(), material.clone()?))));
         }
+        let on_props = ON_PROPS.into_iter().filter(|&name| art.materials.contains_key(name));
+        art.named = on_props.map(String::from).collect();
         for (name, material) in
             others.iter_shared().filter_map(|(name, value)| Some((name, value.try_to().ok()?)))
         {
@@ -67,21 +75,12 @@ impl Art {
             art.materials.insert(name.to_string(), material);
         }
         let Some(kit) = kit.map(Gd::bind) else { return art };
-        art.entries = [&kit.buildings, &kit.furniture, &kit.plants].map(|list| {
-            let listed = list.iter_shared().flatten().map(|given| {
-                let given = given.bind();
-                let mut entry = KitEntry::default();
-                (entry.scale, entry.weight, entry.yaw) =
-                    (kit.scale * given.scale, given.weight, given.yaw);
-                entry.zones = (0..)
-                    .zip(Zone::ALL)
-                    .filter(|(bit, _)| given.zones >> bit & 1 == 1)
-                    .map(|each| each.1)
-                    .collect();
-                Listed { scene: given.scene.clone(), entry, is_whole: given.whole_scene }
-            });
-            listed.collect()
-        });
+        // An empty place in a list is kept, so that messages count as the inspector does.
+        let listed = |given: Option<Gd<GroundworkKitEntry>>| {
+            given.map(|given| Listed::of(&given.bind(), kit.scale)).unwrap_or_default()
+        };
+        art.entries = [&kit.buildings, &kit.furniture, &kit.plants]
+            .map(|list| list.iter_shared().map(listed).collect());
         art
     }
 
@@ -90,7 +89,7 @@ impl Art {
         let mut models = Vec::new();
         let mut kit = Kit::default();
         [kit.buildings, kit.furniture, kit.plants] = self.entries.each_ref().map(|list| {
-            let measured = |Listed { scene, entry, is_whole }: &Listed| {
+            let measured = |Listed { scene, entry, is_whole, .. }: &Listed| {
                 // One with no scene is an empty model, which the core refuses by name.
                 let mut host = HostModel { name: "no scene".into(), ..HostModel::default() };
                 if let Some(scene) = scene {
@@ -116,6 +115,19 @@ impl Art {
             list.iter().map(measured).collect()
         });
         (Additions { kit, named: self.named.clone() }, models)
+    }
+}
+
+impl Listed {
+    fn of(given: &GroundworkKitEntry, kit_scale: f64) -> Self {
+        let mut entry = KitEntry::default();
+        entry.scale = kit_scale * given.scale;
+        entry.weight = given.weight;
+        entry.yaw = given.yaw;
+        let chosen = (0..).zip(Zone::ALL).filter(|(bit, _)| given.zones >> bit & 1 == 1);
+        entry.zones = chosen.map(|(_, zone)| zone).collect();
+        let state = given.scene.as_ref().and_then(|scene| Some(scene.get_state()?.instance_id()));
+        Self { scene: given.scene.clone(), state, entry, is_whole: given.whole_scene }
     }
 }
 

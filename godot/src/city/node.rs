@@ -16,6 +16,8 @@ town_class! {
     pub struct GroundworkCity {
         /// The roads that the children drew at the newest request.
         drawn: Vec<DrawnRoad>,
+        /// Copies of `edits` and `zones` as they were then.
+        requested: [Array<VarDictionary>; 2],
         pub(super) cache: TownCache,
         pub(super) open_town: Option<OpenTown>,
         building: Building,
@@ -84,6 +86,7 @@ impl Generator for GroundworkCity {
     fn amendment(&mut self) -> impl FnOnce(&mut Recipe) -> Fallible<()> + Send + 'static {
         let roads = drawn::roads_under(&self.base());
         self.drawn.clone_from(&roads);
+        self.requested = [&self.edits, &self.zones].map(Array::duplicate_deep);
         let changes = Changes::new(&self.edits, &self.zones);
         let base = self.locked_base();
         let cache = self.cache.clone();
@@ -100,6 +103,6 @@ impl Generator for GroundworkCity {
     }
 
     fn is_outdated(&self) -> bool {
-        drawn::roads_under(&self.base()) != self.drawn
+        drawn::roads_under(&self.base()) != self.drawn || self.requested.each_ref() != [&self.edits, &self.zones]
     }
 }

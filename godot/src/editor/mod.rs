@@ -126,7 +126,8 @@ impl IEditorPlugin for GroundworkEditor {
 impl GroundworkEditor {
     #[func]
     fn show_history(&mut self) {
-        self.town_bar.iter_mut().for_each(|bar| bar.bind_mut().refresh());
+        self.town_bar.iter_mut().for_each(|bar| bar.bind_mut().follow_history());
+        self.base().update_overlays();
     }
 
     #[func(gd_self)]

@@ -1,6 +1,7 @@
 //! The tools above the 3D view for editing the selected city: pick a street or a building, change or
 //! delete it, paint zones, and lock the town.
 
+use godot::classes::undo_redo::MergeMode;
 use godot::classes::{
     Button, Camera3D, CheckButton, Control, EditorUndoRedoManager, HBoxContainer, OptionButton,
     PhysicsRayQueryParameters3D, SpinBox,
@@ -15,6 +16,8 @@ use crate::convert::if_alive;
 const CLASSES: [&str; 4] = ["avenue", "major", "minor", "country"];
 /// The zones that a building can have are the first so many.
 const BUILT_ZONES: usize = 4;
+/// Actions with this title that follow one another quickly are undone as one.
+const RESIZE: &str = "Resize in Town";
 const HIGHLIGHT: Color = Color::from_rgb(1.0, 0.6, 0.1);
 
 // In metres.
@@ -104,8 +107,14 @@ impl GroundworkTownBar {
         self.pick(None);
     }
 
-    /// Shows what an undo has done to the lock.
-    pub fn refresh(&mut self) {
+    /// An undo may have changed what is picked, or the lock.
+    pub fn follow_history(&mut self) {
+        if !self.history.as_ref().is_some_and(|history| history.is_committing_action()) {
+            self.pick(None);
+        }
+    }
+
+    fn refresh(&mut self) {
         let is_locked = self.city().is_some_and(|city| !city.bind().locked_town.is_empty());
         self.controls
             .iter_mut()
@@ -177,12 +186,14 @@ impl GroundworkTownBar {
         };
         edits.back().filter(is_like).inspect(|_| _ = edits.pop());
         edits.push(&vdict! { &*name => &fields });
-        self.change("Edit Town", "edits", &edits.to_variant());
+        let is_drag = fields.contains_key("width") || fields.contains_key("height");
+        self.change(if is_drag { RESIZE } else { "Edit Town" }, "edits", &edits.to_variant());
     }
 
     fn change(&mut self, title: &str, property: &str, value: &Variant) {
         let (Some(mut history), Some(city)) = (self.history.clone(), self.city()) else { return };
-        history.create_action_ex(title).custom_context(&city).done();
+        let merge = if title == RESIZE { MergeMode::ENDS } else { MergeMode::DISABLE };
+        history.create_action_ex(title).merge_mode(merge).custom_context(&city).done();
         history.add_do_property(&city, property, value);
         history.add_undo_property(&city, property, &city.get(property));
         // The editor calls back when its history changes.

@@ -48,9 +48,10 @@ pub struct Building {
     nodes: Rc<ScheduledNodes<Level>>,
     standing: Option<(Level, Gd<Node3D>)>,
     error: Option<String>,
-    /// That of the newest request, and that of the level that stands.
+    /// That of the newest request.
     art: Art,
-    standing_art: (Art, Rc<OpenArt>),
+    standing_art: Art,
+    standing_models: Rc<OpenArt>,
     /// It follows the level that stands.
     pub street_map: StreetMap,
 }
@@ -67,7 +68,7 @@ impl Building {
 
     /// That of the level that stands.
     pub(super) fn art(&self) -> Rc<OpenArt> {
-        self.standing_art.1.clone()
+        self.standing_models.clone()
     }
 
     pub fn error(&self) -> Option<&str> {
@@ -77,7 +78,8 @@ impl Building {
     fn stand(&mut self, level: Level, root: Gd<Node3D>) {
         self.error = None;
         self.street_map.show(Vec::from_iter(level.plan.clone()));
-        self.standing_art = (self.art.clone(), self.nodes.style.borrow().art.clone());
+        self.standing_art = self.art.clone();
+        self.standing_models = self.nodes.style.borrow().art.clone();
         self.standing = Some((level, root));
     }
 
@@ -139,7 +141,7 @@ pub trait Builds: Generator {
         let has_navigation = self.has_navigation() && !is_editor;
         let building = self.building_mut();
         building.files = files.clone();
-        let is_same_art = art == building.standing_art.0;
+        let is_same_art = art == building.standing_art;
         let parts = is_editor.then(|| {
             if is_same_art { building.nodes.standing_parts() } else { FxHashSet::default() }
         });
@@ -178,6 +180,11 @@ pub trait Builds: Generator {
         advance(this, outcome, Duration::MAX)
     }
 
+    /// Whether something that the newest request read has changed with no call of a setter.
+    fn has_changed_in_place(&self) -> bool {
+        self.is_outdated() || self.art() != self.building().art
+    }
+
     fn apply_collision_layer(&self) {
         self.building().nodes.set_collision_layer(self.layer());
         offer(self);
@@ -213,7 +220,7 @@ fn poll(node: &mut impl Generator) -> Option<Outcome<Made>> {
     if !node.building().is_at_work() {
         if !Engine::singleton().is_editor_hint() {
             node.base_mut().set_process_internal(false);
-        } else if node.is_outdated() || node.art() != node.building().art {
+        } else if node.has_changed_in_place() {
             node.request();
         } else if node.building().checked.is_some_and(|then| then.elapsed() >= CHECK_PERIOD) {
             node.building_mut().checked = Some(Instant::now());

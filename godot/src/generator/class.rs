@@ -67,7 +67,8 @@ pub(crate) use recipe_class;
 /// given, and a setter that calls `on_change` for each listed property and for the recipe.
 ///
 /// `in_recipe` lists the properties whose place a recipe takes. The class has the methods
-/// `apply_collision_layer` and `unused`, which names those that others leave without effect.
+/// `apply_collision_layer`; `unused`, which names those that others leave without effect; and
+/// `has_changed_in_place`, since a script may change a kit or an array and then assign it again.
 macro_rules! recipe_members {
     (
         impl $class:ident { $($members:tt)* }
@@ -121,7 +122,7 @@ macro_rules! recipe_members {
             $(
             #[func]
             fn $set(&mut self, value: $type) {
-                if self.$field != value {
+                if self.$field != value || self.has_changed_in_place() {
                     let locked = self.locked();
                     self.$field = value;
                     self.$changed();

@@ -53,6 +53,7 @@ impl GroundworkStreets {
             _ => "pavement",
         };
         vdict! {
+            "id" => id,
             "kind" => kind,
             "points" => &line_of(&way.points),
             "length" => way.length,
@@ -61,6 +62,7 @@ impl GroundworkStreets {
             "next" => &numbers_of(&way.next),
             "crosses" => &numbers_of(&way.crosses),
             "gives_way" => &numbers_of(&way.gives_way),
+            "crossings" => &numbers_of(&way.crossings),
             "cycle" => way.cycle.unwrap_or(0.0),
             "green_from" => way.green[0],
             "green_for" => way.green[1],

@@ -5,6 +5,9 @@ use groundwork_core::traffic::{MAX_TRAVELLERS, Progress, Status, StreetMap, Trav
 
 use super::streets::{id_of, number_of};
 
+/// A wanderer's ways have no end.
+const MOST_WAYS_AHEAD: i64 = 10_000;
+
 #[derive(GodotClass)]
 #[class(init, base = RefCounted)]
 pub struct GroundworkTravellers {
@@ -96,6 +99,12 @@ impl GroundworkTravellers {
     #[func]
     fn next_way(&self, index: i64) -> i64 {
         self.progress(index).next.map_or(0, number_of)
+    }
+
+    #[func]
+    fn ways_ahead(&self, index: i64, count: i64) -> PackedInt64Array {
+        let count = count.clamp(0, MOST_WAYS_AHEAD) as usize;
+        self.all.ways_ahead(index_of(index)).take(count).map(number_of).collect()
     }
 
     #[func]

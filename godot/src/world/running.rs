@@ -42,6 +42,10 @@ impl GroundworkWorld {
         withdraw_land(&self.base());
     }
 
+    pub(super) fn has_changed_in_place(&self) -> bool {
+        self.is_started && self.current_art() != self.art
+    }
+
     pub(super) fn offer(&mut self) {
         let node = self.base().clone();
         if let Some(core) = &mut self.core {
@@ -121,8 +125,7 @@ impl GroundworkWorld {
     /// Tells the core where the focuses are, and has it feed the schedule. Returns why the world could
     /// not start, if that has just been found.
     fn follow(&mut self, focuses: &[Vector3]) -> Option<String> {
-        if self.is_started && Engine::singleton().is_editor_hint() && self.current_art() != self.art
-        {
+        if Engine::singleton().is_editor_hint() && self.has_changed_in_place() {
             self.stop();
         }
         if !self.is_started {

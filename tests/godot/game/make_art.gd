@@ -27,22 +27,12 @@ func _initialize():
 	for file in ["art/grass.png", "art/unused.png"]:
 		green.save_png(file)
 
-	write_model(Models.wolf(), "res://walker.glb")
-	var hut := MeshInstance3D.new()
-	hut.mesh = BoxMesh.new()
-	var model := Node3D.new()
-	model.add_child(hut)
-	write_model(model, "res://art/hut.gltf")
+	Models.write(Models.wolf(), "res://walker.glb")
+	Models.write(Models.block(Vector3.ONE), "res://art/hut.gltf")
+	DirAccess.make_dir_absolute("res://art/houses")
+	Models.write(Models.block(Vector3(0.8, 0.6, 0.7)), "res://art/houses/cottage.glb")
 	quit()
 
 
 func write(path: String, bytes: PackedByteArray):
 	FileAccess.open(path, FileAccess.WRITE).store_buffer(bytes)
-
-
-func write_model(model: Node, path: String):
-	var document := GLTFDocument.new()
-	var state := GLTFState.new()
-	document.append_from_scene(model, state)
-	document.write_to_filesystem(state, path)
-	model.free()

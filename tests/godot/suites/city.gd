@@ -1,23 +1,6 @@
-extends "../support/site_suite.gd"
+extends "../support/city_suite.gd"
 
 const RoadTest := preload("../support/road_test.gd")
-
-const TOWN := {"size": Vector2(360, 300), "seed": 2}
-
-
-func make_city(properties := TOWN) -> GroundworkCity:
-	var city := GroundworkCity.new()
-	for property in properties:
-		city.set(property, properties[property])
-	add_child(city)
-	return city
-
-
-func built_city(properties := TOWN) -> GroundworkCity:
-	var city := make_city(properties)
-	check(city.build(), city.last_error())
-	await ticks(2)
-	return city
 
 
 func path_through(points: Array) -> Path3D:

@@ -42,6 +42,25 @@ static func wolf() -> Node:
 	return group([mesh("Body", [null]), player()])
 
 
+## A box called Walls, whose middle is at `centre`.
+static func block(size: Vector3, centre := Vector3.ZERO) -> Node3D:
+	var walls := MeshInstance3D.new()
+	walls.name = "Walls"
+	walls.mesh = BoxMesh.new()
+	walls.mesh.size = size
+	walls.position = centre
+	return group([walls])
+
+
+## Writes a tree as glTF and frees it.
+static func write(model: Node, path: String):
+	var document := GLTFDocument.new()
+	var state := GLTFState.new()
+	document.append_from_scene(model, state)
+	document.write_to_filesystem(state, path)
+	model.free()
+
+
 ## Packs a tree and frees it.
 static func packed(root: Node) -> PackedScene:
 	for node in root.find_children("*", "", true, false):

@@ -39,6 +39,23 @@ static func unmatched(boxes: Array, others: Array) -> Array:
 	return boxes.filter(lacks_twin)
 
 
+## The places of the drawn meshes that have this size before they are placed.
+static func places_of(root: Node, size: Vector3) -> Array:
+	var has_size := func(each): return each[0].get_aabb().size.distance_to(size) < 0.001
+	return drawn(root).filter(has_size).map(func(each): return each[1])
+
+
+## The name of one of a body's shapes, in a city or in a world.
+static func shape_name(body: Node, shape: int) -> String:
+	if body.has_meta("shape_names"):
+		return body.get_meta("shape_names")[shape]
+	return body.get_child(shape).name
+
+
+static func is_carriageway(shape: String) -> bool:
+	return shape.begins_with("road_") or shape.begins_with("junction_")
+
+
 ## The height at which a ray from the sky lands, or null.
 static func ray(world: World3D, x: float, z: float, excluded: Array[RID] = []):
 	var query := PhysicsRayQueryParameters3D.create(Vector3(x, 250, z), Vector3(x, -250, z))

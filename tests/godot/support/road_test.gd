@@ -2,6 +2,7 @@ extends Node
 ## Drives the demo's car along a route, and notes whatever a driver would complain of.
 
 const Car := preload("res://car/car.gd")
+const Parts := preload("parts.gd")
 
 ## A wheel may rise or fall this much in a tick, beyond what the steepest camber explains.
 const HIGHEST_STEP := 0.03
@@ -13,8 +14,18 @@ var climb := 0.0
 var worst_step := 0.0
 
 
+## Drives them all at once.
+func drive_all(routes: Array):
+	for route in routes:
+		drive(route)
+	while get_child_count() > 0:
+		await get_tree().physics_frame
+
+
 func drive(route: PackedVector3Array):
 	var car := Car.new()
+	# So that several can be on the road at once.
+	car.collision_layer = 0
 	car.contact_monitor = true
 	car.max_contacts_reported = 1
 	add_child(car)
@@ -27,7 +38,7 @@ func drive(route: PackedVector3Array):
 	while car.distance_left() > 0 and Engine.get_physics_frames() < deadline:
 		await get_tree().physics_frame
 		# Without a rest, a busy machine starves Jolt's threads, and it warns.
-		OS.delay_usec(200)
+		OS.delay_usec(200 / get_child_count())
 		metres += car.position.distance_to(was)
 		climb += absf(car.position.y - was.y)
 		was = car.position
@@ -45,11 +56,8 @@ func _follow_wheel(wheel: VehicleWheel3D, last: Vector3) -> Vector3:
 		faults.append("a wheel is in the air at %s" % wheel.global_position)
 		return last
 	var point := wheel.get_contact_point()
-	var body := wheel.get_contact_body()
-	var surface: String = (
-		body.get_meta("shape_names")[0] if body.has_meta("shape_names") else body.get_child(0).name
-	)
-	if not surface.begins_with("road_") and not surface.begins_with("junction_"):
+	var surface := Parts.shape_name(wheel.get_contact_body(), 0)
+	if not Parts.is_carriageway(surface):
 		faults.append("a wheel is on %s at %s" % [surface, point])
 	var moved := point - last
 	var step := absf(moved.y) - STEEPEST * Vector2(moved.x, moved.z).length()

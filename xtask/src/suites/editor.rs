@@ -1,7 +1,7 @@
 //! The addon inside Godot's editor, and what it bakes in a project without the addon.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -11,8 +11,7 @@ use crate::tools::godot;
 pub fn run() -> Result<()> {
     for engine in godot::PHYSICS_ENGINES {
         println!("-- {engine}");
-        let project = godot::stage("tests/godot/editor")?;
-        copy_tree("tests/godot/support", &project.join("support"))?;
+        let project = stage()?;
         // The editor does not read override.cfg.
         let file = project.join("project.godot");
         let physics = format!("\n[physics]\n3d/physics_engine=\"{engine}\"\n");
@@ -21,6 +20,12 @@ pub fn run() -> Result<()> {
         load_without_addon(&project.join("baked"))?;
     }
     Ok(())
+}
+
+pub fn stage() -> Result<PathBuf> {
+    let project = godot::stage("tests/godot/editor")?;
+    copy_tree("tests/godot/support", &project.join("support"))?;
+    Ok(project)
 }
 
 fn load_without_addon(baked: &Path) -> Result<()> {

@@ -97,6 +97,7 @@ fn load_on_threads() -> Result<()> {
     println!("-- the tests of bundles and the queue, with a renderer");
     let project = godot::stage("tests/godot")?;
     copy_tree("godot/demo/car", &project.join("car"))?;
+    copy_tree("godot/demo/traffic", &project.join("traffic"))?;
     let mut tests = godot::with_renderer(&godot::find()?)?;
     tests.arg("--path").arg(project);
     tests.args("--resolution 64x64 --script run.gd -- bundle loader".split(' '));

@@ -3,7 +3,7 @@
 pub mod c;
 pub mod cpp;
 mod docs;
-mod editor;
+pub mod editor;
 mod game;
 mod gltf;
 mod packages;
@@ -51,6 +51,7 @@ fn godot() -> Result<()> {
     let project = godot::stage("tests/godot")?;
     copy_tree("godot/doc", &project.join("doc"))?;
     copy_tree("godot/demo/car", &project.join("car"))?;
+    copy_tree("godot/demo/traffic", &project.join("traffic"))?;
     copy_into("tests/scenarios.txt", &project)?;
     for engine in godot::PHYSICS_ENGINES {
         for threaded in [false, true] {

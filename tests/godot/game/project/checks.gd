@@ -12,6 +12,7 @@ func _ready():
 	get_tree().change_scene_to_file("res://levels/files.tscn")
 	await get_tree().scene_changed
 	await read_files(get_tree().current_scene)
+	use_kit(get_tree().current_scene.get_node("Dressed"))
 	lack_what_is_not_wanted()
 	for failure in failures:
 		print("FAILED ", failure)
@@ -71,6 +72,14 @@ func read_files(level: Node3D):
 	ground.load_heightfield("isle", "res://levels/isle.png", Vector3(0, 0, 900), options)
 	near(ground.ground_y(10, 910), 10)
 	check(load("res://art".path_join("grass.png")) is Texture2D, "the imported form is there too")
+
+
+func use_kit(city: GroundworkCity):
+	check(city.build() and city.lots().size() > 10, "Dressed")
+	same(Parts.places_of(city, Vector3(0.8, 0.6, 0.7)).size(), city.lots().size())
+	var kit := GroundworkKit.new()
+	kit.add_buildings = "res://art/houses"
+	same(kit.buildings.map(func(entry): return entry.scene), [city.kit.buildings[0].scene])
 
 
 func lack_what_is_not_wanted():

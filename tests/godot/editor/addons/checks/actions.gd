@@ -1,32 +1,10 @@
 @tool
-extends "res://support/suite.gd"
+extends "editor_suite.gd"
 ## The site in the editor, and the Groundwork menu.
 
 const Build := preload("res://support/build.gd")
-const Parts := preload("res://support/parts.gd")
 
 const RECIPE := '{"version": 1, "landform": "hills", "size": %d}'
-
-var scene: Node3D
-
-
-func open_scene(title: String):
-	var empty := Node3D.new()
-	empty.name = "Level"
-	var packed := PackedScene.new()
-	packed.pack(empty)
-	empty.free()
-	ResourceSaver.save(packed, "res://%s.tscn" % title)
-	EditorInterface.open_scene_from_path("res://%s.tscn" % title)
-	EditorInterface.set_main_screen_editor("3D")
-	await ticks(5)
-	scene = EditorInterface.get_edited_scene_root()
-
-
-func add(node: Node, parent: Node = scene) -> Node:
-	parent.add_child(node, true)
-	node.owner = scene
-	return node
 
 
 func add_site(properties: Dictionary) -> GroundworkSite:
@@ -44,30 +22,6 @@ func crate(at: Vector3, size := Vector3(2, 2, 2)) -> Node3D:
 	drawn.mesh = BoxMesh.new()
 	drawn.mesh.size = size
 	return body
-
-
-func choose(action: String, nodes: Array):
-	await ticks(2)
-	EditorInterface.get_selection().clear()
-	for node in nodes:
-		EditorInterface.get_selection().add_node(node)
-	await ticks(2)
-	var menu := EditorInterface.get_base_control().find_child("GroundworkMenu", true, false)
-	var items: PopupMenu = menu.get_popup()
-	for index in items.item_count:
-		if items.get_item_text(index) == action:
-			items.id_pressed.emit(items.get_item_id(index))
-	await ticks(2)
-
-
-func history() -> UndoRedo:
-	var manager := EditorInterface.get_editor_undo_redo()
-	return manager.get_history_undo_redo(manager.get_object_history_id(scene))
-
-
-func saved_text() -> String:
-	EditorInterface.save_scene_as(scene.scene_file_path, false)
-	return FileAccess.get_file_as_string(scene.scene_file_path)
 
 
 func test_snap_rests_on_the_lowest_ground_and_is_undone():
@@ -185,17 +139,6 @@ func test_a_world_is_previewed_warns_and_saves_no_nodes():
 	await ticks(2)
 	same(saved_text().count("[node "), 2)
 	check("Nobody" in await warnings_on(world))
-
-
-func warnings_on(node: Node) -> String:
-	await get_tree().create_timer(1).timeout
-	for dock in Parts.of_type(EditorInterface.get_base_control(), "SceneTreeEditor"):
-		if dock.is_visible_in_tree():
-			var row: TreeItem = Parts.of_type(dock, "Tree")[0].get_root().get_child(
-				node.get_index()
-			)
-			return row.get_button_tooltip_text(0, 0)
-	return ""
 
 
 func test_problems_failures_and_outside_files_are_warnings():

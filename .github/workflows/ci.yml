@@ -34,13 +34,9 @@ jobs:
           init-shell: none
       - run: apt-get update && apt-get install --yes python3-venv
       - run: rustup component add clippy rustfmt
+      - run: rustup target add x86_64-pc-windows-gnu x86_64-pc-windows-msvc
       - uses: Swatinem/rust-cache@v2
       - run: bash .ci/run
-      - uses: actions/upload-artifact@v4
-        with:
-          name: packages-Linux
-          path: dist/*.zip
-          if-no-files-found: error
 
   desktop:
     strategy:
@@ -76,32 +72,50 @@ jobs:
           include-templates: true
       - name: Install the other tools
         run: ${{ matrix.tools }}
-      # Before the tests, so that a failure can be studied in the binaries that it came from.
-      - run: cargo xtask package
-      - uses: actions/upload-artifact@v4
-        with:
-          name: packages-${{ runner.os }}
-          path: dist/*.zip
-          if-no-files-found: error
       - run: cargo xtask test
 
-  join:
-    needs: [linux, desktop]
+  package:
     runs-on: ubuntu-24.04
     container: rust:1.95.0-bookworm
-    timeout-minutes: 15
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: mamba-org/setup-micromamba@v2
         with:
-          pattern: packages-*
-          merge-multiple: true
-          path: parts
-      - run: cargo xtask join parts
-      # C's package is laid out like /usr, so it stays one for each platform.
-      - run: cp parts/groundwork-*-c-*.zip dist
+          init-shell: none
+      - run: apt-get update && apt-get install --yes python3-venv
+      - run: >-
+          rustup target add x86_64-pc-windows-gnu aarch64-unknown-linux-gnu
+          aarch64-apple-darwin x86_64-apple-darwin
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo xtask package --all
+      - run: cargo xtask arm
       - uses: actions/upload-artifact@v4
         with:
           name: release
           path: dist/*.zip
           if-no-files-found: error
+
+  publish:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [linux, desktop, package]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          name: release
+          path: dist
+      - run: rustup toolchain install "$RUST" --profile minimal && rustup default "$RUST"
+      # A tag that is not the packages' version finds no zip, and so publishes nothing.
+      - name: Make the branch that Unity installs from
+        run: |
+          if git ls-remote --exit-code --heads origin upm; then git fetch origin upm:upm; fi
+          cargo xtask unity-branch "dist/groundwork-${GITHUB_REF_NAME#v}-unity.zip"
+      - run: gh release create "$GITHUB_REF_NAME" dist/*.zip --verify-tag --notes-file CHANGELOG.md
+        env:
+          GH_TOKEN: ${{ github.token }}
+      - run: git push origin upm "upm-${GITHUB_REF_NAME#v}"

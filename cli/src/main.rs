@@ -5,6 +5,7 @@ mod heightmap_options;
 mod input;
 mod output;
 mod progress;
+mod vrata;
 
 use std::process::ExitCode;
 
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
     match Arguments::parse().command.run() {
         Ok(Verdict::Sound) => ExitCode::SUCCESS,
         Ok(Verdict::Faulty) => ExitCode::from(1),
+        Ok(Verdict::Failed) => ExitCode::from(2),
         Err(error) => {
             output::note(format_args!("error: {error:#}"));
             ExitCode::from(2)

@@ -13,6 +13,8 @@ use groundwork_core::{Inputs, Outputs, Problem};
 pub enum Verdict {
     Sound,
     Faulty,
+    /// It met an error, and has reported that itself.
+    Failed,
 }
 
 impl Verdict {
@@ -32,6 +34,15 @@ pub fn print(line: impl Display) -> Result<()> {
 /// Prints a line on standard error, where a failure could not be reported.
 pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Escapes control characters, since a stranger's text may reach a terminal.
+pub fn printable(text: impl Display) -> String {
+    let escape = |letter: char| match letter.is_control() {
+        true => letter.escape_default().to_string(),
+        false => letter.to_string(),
+    };
+    text.to_string().chars().map(escape).collect()
 }
 
 /// A count and its noun, such as "2 files".

@@ -20,6 +20,7 @@ mod preview;
 mod problem;
 mod recipe;
 mod roads;
+pub mod scan;
 pub mod site;
 pub mod terrain;
 mod threads;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use groundwork_core::level::{Generator, Level, Plan};
 use groundwork_core::terrain::Heightfield;
-use groundwork_core::{Folder, InvalidValue, Job, Problem, RecipeError, city, site};
+use groundwork_core::{Folder, InvalidValue, Job, Problem, RecipeError, city, scan, site};
 
 use crate::handles::{self, Kind};
 use crate::model::ModelState;
@@ -84,7 +84,7 @@ pub type GwLevel = u64;
 pub(crate) struct LevelState {
     generator: &'static str,
     model: Arc<ModelState>,
-    terrain: Arc<Heightfield>,
+    terrain: Option<Arc<Heightfield>>,
     pub plan: Arc<Plan>,
     pub road_mask: Vec<bool>,
     problems: Problems,
@@ -135,10 +135,10 @@ pub(crate) fn if_made_by<G: Generator>(
     }
 }
 
-/// Builds, checks and meshes a level with the `generator` "site" or "city", from the `length` bytes of a
-/// JSON recipe, which need not end with a zero. Relative paths in it start at `folder`; an empty one is
-/// the working directory. `progress` and `user` may be null. A level with problems is still a level. The
-/// caller owns it until `gw_level_destroy`.
+/// Builds, checks and meshes a level with the `generator` "site", "city" or "scan", from the `length`
+/// bytes of a JSON recipe, which need not end with a zero. Relative paths in it start at `folder`; an empty
+/// one is the working directory. `progress` and `user` may be null. A level with problems is still a level.
+/// The caller owns it until `gw_level_destroy`.
 ///
 /// Any thread. It returns when the work is done, so keep it off the one that draws.
 #[unsafe(no_mangle)]
@@ -161,6 +161,7 @@ pub unsafe extern "C" fn gw_level_build(
         match text("generator", generator)? {
             site::Recipe::NOUN => build(recipe, progress, level, plain::<site::Recipe>),
             city::Recipe::NOUN => build(recipe, progress, level, plain::<city::Recipe>),
+            scan::Recipe::NOUN => build(recipe, progress, level, plain::<scan::Recipe>),
             other => Err(InvalidValue::new("generator", other, "one that this release has").into()),
         }
     })
@@ -178,14 +179,14 @@ pub unsafe extern "C" fn gw_level_model(level: GwLevel, model: *mut GwModel) -> 
 }
 
 /// Gives a new handle to the level's terrain, after every cut. The caller owns it until
-/// `gw_heightfield_destroy`, and it may outlive the level.
+/// `gw_heightfield_destroy`, and it may outlive the level. A scan has none, and gives the null handle.
 ///
 /// Any thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_level_terrain(level: GwLevel, field: *mut GwHeightfield) -> GwStatus {
     // SAFETY: by the header's contract.
     let field = unsafe { output("field", field) };
-    handles::give(level, field, |level: &LevelState| handles::share(level.terrain.clone()))
+    handles::give(level, field, |level: &LevelState| level.terrain.clone().map_or(0, handles::share))
 }
 
 /// Lists what the check found. A sound level has only warnings.

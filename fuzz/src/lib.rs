@@ -10,6 +10,7 @@ pub mod heightmap;
 mod json;
 pub mod manifest;
 pub mod recipe;
+pub mod scan;
 pub mod zip;
 
 /// Makes a program of a module, which may have its own `mutate` for a structured format.

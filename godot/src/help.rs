@@ -4,7 +4,7 @@ use godot::classes::Os;
 use godot::obj::Singleton;
 use godot::sys::interface_fn;
 
-const CLASSES: [&str; 13] = [
+const CLASSES: [&str; 14] = [
     include_str!("../doc/AnimatedSceneCache.xml"),
     include_str!("../doc/AnimatedSceneFinalizer.xml"),
     include_str!("../doc/AnimatedSceneQueue.xml"),
@@ -12,6 +12,7 @@ const CLASSES: [&str; 13] = [
     include_str!("../doc/GroundworkKit.xml"),
     include_str!("../doc/GroundworkKitEntry.xml"),
     include_str!("../doc/GroundworkPlan.xml"),
+    include_str!("../doc/GroundworkScan.xml"),
     include_str!("../doc/GroundworkSite.xml"),
     include_str!("../doc/GroundworkStreets.xml"),
     include_str!("../doc/GroundworkTravellers.xml"),

@@ -15,6 +15,7 @@ mod help;
 mod model;
 mod problems;
 mod saved;
+mod scan;
 mod site;
 mod traffic;
 mod worker;

@@ -6,6 +6,9 @@
 #include <windows.h>
 #else
 #define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier): for nanosleep
+#ifdef __APPLE__
+#define _DARWIN_C_SOURCE // The line above would hide RTLD_NOLOAD.
+#endif
 #include <pthread.h>
 #include <time.h>
 #endif

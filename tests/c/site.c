@@ -11,6 +11,22 @@ static GwStatus build(const char *recipe, const char *folder, GwSite *site) {
     return gw_site_build(recipe, strlen(recipe), folder, NULL, NULL, site);
 }
 
+static void a_scan_has_a_model_and_no_terrain(void) {
+    const char *recipe = "{\"version\": 1, \"input\": \"frames/transforms.json\"}";
+    GwLevel scan = 0;
+    GwModel model = 0;
+    GwHeightfield terrain = 1;
+    GwMarker spawn;
+    size_t count = 0;
+    OK(gw_level_build("scan", recipe, strlen(recipe), "tests/files", NULL, NULL, &scan));
+    OK(gw_level_terrain(scan, &terrain));
+    OK(gw_level_model(scan, &model));
+    OK(gw_model_markers(model, &spawn, 1, &count));
+    CHECK(terrain == 0 && count == 1 && fabs(spawn.position.y) < 0.01);
+    OK(gw_model_destroy(model));
+    OK(gw_level_destroy(scan));
+}
+
 static void the_model_and_the_terrain_agree_and_outlive_the_site(void) {
     GwSite site = 0;
     GwModel model = 0;
@@ -120,6 +136,7 @@ static void a_stale_null_or_wrong_handle_is_no_site(void) {
 }
 
 void site_tests(void) {
+    RUN(a_scan_has_a_model_and_no_terrain);
     RUN(the_model_and_the_terrain_agree_and_outlive_the_site);
     RUN(files_come_from_the_folder_and_problems_are_listed);
     RUN(a_wrong_recipe_is_told_why);

@@ -25,3 +25,12 @@ func test_a_city():
 	# example: await city.built
 	near(way[0].distance_to(car.position), 0, 1)
 	near(way[-1].distance_to(city.lots()[0].entrance), 0, 1)
+
+
+func test_a_scan():
+	start_with_a_player()
+	var scan := GroundworkScan.new()
+	add_child(scan)
+	# example: await scan.built
+	await ticks(2)
+	near(ground.ground_y_below(player.position), 0)

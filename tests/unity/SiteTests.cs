@@ -24,6 +24,20 @@ internal static class SiteTests
         Check(Near((spawn.rotation * new Vector3(0, 0, 1) - new Vector3(view.x, 0, view.z).normalized).magnitude, 0));
     }
 
+    public static void AScanHasCollidersAndASpawnButNoTerrain()
+    {
+        SceneGround ground = new GameObject().Attach(new SceneGround());
+        GroundworkScan scan = Finish(new GameObject().Attach(new GroundworkScan
+        {
+            recipeJson = "{\"version\": 1, \"input\": \"room.ply\"}",
+            recipeFolder = Path.GetFullPath("tests/files"),
+            useUnityTerrain = true,
+            ground = ground,
+        }));
+        Check(scan.Heightfield == null && scan.Objects.Root.Find("scan_0").GetComponent<MeshCollider>() != null);
+        Check(Math.Abs(scan.Objects.FindMarker("spawn").position.y) < 0.01f);
+    }
+
     public static void TheGroundHasTheTerrainWhereverTheSiteStands()
     {
         SceneGround ground = new GameObject().Attach(new SceneGround());

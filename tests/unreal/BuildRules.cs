@@ -7,7 +7,7 @@ using System.Linq;
 
 namespace UnrealBuildTool
 {
-    public enum UnrealTargetPlatform { Win64, Linux, Mac, Android }
+    public enum UnrealTargetPlatform { Win64, Linux, LinuxArm64, Mac, Android }
 
     public enum TargetLinkType { Monolithic, Modular }
 
@@ -60,16 +60,18 @@ namespace UnrealBuildTool
                     refusals.Add(refusal.Message);
                 }
             }
-            int missing = 3 - (arguments.Length > 1 ? int.Parse(arguments[1], null) : 1);
+            int missing = 4 - (arguments.Length > 1 ? int.Parse(arguments[1], null) : 1);
             return refusals.Count(text => text.Contains("is missing")) == missing && refusals[missing].Contains("Android") ? 0 : 1;
         }
 
-        /// <summary>A game needs no file beside it, and an editor's modules share one staged library.</summary>
+        /// <summary>An editor's modules share one staged library. A game needs none, except on Windows.</summary>
         private static void CheckSharing(UnrealTargetPlatform platform, ModuleRules game)
         {
             var editor = new Groundwork(new ReadOnlyTargetRules { Platform = platform, LinkType = TargetLinkType.Modular });
             KeyValuePair<string, string> staged = editor.RuntimeDependencies.Single();
-            if (game.RuntimeDependencies.Count > 0 || editor.PublicAdditionalLibraries.Intersect(game.PublicAdditionalLibraries).Any()
+            bool isGameShared = platform == UnrealTargetPlatform.Win64;
+            if (game.RuntimeDependencies.Contains(staged) != isGameShared
+                || editor.PublicAdditionalLibraries.SequenceEqual(game.PublicAdditionalLibraries) != isGameShared
                 || !editor.PublicAdditionalLibraries.Single().StartsWith(staged.Value, StringComparison.Ordinal)
                 || staged.Key != "$(BinaryOutputDir)/" + Path.GetFileName(staged.Value))
             {

@@ -1,7 +1,9 @@
 #include "GroundworkModelComponent.h"
+#include "GroundworkScan.h"
 #include "GroundworkSite.h"
 #include "game.h"
 
+#include <filesystem>
 #include <fstream>
 #include <groundwork.hpp>
 #include <sstream>
@@ -191,6 +193,19 @@ TEST(a_site_appears_on_a_later_tick_with_its_spawn_facing_the_landmark) {
     CHECK(Site->Model->FindMarker("spawn", Start) && Site->Model->FindMarker("landmark", Landmark));
     const FVector View = (Landmark.Translation - Start.Translation) * FVector(1, 1, 0);
     CHECK(IsNear(Start.TransformVector(FVector(1, 0, 0)), View.GetSafeNormal()));
+}
+
+TEST(a_scan_has_collision_and_a_spawn_but_no_terrain) {
+    const FGame Game;
+    AGroundworkScan *Scan = NewObject<AGroundworkScan>(Game.World);
+    const std::string Folder = std::filesystem::absolute("tests/files").string();
+    Scan->RecipeFolder = Folder.c_str();
+    Scan->RecipeJson = R"({"version": 1, "input": "room.ply"})";
+    Scan->Preview();
+    FTransform Start;
+    CHECK(Scan->Model->FindMarker("spawn", Start) && std::abs(Start.Translation.Z) < 1);
+    const auto &Chunk = dynamic_cast<UProceduralMeshComponent &>(*Scan->Model->GetParts()[0]);
+    CHECK(Chunk.bTrianglesCollide && Scan->GetHeightfield() == nullptr);
 }
 
 TEST(the_ground_has_the_terrain_wherever_the_site_stands) {

@@ -20,6 +20,7 @@ pub fn run(names: &[&str]) -> Result<()> {
             ("drive", drive),
             ("traffic", traffic),
             ("edit", edit),
+            ("drawing", drawing),
             ("cpp", || cpp::with_wrapper("tests/cpp/bench.cpp", "-O2")),
             ("csharp", || unity::run_with(&["bench"])),
         ],
@@ -53,6 +54,12 @@ fn traffic() -> Result<()> {
 
 fn edit() -> Result<()> {
     godot::run_clean(godot::headless(&editor::stage()?, "--editor -- bench")?)
+}
+
+fn drawing() -> Result<()> {
+    let mut render = godot::with_renderer(&godot::find()?)?;
+    render.arg("--path").arg(godot::stage("tests/godot")?).args(["--script", "bench/drawing.gd"]);
+    godot::run_rendering(render)
 }
 
 fn godot() -> Result<()> {

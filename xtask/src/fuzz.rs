@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::shell::{Run, cargo, command, empty_folder, files_in, target_folder};
 use crate::tools;
 
-const TARGETS: [&str; 6] = ["heightmap", "recipe", "manifest", "zip", "gltf", "calls"];
+const TARGETS: [&str; 7] = ["heightmap", "recipe", "manifest", "zip", "gltf", "scan", "calls"];
 
 /// Sanitizers need a nightly compiler. Overflow checks and debug assertions are on.
 const BUILD: &str = "fuzz build --sanitizer none --release --debug-assertions --codegen-units 16";

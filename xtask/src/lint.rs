@@ -19,6 +19,7 @@ pub fn run(names: &[&str]) -> Result<()> {
         &[
             ("c", c_and_cpp),
             ("rust", rust),
+            ("systems", c_for_each_system),
             ("fuzz", fuzz),
             ("windows", windows),
             ("rustdoc", rustdoc),
@@ -91,6 +92,8 @@ fn c_and_cpp() -> Result<()> {
         let mut programs = sources(&folders, &[extension])?;
         // These are whole only once the manual's examples are pasted in.
         programs.retain(|file| !file.starts_with("tests/docs"));
+        // These need Windows's headers, with which `systems` compiles them.
+        programs.retain(|file| !file.starts_with("tests/windows"));
         let of_unreal =
             programs.extract_if(.., |file| file.iter().any(|part| part == "unreal")).collect();
         programs.extend(cpp::unified(of_unreal, &folder)?);
@@ -102,6 +105,18 @@ fn c_and_cpp() -> Result<()> {
         tidy.args(["-Iinclude", "-Iunreal/Groundwork/Source/Groundwork/Public", "-I"])
             .arg(&engine)
             .run()?;
+    }
+    Ok(())
+}
+
+/// Compiles the C tests and examples against each system's own headers.
+fn c_for_each_system() -> Result<()> {
+    let folder = scratch("systems")?;
+    for (target, own) in [("x86_64-windows-gnu", "tests/windows"), ("aarch64-macos", "examples/c"), ("aarch64-linux-gnu", "examples/c")] {
+        for file in sources(&["tests/c", "tests/released", own], &["c"])? {
+            let mut compile = tools::zig(&format!("cc -target {target} {} -O0 -Iinclude -c", c::C_FLAGS))?;
+            compile.arg(file).arg("-o").arg(folder.join("program.o")).run()?;
+        }
     }
     Ok(())
 }

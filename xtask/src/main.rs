@@ -26,8 +26,10 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   bench [NAME...]     run the benchmarks beside their peers
   fuzz [TARGET...]    fuzz the readers and the C ABI
   soak [MINUTES]      stream, query and change scenes in Godot, and watch for leaks
-  gallery [NAME...]   render the site templates into docs/images
-  package             write this platform's packages and their zips to dist/
+  gallery [NAME...]   render the manual's pictures into docs/images
+  package [--all]     write this platform's packages to dist/, or every platform's
+  arm                 run the C tests and the command for ARM Linux, under QEMU
+  unity-branch ZIP    commit Unity's package to this repository's branch upm
   join FOLDER         join every platform's zips into one for each engine, in dist/
   bindings            write the files that are generated from the ffi crate";
 
@@ -46,7 +48,10 @@ fn main() -> Result<()> {
         ["fuzz", ref names @ ..] => fuzz::run(names),
         ["soak", ref rest @ ..] => soak::run(rest),
         ["gallery", ref names @ ..] => gallery::run(names),
-        ["package"] => package::all("dist".as_ref()),
+        ["package"] => package::for_this_platform("dist".as_ref()),
+        ["package", "--all"] => package::for_all_platforms("dist".as_ref()),
+        ["arm"] => suites::emulated::arm(),
+        ["unity-branch", zip] => package::unity_branch::commit(&called_from.join(zip), ".".as_ref()),
         ["join", folder] => package::zips::join(&called_from.join(folder), "dist".as_ref()),
         ["bindings"] => bindings::write(),
         _ => bail!("{USAGE}"),

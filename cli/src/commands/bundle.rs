@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use groundwork_core::Inputs;
 use groundwork_core::bundle::{self, BundleError, Draft, Input, Report, Settings, Severity, Spawn};
-use groundwork_core::city::{self, City};
+use groundwork_core::city;
+use groundwork_core::level::{Generator, Level};
 use groundwork_core::model::Model;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::{Verdict, check, site};
+use super::{Verdict, check, find, publish, scan, site};
 use crate::output::counted;
 use crate::{input, output, progress};
 
-/// Validate a scene bundle, or write a site, a city or a model as one
+/// Validate, write, find and publish scene bundles
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Report every issue of a bundle
@@ -47,6 +48,13 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
     },
+    /// Fuse depth frames or a point cloud, and write the room as a bundle
+    Scan {
+        #[command(flatten)]
+        choice: scan::Choice,
+        #[command(flatten)]
+        target: Target,
+    },
     /// Write a model file and all that it names as a bundle
     Model {
         /// A .glb or .gltf file
@@ -58,6 +66,8 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
     },
+    Find(find::Arguments),
+    Publish(publish::Arguments),
 }
 
 #[derive(clap::Args)]
@@ -105,6 +115,9 @@ impl Command {
                 check::report(&site)
             }
             Self::City { recipe, seed, target } => write_city(recipe.as_deref(), seed, &target),
+            Self::Scan { choice, target } => target.write_level(&choice.build(&inputs)?, inputs),
+            Self::Find(arguments) => find::run(&arguments),
+            Self::Publish(arguments) => publish::run(&arguments),
             Self::Model { model, spawn, target } => {
                 let (folder, name) = input::locate(&model, &inputs)?;
                 let spawn = spawn.unwrap_or_default();
@@ -137,17 +150,8 @@ fn write_city(path: Option<&Path>, seed: Option<u64>, target: &Target) -> Result
     let mut recipe = input::recipe_or_default(path, &inputs, city::Recipe::from_json)?;
     recipe.city.seed = seed.unwrap_or(recipe.city.seed);
     let folder = input::folder_of(path, &inputs);
-    let land = progress::showing("Baking", |job| recipe.heightfield(&folder, job))?;
-    let city = progress::showing("Generating", |job| City::generate(&land, &recipe.city, job))?;
-    let verdict = output::report(&city.check(&land));
-    match target.draft_of(&progress::showing("Meshing", |job| city.to_model(job))?) {
-        Err(error) if is_about_spawn(&error) && verdict == Verdict::Faulty => {
-            let out = target.out.display();
-            output::note(format_args!("{out} was not written, as a player has nowhere to start"));
-        }
-        draft => target.write(draft?, inputs)?,
-    }
-    Ok(verdict)
+    let level = progress::showing("Generating", |job| recipe.level(&folder, job))?;
+    target.write_level(&level, inputs)
 }
 
 fn validate(path: &Path, json: bool, strict: bool, budgets: &Budgets) -> Result<Verdict> {
@@ -209,6 +213,18 @@ impl Target {
 
     fn draft_of(&self, model: &Model) -> Result<Draft, BundleError> {
         progress::showing("Drawing", |job| Draft::new(&self.id(), model, job))
+    }
+
+    fn write_level(&self, level: &Level, inputs: Inputs) -> Result<Verdict> {
+        let verdict = output::report(&level.problems);
+        match self.draft_of(&level.model) {
+            Err(error) if is_about_spawn(&error) && verdict == Verdict::Faulty => {
+                let out = self.out.display();
+                output::note(format_args!("{out} was not written, as a player has nowhere to start"));
+            }
+            draft => self.write(draft?, inputs)?,
+        }
+        Ok(verdict)
     }
 
     fn write(&self, mut draft: Draft, inputs: Inputs) -> Result<()> {

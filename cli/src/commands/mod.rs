@@ -3,8 +3,11 @@
 mod bundle;
 mod check;
 mod city;
+mod find;
 mod heightmap;
 mod preview;
+mod publish;
+mod scan;
 mod schema;
 mod site;
 mod world;
@@ -19,6 +22,7 @@ pub enum Command {
     Check(check::Arguments),
     City(city::Arguments),
     World(world::Arguments),
+    Scan(scan::Arguments),
     #[command(subcommand)]
     Bundle(bundle::Command),
     Schema(schema::Arguments),
@@ -33,6 +37,7 @@ impl Command {
             Self::Check(arguments) => check::run(&arguments),
             Self::City(arguments) => city::run(&arguments),
             Self::World(arguments) => world::run(&arguments),
+            Self::Scan(arguments) => scan::run(&arguments),
             Self::Bundle(command) => command.run(),
             Self::Schema(arguments) => schema::run(&arguments),
             Self::Preview(arguments) => preview::run(&arguments),

@@ -1,7 +1,7 @@
 //! `groundwork schema`
 
 use anyhow::Result;
-use groundwork_core::{city, site, world};
+use groundwork_core::{city, scan, site, world};
 
 use super::Verdict;
 use crate::output;
@@ -18,6 +18,7 @@ enum Kind {
     Site,
     City,
     World,
+    Scan,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
@@ -25,6 +26,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         Kind::Site => site::Recipe::schema(),
         Kind::City => city::Recipe::schema(),
         Kind::World => world::Recipe::schema(),
+        Kind::Scan => scan::Recipe::schema(),
     };
     output::print(schema.trim_end())?;
     Ok(Verdict::Sound)

@@ -4,9 +4,13 @@ mod bundle;
 mod city;
 mod heightmap;
 mod keeping;
+mod library;
 mod preview;
 mod problems;
+mod publish;
+mod scan;
 mod site;
+mod vrata_server;
 mod world;
 
 use std::fs;

@@ -5,6 +5,7 @@
 mod bundles;
 mod generators;
 mod models;
+mod scans;
 mod services;
 
 use std::alloc::System;
@@ -119,6 +120,7 @@ fn each_limit_on_the_page_is_refused_under_a_memory_cap() {
     generators::recipes_and_heightmaps(&mut page);
     generators::sites(&mut page);
     generators::cities(&mut page);
+    scans::scans(&mut page);
     services::worlds(&mut page);
     services::ground_and_finalizer(&mut page);
     models::reading(&mut page);

@@ -92,9 +92,10 @@ impl Draft {
         let asset = Asset::open(path, files)?;
         let is_baked = items(&asset.json["materials"])
             .any(|(_, material)| material["extras"]["vrataLightMap"] == true);
-        let model = asset.to_model()?;
+        let model = asset.to_credited_model(path, files)?;
         let to_glb = |offset: DVec3| {
             let mut packed = asset.pack();
+            packed.credit(&model.credits);
             if offset != DVec3::ZERO {
                 packed.translate(offset);
             }
@@ -147,7 +148,9 @@ impl Draft {
             ]),
             ..Default::default()
         };
-        Manifest::from_json(manifest.to_json().as_bytes())?;
+        let mut credited = members(&manifest);
+        credited.insert("attributions".into(), model.credits.clone().into());
+        let manifest = Manifest::from_json(Value::from(credited).to_string().as_bytes())?;
         let is_spawn_chosen = spawn != Spawn::Automatic;
         let mut defaults = members(&manifest);
         defaults.retain(|name, _| {
@@ -169,9 +172,10 @@ impl Draft {
         let mut all = members(&self.manifest);
         rewrite::move_places(&mut given, rewrite::model_offset(&all));
         self.defaults.retain(|name, _| !given.contains_key(name));
-        // The floor for teleports stays, unless another is given.
-        let anchors = all.remove_entry("anchors").into_iter().collect();
-        all.extend(rewrite::merge(anchors, given, &|_| false));
+        // The floor for teleports stays, unless another is given, and so do the model's credits.
+        let kept = ["anchors", "attributions"].into_iter().filter_map(|name| all.remove_entry(name));
+        let kept = kept.collect();
+        all.extend(rewrite::merge(kept, given, &|_| false));
         self.manifest = Manifest::from_json(Value::from(all).to_string().as_bytes())?;
         Ok(())
     }

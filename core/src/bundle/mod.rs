@@ -17,9 +17,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod archive;
 mod draft;
 mod floor;
 mod inspect;
+mod library;
 mod lightmap;
 mod load;
 pub mod manifest;
@@ -32,8 +34,10 @@ mod vrata;
 
 use std::path::Path;
 
+pub use self::archive::Archive;
 pub use self::draft::{Draft, Spawn};
 use self::inspect::{Inspection, Purpose};
+pub use self::library::{Findings, Found, Search};
 pub use self::lightmap::Lightmap;
 pub use self::load::{Bundle, BundleMaterial};
 pub use self::manifest::Manifest;

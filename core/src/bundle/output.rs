@@ -44,25 +44,30 @@ impl Files for Contents<'_> {
 
 impl Contents<'_> {
     pub fn to_zip(&self, job: Job) -> Result<Vec<u8>, BundleError> {
-        let options = SimpleFileOptions::default()
-            .compression_method(CompressionMethod::Deflated)
-            .last_modified_time(DateTime::default())
-            .system(System::Unix)
-            .unix_permissions(0o644);
-        let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-        let failed = OutputError::at(Path::new("the zip"));
-        let total = self.files.iter().map(|(_, bytes)| bytes.len()).sum();
-        let mut done = 0;
-        for (name, bytes) in self.files {
-            writer.start_file(name, options).map_err(|cause| failed(cause.into()))?;
-            for chunk in bytes.chunks(1 << 20) {
-                writer.write_all(chunk).map_err(&failed)?;
-                done += chunk.len();
-                job.reached(done, total)?;
-            }
-        }
-        Ok(writer.finish().map_err(|cause| failed(cause.into()))?.into_inner())
+        zip_of(&self.files, job)
     }
+}
+
+/// The same files always give the same bytes.
+pub(super) fn zip_of(files: &[(&str, &[u8])], job: Job) -> Result<Vec<u8>, BundleError> {
+    let options = SimpleFileOptions::default()
+        .compression_method(CompressionMethod::Deflated)
+        .last_modified_time(DateTime::default())
+        .system(System::Unix)
+        .unix_permissions(0o644);
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    let failed = OutputError::at(Path::new("the zip"));
+    let total = files.iter().map(|(_, bytes)| bytes.len()).sum();
+    let mut done = 0;
+    for (name, bytes) in files {
+        writer.start_file(*name, options).map_err(|cause| failed(cause.into()))?;
+        for chunk in bytes.chunks(1 << 20) {
+            writer.write_all(chunk).map_err(&failed)?;
+            done += chunk.len();
+            job.reached(done, total)?;
+        }
+    }
+    Ok(writer.finish().map_err(|cause| failed(cause.into()))?.into_inner())
 }
 
 /// Where a bundle is about to be written, and what is there now.
@@ -99,7 +104,10 @@ impl<'a> Destination<'a> {
                 return Err(BundleError::Refused(report));
             }
             for name in [MODEL, PREVIEW, MANIFEST] {
-                check_replaceable(&path.join(name), inputs, || Ok(destination.holds_ours(name)))?;
+                // A model's credits are read from the manifest beside it, which is merged and so not lost.
+                if name != MANIFEST || destination.manifest.is_none() {
+                    check_replaceable(&path.join(name), inputs, || Ok(destination.holds_ours(name)))?;
+                }
             }
             return Ok(destination);
         }

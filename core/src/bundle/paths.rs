@@ -22,3 +22,8 @@ pub(super) fn has_extension(path: &str, extensions: &[&str]) -> bool {
         !stem.is_empty() && extensions.iter().any(|known| found.eq_ignore_ascii_case(known))
     })
 }
+
+/// Whether a file or folder of this name is one that a system or a tool keeps for itself.
+pub(super) fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || name == "__MACOSX"
+}

@@ -49,8 +49,8 @@ pub trait Generator: Sized + Send + 'static {
 pub struct Level {
     /// All that is seen and solid.
     pub model: Model,
-    /// The ground, after every cut.
-    pub terrain: Arc<Heightfield>,
+    /// The ground, after every cut. A scan has none: its floor is part of its model.
+    pub terrain: Option<Arc<Heightfield>>,
     /// Its roads and lots, if it has a town.
     pub plan: Option<Arc<Plan>>,
     /// With a plan, whether a road or its pavement lies on each of the terrain's samples.
@@ -68,7 +68,7 @@ impl Level {
     /// Gives a ground its terrain and roads under `id`, moved by `offset`. [`Ground::remove_land`] takes
     /// them back. An offset that is out of range leaves the terrain out.
     pub fn update_ground(&self, ground: &mut Ground, id: u64, offset: DVec3) {
-        let terrain = self.terrain.translated(offset).ok();
+        let terrain = self.terrain.as_ref().and_then(|terrain| terrain.translated(offset).ok());
         if ground.heightfield(id) != terrain.as_ref() {
             ground.set_heightfield(id, terrain.map(Arc::new));
         }

@@ -38,7 +38,7 @@ impl Model {
         &self,
         mut some: impl Iterator<Item = &'a Mesh>,
     ) -> Result<(), InvalidValue> {
-        let Self { meshes, materials, instances, markers } = self;
+        let Self { meshes, materials, instances, markers, credits: _ } = self;
         some.try_for_each(Mesh::validate)?;
         require_colours(materials.iter().map(|material| &material.colour))?;
         require(

@@ -156,6 +156,9 @@ impl Model {
         if let Some(extras) = extras {
             document["asset"]["extras"] = extras;
         }
+        if !self.credits.is_empty() {
+            document["asset"]["extras"][super::credits::LIST] = self.credits.clone().into();
+        }
         let lists = [
             ("nodes", nodes),
             ("meshes", meshes),

@@ -2,9 +2,11 @@
 
 mod check;
 mod chunks;
+mod credits;
 mod glb;
 mod lod;
 mod pixels;
+mod ply;
 pub(crate) mod read;
 mod scales;
 mod shapes;
@@ -35,6 +37,8 @@ pub struct Model {
     pub instances: Vec<Instance>,
     /// Named places with no geometry, such as the spawn.
     pub markers: Vec<Marker>,
+    /// The works that it was made from, as a bundle's `attributions` lists them.
+    pub(crate) credits: Vec<serde_json::Value>,
 }
 
 /// Triangles around a local origin, with counter-clockwise fronts.
@@ -176,6 +180,7 @@ impl Model {
         );
         self.materials.extend(other.materials);
         self.markers.extend(other.markers);
+        self.add_credits(other.credits);
     }
 }
 

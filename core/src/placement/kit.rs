@@ -263,7 +263,7 @@ impl HostModel {
             }],
             materials: vec![Material::new(&self.name, [0.5; 3])],
             instances: vec![Instance::new(&self.name, 0, DVec3::ZERO)],
-            markers: Vec::new(),
+            ..Model::default()
         }
     }
 }

@@ -306,7 +306,7 @@ impl Generator for Recipe {
         let model = job.part(0.75, 1.0, |job| site.to_model(job))?;
         Ok(Level {
             model,
-            terrain: site.terrain.into(),
+            terrain: Some(site.terrain.into()),
             plan: None,
             road_mask: Vec::new(),
             problems,

@@ -28,6 +28,7 @@ mod source;
 mod window;
 
 pub(crate) use self::earthworks::Levelling;
+pub(crate) use self::files::GreyPicture;
 pub use self::files::{FileError, Format, Heightmap, PixelFormat, ReadOptions, Window};
 pub(crate) use self::heightfield::{GridSize, check_coordinate};
 pub use self::heightfield::{Heightfield, MAX_SAMPLES};

@@ -55,7 +55,7 @@ impl Heightfield {
         }
         let instances =
             vec![Instance { solid: false, role: Role::Scenery, ..Instance::new(name, 0, origin) }];
-        Model { meshes: vec![mesh], materials: vec![material], instances, markers: Vec::new() }
+        Model { meshes: vec![mesh], materials: vec![material], instances, ..Model::default() }
     }
 
     /// Pairs of neighbouring samples round the rim, with the outside on their left.

@@ -158,8 +158,9 @@ impl Travellers {
         self.catch_up();
         for (index, ((leg, speed), pose)) in self.legs.iter_mut().zip(speeds).zip(poses).enumerate()
         {
-            // Unlike `clamp`, these turn NaN into 0.
-            leg.along += (speed * seconds).max(0.0).min(LONGEST_MOVE);
+            #[expect(clippy::manual_clamp, reason = "unlike `clamp`, these turn NaN into 0")]
+            let step = (speed * seconds).max(0.0).min(LONGEST_MOVE);
+            leg.along += step;
             if leg.along > leg.length {
                 let traveller = &mut self.travellers[index];
                 *leg = traveller.move_to(traveller.before + f64::from(leg.along), &self.now);

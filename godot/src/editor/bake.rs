@@ -5,9 +5,11 @@ use godot::prelude::*;
 
 use crate::city::GroundworkCity;
 use crate::generator::{Answers, Generator};
+use crate::scan::GroundworkScan;
 use crate::site::GroundworkSite;
 
 pub const TITLE: &str = "Bake to Plain Nodes";
+const CLASSES: [&str; 3] = ["GroundworkSite", "GroundworkCity", "GroundworkScan"];
 
 /// Returns what could not be done.
 pub fn run(
@@ -15,18 +17,18 @@ pub fn run(
     mut history: Gd<EditorUndoRedoManager>,
 ) -> Vec<String> {
     let selected = selection.get_selected_nodes();
-    let is_generator =
-        |node: &Gd<Node>| node.is_class("GroundworkSite") || node.is_class("GroundworkCity");
+    let is_generator = |node: &Gd<Node>| CLASSES.iter().any(|&class| node.is_class(class));
     let generators = Vec::from_iter(selected.iter_shared().filter(is_generator));
     let scene = EditorInterface::singleton().get_edited_scene_root();
     let Some(scene) = scene.filter(|_| !generators.is_empty()) else {
-        return vec!["select a GroundworkSite or a GroundworkCity to bake".into()];
+        return vec!["select a GroundworkSite, a GroundworkCity or a GroundworkScan to bake".into()];
     };
     selection.clear();
     let refusal = |node: Gd<Node>| {
-        let replaced = match node.clone().try_cast::<GroundworkSite>() {
-            Ok(site) => replace(&site, &scene, &mut history, &selection),
-            Err(city) => replace(&city.cast::<GroundworkCity>(), &scene, &mut history, &selection),
+        let replaced = match_class! { node.clone(),
+            site @ GroundworkSite => replace(&site, &scene, &mut history, &selection),
+            scan @ GroundworkScan => replace(&scan, &scene, &mut history, &selection),
+            city => replace(&city.cast::<GroundworkCity>(), &scene, &mut history, &selection),
         };
         Some(format!("cannot bake \"{}\": {}", node.get_name(), replaced.err()?))
     };

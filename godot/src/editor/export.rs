@@ -1,14 +1,19 @@
-//! Puts the files that Groundwork reads into an exported game.
+//! Puts the files that Groundwork reads, and its licences, into an exported game.
 //!
 //! By itself, an export packs what Godot imported from a picture or a model and not the file, and
 //! leaves out files of a kind that Godot does not know.
 
-use godot::classes::{EditorExportPlugin, FileAccess, IEditorExportPlugin};
+use godot::classes::file_access::ModeFlags;
+use godot::classes::{EditorExportPlugin, FileAccess, GDExtensionManager, IEditorExportPlugin};
+use godot::global::Error;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::needs;
 use crate::files::{exists, is_imported, is_in_project};
+
+const LICENCE_FILES: [&str; 2] = ["LICENSE", "THIRD-PARTY-NOTICES.txt"];
+const NOTICES: &str = "groundwork-licences.txt";
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorExportPlugin)]
@@ -27,8 +32,9 @@ impl IEditorExportPlugin for GroundworkExport {
         "Files for Groundwork".into()
     }
 
-    fn export_begin(&mut self, _: PackedStringArray, _: bool, _: GString, _: u32) {
+    fn export_begin(&mut self, _: PackedStringArray, _: bool, path: GString, _: u32) {
         self.packed.clear();
+        self.add_notices(&path);
         self.excluded = self.exclude_patterns().unwrap_or_default();
     }
 
@@ -59,6 +65,28 @@ impl IEditorExportPlugin for GroundworkExport {
 }
 
 impl GroundworkExport {
+    /// Puts the licences in the pack, where a game can show them, and beside it, where a player can read them.
+    fn add_notices(&mut self, export_path: &GString) {
+        let extensions = GDExtensionManager::singleton().get_loaded_extensions();
+        let manifest = extensions.as_slice().iter().find(|path| path.ends_with("/groundwork.gdextension"));
+        let addon = manifest.map(GString::get_base_dir).unwrap_or_default();
+        let mut text = String::from("This game uses Groundwork.\n");
+        for path in LICENCE_FILES.map(|name| addon.path_join(name)) {
+            if !exists(&path.to_string()) {
+                return godot_warn!("Groundwork: {path} is missing, so the export lacks its licences");
+            }
+            text += &format!("\n{}", FileAccess::get_file_as_string(&path));
+        }
+        self.base_mut().add_file(&format!("res://{NOTICES}"), &text.as_bytes().into(), false);
+        let beside = export_path.get_base_dir().path_join(NOTICES);
+        if !FileAccess::open(&beside, ModeFlags::WRITE).is_some_and(|mut file| {
+            file.store_string(&text);
+            file.get_error() == Error::OK
+        }) {
+            godot_warn!("Groundwork: cannot write {beside}");
+        }
+    }
+
     fn may_hold(&self, path: &str) -> bool {
         let spellings = [path, path.trim_start_matches("res://")].map(GString::from);
         let matches = |pattern: &GString| spellings.iter().any(|path| path.matchn_glob(pattern));

@@ -6,14 +6,14 @@ use godot::classes::{FileAccess, RegEx, ResourceLoader, SceneState};
 use godot::prelude::*;
 use groundwork_core::model::Model;
 use groundwork_core::terrain::{Format, Heightmap};
-use groundwork_core::{Files, city, site, world};
+use groundwork_core::{Files, city, scan, site, world};
 use serde_json::Value;
 
 use crate::bundle;
 use crate::files::{ProjectFiles, exists, is_imported};
 use crate::generator::MAX_RECIPE_BYTES;
 
-const CLASSES: [&str; 4] = ["GroundworkCity", "GroundworkSite", "GroundworkWorld", "SceneBundle"];
+const CLASSES: [&str; 5] = ["GroundworkCity", "GroundworkScan", "GroundworkSite", "GroundworkWorld", "SceneBundle"];
 
 /// The whole paths of the files that one in the project needs. `kind` is its resource's class.
 pub fn of(path: &str, kind: &str) -> Vec<String> {
@@ -43,6 +43,7 @@ fn of_node(state: &SceneState, node: i32) -> Vec<String> {
         let text = || state.get_node_property_value(node, property).to_string();
         match &*state.get_node_property_name(node, property).to_string() {
             "heightmap_file" => of_heightmap(&project.locate(&text())),
+            "scan_file" => of_scan(&scan::Recipe::new(project.locate(&text())), &project),
             "recipe_file" | "initial_path" => of_named(&project.locate(&text())),
             "recipe_json" => of_recipe(text().as_bytes(), &project).unwrap_or_default(),
             _ => Vec::new(),
@@ -51,7 +52,7 @@ fn of_node(state: &SceneState, node: i32) -> Vec<String> {
     (0..state.get_node_property_count(node)).flat_map(of_property).collect()
 }
 
-/// A script needs the bundles, recipes and heightmaps whose whole paths it quotes.
+/// A script needs the bundles, recipes, scans and heightmaps whose whole paths it quotes.
 fn of_script(source: &GString) -> Vec<String> {
     let reads_heights = source.contains("load_heightfield") || source.contains("heightmap_file");
     let quoted = RegEx::create_from_string(r#"["']((?:res|uid)://[^"'\n]+)["']"#);
@@ -59,6 +60,9 @@ fn of_script(source: &GString) -> Vec<String> {
         // Most pictures are textures, whose imported form is all that a game needs.
         Ok(_) if is_imported(&path) && !reads_heights => Vec::new(),
         Ok(_) => of_heightmap(&path),
+        Err(_) if source.contains("scan_file") => {
+[of_named(&path), of_scan(&scan::Recipe::new(path), &ProjectFiles::default())].concat()
+}
         Err(_) => of_named(&path),
     };
     let found = quoted.map(|quoted| quoted.search_all(source)).unwrap_or_default();
@@ -86,7 +90,14 @@ fn of_named(path: &str) -> Vec<String> {
     needed
 }
 
+fn of_scan(recipe: &scan::Recipe, folder: &ProjectFiles) -> Vec<String> {
+    recipe.files(folder).iter().map(|path| folder.locate(path)).collect()
+}
+
 fn of_recipe(json: &[u8], folder: &ProjectFiles) -> Option<Vec<String>> {
+    if let Ok(recipe) = scan::Recipe::from_json(json) {
+        return Some(of_scan(&recipe, folder));
+    }
     let is_recipe = site::Recipe::from_json(json).is_ok()
         || city::Recipe::from_json(json).is_ok()
         || world::Recipe::from_json(json).is_ok();

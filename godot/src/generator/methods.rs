@@ -157,7 +157,7 @@ pub trait Answers: Generator {
         let up = to_world.basis.col_b();
         let level = self.building().level().filter(|_| up.x.hypot(up.z) < 1e-6 * up.y)?;
         let [x, z] = to_local(to_world, Vector3::new(x, 0.0, z))?;
-        let y = level.terrain.height(x, z)?;
+        let y = level.terrain.as_ref()?.height(x, z)?;
         Some((to_world * Vector3::new(x as f32, y as f32, z as f32)).y)
     }
 

@@ -1,4 +1,4 @@
-//! What the nodes that build one model from a recipe share: `GroundworkSite` and `GroundworkCity`.
+//! What the nodes that build one model from a recipe share: a site, a city and a scan.
 
 mod building;
 mod class;

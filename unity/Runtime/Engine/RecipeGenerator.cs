@@ -9,7 +9,7 @@ namespace Groundwork
     /// <summary>Builds a recipe. It runs off the main thread, so it must not touch the engine.</summary>
     internal delegate IGenerated Generate(string recipe, string folder, Action<double> progress, CancellationToken cancel);
 
-    /// <summary>A generator that builds a JSON recipe, and so has a terrain.</summary>
+    /// <summary>A generator that builds a JSON recipe.</summary>
     public abstract class RecipeGenerator : GroundworkGenerator
     {
         /// <summary>The recipe, as JSON.</summary>
@@ -64,7 +64,7 @@ namespace Groundwork
         private protected override void FollowTransform()
         {
             bool isAligned = transform.rotation == Quaternion.identity && transform.lossyScale == Vector3.one;
-            if (Result == null || registered == (ground, transform.position, isAligned))
+            if (Heightfield == null || registered == (ground, transform.position, isAligned))
             {
                 return;
             }

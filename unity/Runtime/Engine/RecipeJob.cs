@@ -90,7 +90,7 @@ namespace Groundwork
                     (Report, Manifest) = (bundle.Report, bundle.Manifest);
                 }
                 cancel.Token.ThrowIfCancellationRequested();
-                Grid = wantsGrid ? new TerrainGrid(Terrain, Plan != null) : null;
+                Grid = wantsGrid && Terrain != null ? new TerrainGrid(Terrain, Plan != null) : null;
             }
             catch (Exception exception)
             {

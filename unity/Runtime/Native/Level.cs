@@ -44,7 +44,7 @@ namespace Groundwork.Native
     {
         Model GetModel();
 
-        /// <summary>Null for a bundle.</summary>
+        /// <summary>Null for a bundle or a scan.</summary>
         Heightfield GetTerrain();
 
         IReadOnlyList<Problem> GetProblems();
@@ -60,8 +60,8 @@ namespace Groundwork.Native
         /// <summary>Its meshes, instances and markers. The caller owns the result.</summary>
         public Model GetModel() => new(handle.Get<ulong>(Api.gw_level_model));
 
-        /// <summary>The land under it, after every cut. The caller owns the result.</summary>
-        public Heightfield GetTerrain() => new(handle.Get<ulong>(Api.gw_level_terrain));
+        /// <summary>The land under it, after every cut, or null for a scan. The caller owns the result.</summary>
+        public Heightfield GetTerrain() => handle.Get<ulong>(Api.gw_level_terrain) is var id and not 0 ? new Heightfield(id) : null;
 
         /// <summary>What the check found.</summary>
         public IReadOnlyList<Problem> GetProblems()

@@ -20,6 +20,9 @@ pub(super) fn lay_out(binaries: &Binaries, folder: &Path) -> Result<()> {
         let text = fill_in(fs::read_to_string(&template)?, binaries.platform);
         fs::write(lib.join(template.strip_prefix(TEMPLATES)?), text)?;
     }
+    if binaries.static_library().is_none() {
+        fs::remove_file(lib.join("pkgconfig/groundwork-static.pc"))?;
+    }
     binaries.c_libraries().try_for_each(|library| copy_into(library, &lib))?;
     // The command shares this package's zip.
     add_licences(folder, &["groundwork-ffi", "groundwork-cli"])
@@ -32,7 +35,6 @@ fn fill_in(template: String, platform: Platform) -> String {
     [
         ("@VERSION@", VERSION),
         ("@SHARED@", &platform.shared_library("groundwork")),
-        ("@STATIC@", platform.static_library()),
         ("@LINK_NAME@", import.map_or("groundwork", |name| name.trim_end_matches(".lib"))),
         ("@SYSTEM_LIST@", &system.join(";")),
         ("@SYSTEM_FLAGS@", &flags.join(" ")),

@@ -2,10 +2,14 @@
 
 mod binaries;
 mod c;
+mod cross;
+pub mod inspect;
+mod mach_o;
 mod notices;
 mod platform;
 pub mod static_library;
 pub mod unity;
+pub mod unity_branch;
 pub mod zips;
 
 use std::fs;
@@ -15,15 +19,34 @@ use anyhow::Result;
 
 pub use self::binaries::Binaries;
 pub use self::platform::{Os, Platform};
-use crate::shell::{copy_into, copy_tree, empty_folder, sources};
+use crate::shell::{copy_into, copy_tree, empty_folder, scratch, sources};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-pub const STATIC_LIBRARY: &str = Platform::HOST.static_library();
 
-pub fn all(dist: &Path) -> Result<()> {
+pub fn for_this_platform(dist: &Path) -> Result<()> {
     write(&Binaries::build()?, dist)?;
     println!("Wrote {}", std::path::absolute(dist)?.display());
     Ok(())
+}
+
+/// Each other platform gets a folder in `dist`. Each engine gets one zip, and C one for each platform.
+pub fn for_all_platforms(dist: &Path) -> Result<()> {
+    let built = Platform::RELEASED.into_iter().map(|platform| Binaries::build_for(platform, true));
+    let built = built.collect::<Result<Vec<_>>>()?;
+    built.iter().try_for_each(inspect::check)?;
+    let parts = scratch("parts")?;
+    for binaries in &built {
+        let platform = binaries.platform;
+        let folder = if platform == Platform::HOST { dist.into() } else { dist.join(platform.short_name()) };
+        write(binaries, &folder)?;
+        for engine in zips::ENGINES {
+            let part = zips::path(&folder, engine, Some(platform));
+            copy_into(&part, &parts)?;
+            fs::remove_file(part)?;
+        }
+        fs::rename(zips::path(&folder, "c", Some(platform)), zips::path(dist, "c", Some(platform)))?;
+    }
+    zips::join(&parts, dist)
 }
 
 /// Writes a folder and a zip for each host.
@@ -44,7 +67,11 @@ pub fn godot_addon(project: &Path) -> Result<()> {
 
 /// Writes `include` and `lib` into a folder.
 pub fn c_sdk(folder: &Path) -> Result<()> {
-    c::lay_out(&Binaries::build()?, folder)
+    c_sdk_of(&Binaries::build()?, folder)
+}
+
+pub fn c_sdk_of(binaries: &Binaries, folder: &Path) -> Result<()> {
+    c::lay_out(binaries, folder)
 }
 
 pub fn unreal_plugin(plugin: &Path) -> Result<()> {
@@ -79,7 +106,7 @@ fn lay_out_unreal(binaries: &Binaries, plugin: &Path) -> Result<()> {
     }
     let third_party = plugin.join("Source/ThirdParty");
     copy_tree("include", &third_party.join("include"))?;
-    let lib = third_party.join("lib").join(binaries.platform.os.name());
+    let lib = third_party.join("lib").join(binaries.platform.short_name());
     binaries.c_libraries().try_for_each(|library| copy_into(library, &lib))?;
     add_licences(plugin, &["groundwork-ffi"])
 }

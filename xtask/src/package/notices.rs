@@ -14,7 +14,7 @@ use super::binaries::CRATES;
 use crate::shell::{Run, cargo};
 
 /// The licences under which a closed game may ship a crate, the preferred first.
-const ACCEPTED: [&str; 9] = [
+const ACCEPTED: [&str; 11] = [
     "MIT",
     "Zlib",
     "BSD-2-Clause",
@@ -23,12 +23,16 @@ const ACCEPTED: [&str; 9] = [
     "Apache-2.0",
     "Unicode-3.0",
     "CC0-1.0",
+    "CDLA-Permissive-2.0",
+    "ZPL-2.1",
     "MPL-2.0",
 ];
 
 /// Every released target, so that the notices are the same wherever they are written.
-const TARGETS: [&str; 4] = [
+const TARGETS: [&str; 6] = [
     "x86_64-unknown-linux-gnu",
+    "aarch64-unknown-linux-gnu",
+    "x86_64-pc-windows-gnu",
     "x86_64-pc-windows-msvc",
     "aarch64-apple-darwin",
     "x86_64-apple-darwin",
@@ -57,8 +61,8 @@ pub(super) fn text(crates: &[&str]) -> Result<String> {
         Ok(linked) => linked,
         Err(cause) => bail!("{cause:#}"),
     };
-    let standard_library = standard_library()?;
-    let components = crates.iter().flat_map(|&name| &linked[name]).chain([&standard_library]);
+    let runtimes = runtimes()?;
+    let components = crates.iter().flat_map(|&name| &linked[name]).chain(&runtimes);
     render(&components.map(|each| (each.title.to_lowercase(), each)).collect())
 }
 
@@ -166,14 +170,17 @@ fn standard_texts(licences: &[LicenseId], holders: &str) -> Vec<String> {
     licences.iter().map(|licence| fill_in(licence.text())).collect()
 }
 
-fn standard_library() -> Result<Component> {
-    let licences = choose("MIT AND Unicode-3.0")?;
-    Ok(Component {
-        title: "The Rust standard library".into(),
-        source: "https://github.com/rust-lang/rust".into(),
-        texts: standard_texts(&licences, "The Rust Project Contributors"),
-        licences,
-    })
+/// What the compilers link in by themselves.
+fn runtimes() -> Result<[Component; 2]> {
+    let runtime = |title: &str, offer, source: &str, holders| {
+        let licences = choose(offer)?;
+        let texts = standard_texts(&licences, holders);
+        anyhow::Ok(Component { title: title.into(), source: source.into(), texts, licences })
+    };
+    Ok([
+        runtime("The Rust standard library", "MIT AND Unicode-3.0", "https://github.com/rust-lang/rust", "The Rust Project Contributors")?,
+        runtime("The mingw-w64 runtime, on Windows", "ZPL-2.1", "https://www.mingw-w64.org", "The mingw-w64 project")?,
+    ])
 }
 
 #[cfg(test)]

@@ -13,20 +13,24 @@ use crate::shell::{Run, command};
 use crate::tools;
 
 /// Rewrites the archive in place. The names of its API begin with `prefix`.
-pub fn reduce(archive: &Path, prefix: &str) -> Result<()> {
-    match Platform::HOST.os {
-        Os::Linux => merge_and_hide(archive, prefix),
+pub fn reduce(archive: &Path, prefix: &str, platform: Platform) -> Result<()> {
+    match platform.os {
+        Os::Linux => merge_and_hide(archive, prefix, platform),
         // Apple's linker is reported to lose `rust_eh_personality` once it is hidden.
-        Os::Macos => command("strip", "-S").arg(archive).run(),
-        // Microsoft's linker cannot merge objects.
-        Os::Windows => Ok(()),
+        Os::Macos if platform == Platform::HOST => command("strip", "-S").arg(archive).run(),
+        Os::Macos | Os::Windows => Ok(()),
     }
 }
 
 /// Links all that the API reaches into one object, after which the other names can be local.
-fn merge_and_hide(archive: &Path, prefix: &str) -> Result<()> {
-    let binutil =
-        |name, arguments| anyhow::Ok(command(tools::system(name, "binutils")?, arguments));
+fn merge_and_hide(archive: &Path, prefix: &str, platform: Platform) -> Result<()> {
+    let binutil = |name: &str, arguments| {
+        let program = match platform == Platform::HOST {
+            true => tools::system(name, "binutils"),
+            false => tools::system(&format!("aarch64-linux-gnu-{name}"), "binutils-aarch64-linux-gnu"),
+        };
+        anyhow::Ok(command(program?, arguments))
+    };
     let object = archive.with_extension("o");
     let roots =
         global_symbols(&fs::read(archive)?)?.into_iter().filter(|name| name.starts_with(prefix));

@@ -65,10 +65,13 @@ fn plugin_importer(platform: Platform) -> String {
         "aarch64" => "ARM64",
         other => other,
     };
+    // On ARM Linux, Unity has no editor, and only its embedded player.
+    let is_in_editor = u8::from(platform != Platform::LINUX_ARM);
     let (editor, player) = match platform.os {
-        Os::Linux => ("Linux", "Linux64"),
-        Os::Windows => ("Windows", "Win64"),
-        Os::Macos => ("OSX", "OSXUniversal"),
+        Os::Linux if platform == Platform::LINUX_ARM => ("Linux", "EmbeddedLinux: EmbeddedLinux"),
+        Os::Linux => ("Linux", "Standalone: Linux64"),
+        Os::Windows => ("Windows", "Standalone: Win64"),
+        Os::Macos => ("OSX", "Standalone: OSXUniversal"),
     };
     format!(
         "PluginImporter:
@@ -84,13 +87,13 @@ fn plugin_importer(platform: Platform) -> String {
   - first:
       Editor: Editor
     second:
-      enabled: 1
+      enabled: {is_in_editor}
       settings:
         CPU: {cpu}
         DefaultValueInitialized: true
         OS: {editor}
   - first:
-      Standalone: {player}
+      {player}
     second:
       enabled: 1
       settings:

@@ -5,7 +5,7 @@ use std::env::consts::{ARCH, OS};
 use std::fs;
 use std::path::{Path, PathBuf, absolute};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::package;
 use crate::shell::{Run, command, copy_into, copy_tree, scratch};
@@ -45,6 +45,7 @@ fn make_project() -> Result<PathBuf> {
     godot::run_clean(make_art)?;
 
     copy_tree("tests/godot/game/project", &project)?;
+    copy_tree("tests/files/frames", &project.join("levels/room"))?;
     for file in ["suite.gd", "parts.gd"] {
         copy_into(Path::new("tests/godot/support").join(file), &project.join("support"))?;
     }
@@ -89,6 +90,8 @@ fn export(project: &Path) -> Result<PathBuf> {
     let mut export = godot::headless(project, "--export-release Game")?;
     export.arg(folder.join(file));
     godot::run_clean(export)?;
+    let licences = fs::read_to_string(folder.join("groundwork-licences.txt"))?;
+    ensure!(licences.contains("Mozilla Public License"), "the export lacks its notices");
     Ok(folder.join(program))
 }
 

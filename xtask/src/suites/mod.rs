@@ -4,6 +4,7 @@ pub mod c;
 pub mod cpp;
 mod docs;
 pub mod editor;
+pub mod emulated;
 mod game;
 mod gltf;
 mod packages;
@@ -23,6 +24,7 @@ pub fn run(names: &[&str]) -> Result<()> {
         "test",
         &[
             ("rust", || rust_tests().run()),
+            ("windows", emulated::windows),
             ("bindings", bindings::check),
             ("gltf", gltf::run),
             ("c", c::run),
@@ -52,6 +54,7 @@ fn godot() -> Result<()> {
     copy_tree("godot/doc", &project.join("doc"))?;
     copy_tree("godot/demo/car", &project.join("car"))?;
     copy_tree("godot/demo/traffic", &project.join("traffic"))?;
+    copy_tree("tests/files", &project.join("files"))?;
     copy_into("tests/scenarios.txt", &project)?;
     for engine in godot::PHYSICS_ENGINES {
         for threaded in [false, true] {

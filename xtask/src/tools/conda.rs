@@ -57,12 +57,24 @@ pub fn has_rust_target(target: &str) -> Result<bool> {
 
 /// A sysroot that holds this compiler's standard library for a target.
 pub fn rust_sysroot(target: &str) -> Result<PathBuf> {
-    let version = command("rustc", "--version").read()?;
-    let version = version.split(' ').nth(1).context("rustc names no version")?;
+    let version = rust_version()?;
     environment(
         &format!("rust-std-{target}-{version}"),
         &format!("--no-deps rust-std-{target}={version}"),
         &format!("lib/rustlib/{target}"),
     )
     .with_context(|| format!("run `rustup target add {target}`"))
+}
+
+/// The source of this compiler's standard library, for a target that is not installed.
+pub fn rust_source(target: &str) -> Result<PathBuf> {
+    const LIBRARY: &str = "lib/rustlib/src/rust/library";
+    let version = rust_version()?;
+    let prefix = environment(&format!("rust-src-{version}"), &format!("--no-deps rust-src={version}"), LIBRARY);
+    Ok(prefix.with_context(|| format!("run `rustup target add {target}`"))?.join(LIBRARY))
+}
+
+fn rust_version() -> Result<String> {
+    let version = command("rustc", "--version").read()?;
+    Ok(version.split(' ').nth(1).context("rustc names no version")?.into())
 }

@@ -5,8 +5,11 @@ mod debian_godot;
 pub mod dotnet;
 pub mod godot;
 pub mod native;
+pub mod wine;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
@@ -38,17 +41,45 @@ pub fn system(program: &str, debian_packages: &str) -> Result<PathBuf> {
     }
 }
 
-/// `gdlint` or `gdformat`, from a private Python environment.
-pub fn gdtoolkit(program: &str) -> Result<PathBuf> {
-    let environment = cache_folder()?.join("gdtoolkit-4.5");
+/// The folder of programs in a private Python environment.
+fn python_environment(name: &str, packages: &str) -> Result<PathBuf> {
+    let environment = cache_folder()?.join(name);
     let programs = environment.join(if cfg!(windows) { "Scripts" } else { "bin" });
-    let path = programs.join(format!("{program}{}", std::env::consts::EXE_SUFFIX));
-    if !path.exists() {
+    let proof = environment.join("installed");
+    let _installing = lock(name)?;
+    if !proof.exists() {
         let python = if cfg!(windows) { "python" } else { "python3" };
         command(system(python, "python3 python3-venv")?, "-m venv").arg(&environment).run()?;
-        command(programs.join("python"), "-m pip install --quiet gdtoolkit==4.5.*").run()?;
+        command(programs.join("python"), &format!("-m pip install --quiet {packages}")).run()?;
+        std::fs::write(proof, packages)?;
     }
-    Ok(path)
+    Ok(programs)
+}
+
+/// `gdlint` or `gdformat`.
+pub fn gdtoolkit(program: &str) -> Result<PathBuf> {
+    let programs = python_environment("gdtoolkit-4.5", "gdtoolkit==4.5.*")?;
+    Ok(programs.join(format!("{program}{}", std::env::consts::EXE_SUFFIX)))
+}
+
+fn zig_programs() -> Result<PathBuf> {
+    python_environment("zig-0.17", "ziglang==0.17.* cargo-zigbuild==0.24.*")
+}
+
+/// Zig, which brings a C compiler, linkers and system headers for every platform.
+pub fn zig(arguments: &str) -> Result<Command> {
+    Ok(command(zig_programs()?.join("python"), &format!("-m ziglang {arguments}")))
+}
+
+/// A `PATH` on which `cargo zigbuild` is found, and finds Zig.
+pub fn path_with_zig() -> Result<OsString> {
+    let others = std::env::var_os("PATH").unwrap_or_default();
+    Ok(std::env::join_paths([zig_programs()?].into_iter().chain(std::env::split_paths(&others)))?)
+}
+
+/// The C compiler that builds for Windows.
+pub fn mingw() -> Result<PathBuf> {
+    system("x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64")
 }
 
 pub fn cargo_fuzz() -> Result<PathBuf> {
@@ -61,7 +92,7 @@ pub fn cargo_fuzz() -> Result<PathBuf> {
 }
 
 /// Node, with Khronos's glTF validator on its module path.
-pub fn node_with_gltf_validator() -> Result<std::process::Command> {
+pub fn node_with_gltf_validator() -> Result<Command> {
     let node = system("node", "nodejs")?;
     let folder = cache_folder()?.join("gltf-validator-2.0.0-dev.3.10");
     let modules = folder.join("node_modules");

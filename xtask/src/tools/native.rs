@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::system;
-use crate::package::STATIC_LIBRARY;
+use crate::package::Platform;
 use crate::shell::command;
 
 /// On Windows, AddressSanitizer needs a library that is not on `PATH`.
@@ -35,10 +35,11 @@ fn compiler(name: &str, debian_packages: &str, flags: &str, output: &Path) -> Re
     Ok(compiler)
 }
 
-/// The arguments that link the static library of a C package.
+/// The arguments that link the static library of a C package, or on Windows the shared one.
 pub fn static_link(sdk: &Path) -> Vec<OsString> {
+    let Some(name) = Platform::HOST.static_library() else { return shared_link(sdk) };
     let system = system_libraries(std::env::consts::OS).iter();
-    let library = sdk.join("lib").join(STATIC_LIBRARY).into();
+    let library = sdk.join("lib").join(name).into();
     [library].into_iter().chain(system.map(|name| format!("-l{name}").into())).collect()
 }
 
@@ -52,10 +53,10 @@ pub fn shared_link(sdk: &Path) -> Vec<OsString> {
     vec!["-L".into(), lib.into(), "-lgroundwork".into(), search_path.into()]
 }
 
-/// What Rust's standard library needs, as `rustc --print native-static-libs` names it.
+/// What the static library needs, as `rustc --print native-static-libs` names it.
 pub fn system_libraries(os: &str) -> &'static [&'static str] {
     match os {
-        "windows" => &["kernel32", "ntdll", "userenv", "ws2_32", "dbghelp"],
+        "windows" => &[],
         "macos" => &["iconv"],
         _ => &["util", "rt", "pthread", "m", "dl"],
     }

@@ -17,6 +17,9 @@ use crate::{Files, Job, JobError};
 /// A model may name one file many times. It may read this many times the bundle's budget.
 const REREADS: u64 = 4;
 
+/// The code of a warning that Vrata may not read a zip.
+pub(super) const NONPORTABLE_ZIP: &str = "nonportable_scene_bundle_zip";
+
 /// The cause of an [`io::Error`] for a path that could lead out of the bundle.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Escape {
@@ -136,6 +139,13 @@ impl<'a> Store<'a> {
             }
             Backing::Lent(_, sizes) => sizes.lock().values().copied().fold((0, 0), add),
         }
+    }
+
+    /// The listed files in order, but for links and for those that a system or a tool hides.
+    pub fn visible_names(&self) -> Vec<&str> {
+        let Backing::Listed(listing) = &self.backing else { return Vec::new() };
+        let files = listing.iter().filter(|(_, entry)| !matches!(entry.content, Content::Link));
+        files.map(|(name, _)| &**name).filter(|name| !name.split('/').any(paths::is_hidden)).collect()
     }
 
     /// What counts against the budget.

@@ -142,7 +142,7 @@ fn members(
         let message = format!(
             "this entry {quirk}, so Vrata may not read it: zip the bundle with another tool"
         );
-        report.warn("nonportable_scene_bundle_zip", name, message);
+        report.warn(super::NONPORTABLE_ZIP, name, message);
     }
     Ok(members)
 }

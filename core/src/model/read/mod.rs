@@ -30,9 +30,12 @@ use self::document::Document;
 pub use self::motion::MovingNode;
 use self::source::Source;
 use super::{Model, Texture, TextureFormat};
+use super::credits;
+use crate::error::check_range;
 use crate::{Files, InvalidValue};
 
 /// The model and every file that it names, together.
+const MAX_CREDITS: usize = 1024;
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_JSON_OBJECTS: u64 = 1 << 20;
 const MAX_JSON_VALUES: u64 = 1 << 24;
@@ -169,6 +172,16 @@ impl Asset {
         Ok(asset)
     }
 
+    /// Its static geometry, with the credits in it and those of any bundle that it is the model of.
+    pub(crate) fn to_credited_model(&self, path: &str, files: &dyn Files) -> Result<Model> {
+        let mut model = self.to_model()?;
+        let own = credits::in_extras(&self.json["asset"]["extras"]);
+        let credits = [credits::of_bundle_around(path, files), own].concat();
+        check_range("the number of credits", credits.len(), 0..=MAX_CREDITS)?;
+        model.add_credits(credits);
+        Ok(model)
+    }
+
     /// Follows a change to the JSON.
     fn reread(&mut self) -> Result<()> {
         self.document = Document::from_json(&self.json)?;
@@ -255,6 +268,6 @@ impl Model {
     /// Each triangle primitive becomes a mesh, each placement of one an instance, and each named
     /// empty leaf a marker. Buffers and images come from `files`, by paths relative to `path`.
     pub fn read(path: &str, files: &dyn Files) -> Result<Self, ModelError> {
-        Asset::open(path, files)?.to_model()
+        Asset::open(path, files)?.to_credited_model(path, files)
     }
 }

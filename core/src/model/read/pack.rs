@@ -108,6 +108,14 @@ impl Packed {
         self.json["scene"] = 0.into();
     }
 
+    /// Stores credits in the file, so that they stay with it when it is taken out of its bundle.
+    pub(crate) fn credit(&mut self, credits: &[Value]) {
+        let has_room = self.json["asset"].get("extras").is_none_or(Value::is_object);
+        if has_room && !credits.is_empty() {
+            self.json["asset"]["extras"][crate::model::credits::LIST] = credits.into();
+        }
+    }
+
     pub(crate) fn into_glb(mut self) -> Result<Vec<u8>, InvalidValue> {
         self.json["buffers"] = json!([{ "byteLength": self.binary.len() }]);
         retain(&mut self.json, "buffers", |_| !self.binary.is_empty());

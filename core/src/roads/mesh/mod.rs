@@ -185,7 +185,10 @@ impl<'a> Paver<'a> {
             let mut pavement_back = *side;
             pavement_back.outer = side.inner;
             let is_paved = !self.neighbours.are_under(&pavement_back);
-            return is_paved.then(|| self.wall_down_from(chunk, side, top)).unwrap_or_default();
+            if is_paved {
+self.wall_down_from(chunk, side, top);
+}
+return;
         }
         let foot = lifted(self.on_kerb(side, side.outer), -self.settings.mesh.skirt_depth);
         chunk.floor(if (self.is_paved)(side.outline()[0]) { &PAVING } else { &VERGE }, top, foot);

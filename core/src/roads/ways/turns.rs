@@ -108,7 +108,7 @@ pub(super) fn course(
     };
     let is_turning_round = entry.arm == exit.arm;
     let loops =
-        is_turning_round.then(|| turning_loops(rays, intersection, layout)).unwrap_or_default();
+        if is_turning_round { turning_loops(rays, intersection, layout) } else { Vec::new() };
     let by_lanes = match is_turning_round {
         true => None,
         false => corners_along(rays, &inner_lines(entry, exit, intersection, layout)?),

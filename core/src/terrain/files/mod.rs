@@ -7,6 +7,7 @@ mod ascii;
 mod bare;
 mod exr;
 mod geo;
+mod grey;
 mod heights;
 mod layout;
 mod looks;
@@ -23,6 +24,7 @@ use std::io::{self, Cursor, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use self::geo::companions::Companions;
+pub(crate) use self::grey::GreyPicture;
 pub use self::options::{PixelFormat, ReadOptions, Window};
 pub(super) use self::reading::OpenHeightmap;
 use super::Heightfield;

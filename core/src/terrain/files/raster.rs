@@ -97,7 +97,7 @@ impl Pixels {
         if self.is_grey || self.is_red {
             Ok(self.samples)
         } else {
-            Err(malformed("the image is in colour, but a heightmap is grey"))
+            Err(malformed("the image is in colour, but heights and depths are grey"))
         }
     }
 }

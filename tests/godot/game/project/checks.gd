@@ -55,7 +55,7 @@ func enter_arena(main: Node3D):
 
 
 func read_files(level: Node3D):
-	for title in ["FromRecipeFile", "FromRecipeText", "FromPicture", "FromInstance"]:
+	for title in ["FromRecipeFile", "FromRecipeText", "FromPicture", "FromInstance", "Room"]:
 		check(level.get_node(title).build(), title)
 	check(level.get_node("World").load_now(), "World")
 	await arrival(level.get_node("Folder"))
@@ -68,6 +68,8 @@ func read_files(level: Node3D):
 	near(level.get_node("FromPicture").height_at(500 + 128, 0), 3.2, 0.3)
 	near(level.get_node("FromInstance").height_at(501, 501), 7, 0.3)
 	near(level.get_node("World").height_at(1, 1), 7, 0.3)
+	near(ground.ground_y_below(Vector3(-900, 1, -900)), 0)
+	check("MIT" in FileAccess.get_file_as_string("res://groundwork-licences.txt"), "the licences")
 	var options := {"cell_size": 1, "height_range": Vector2(0, 85)}
 	ground.load_heightfield("isle", "res://levels/isle.png", Vector3(0, 0, 900), options)
 	near(ground.ground_y(10, 910), 10)

@@ -16,12 +16,12 @@ public class Groundwork : ModuleRules
         string Folder, Static = "libgroundwork.a", Shared, Import = null;
         if (Target.Platform == UnrealTargetPlatform.Win64)
         {
-            (Folder, Static, Shared, Import) = ("windows", "groundwork.lib", "groundwork.dll", "groundwork.dll.lib");
-            PublicSystemLibraries.AddRange(new[] { "kernel32.lib", "ntdll.lib", "userenv.lib", "ws2_32.lib", "dbghelp.lib" });
+            // The library is built with MinGW, whose static libraries MSVC cannot link.
+            (Folder, Static, Shared, Import) = ("windows", null, "groundwork.dll", "groundwork.dll.lib");
         }
-        else if (Target.Platform == UnrealTargetPlatform.Linux)
+        else if (Target.Platform == UnrealTargetPlatform.Linux || Target.Platform == UnrealTargetPlatform.LinuxArm64)
         {
-            (Folder, Shared) = ("linux", "libgroundwork.so");
+            (Folder, Shared) = (Target.Platform == UnrealTargetPlatform.Linux ? "linux" : "linux-aarch64", "libgroundwork.so");
             PublicSystemLibraries.AddRange(new[] { "util", "rt", "pthread", "m", "dl" });
         }
         else if (Target.Platform == UnrealTargetPlatform.Mac)
@@ -36,7 +36,7 @@ public class Groundwork : ModuleRules
         }
 
         Folder = Path.Combine(ThirdParty, "lib", Folder);
-        if (Target.LinkType == TargetLinkType.Monolithic)
+        if (Target.LinkType == TargetLinkType.Monolithic && Static != null)
         {
             PublicAdditionalLibraries.Add(Find(Folder, Static));
         }

@@ -1,4 +1,4 @@
-# Defines groundwork::groundwork, the shared library, and groundwork::static.
+# Defines groundwork::groundwork, the shared library, and except on Windows groundwork::static.
 if(TARGET groundwork::groundwork)
   return()
 endif()
@@ -18,10 +18,12 @@ else()
   set_target_properties(groundwork::groundwork PROPERTIES IMPORTED_SONAME "@SHARED@")
 endif()
 
-add_library(groundwork::static STATIC IMPORTED)
-set_target_properties(groundwork::static PROPERTIES
-  IMPORTED_LOCATION "${_groundwork}/lib/@STATIC@"
-  INTERFACE_INCLUDE_DIRECTORIES "${_groundwork}/include"
-  INTERFACE_LINK_LIBRARIES "@SYSTEM_LIST@")
+if(NOT WIN32)
+  add_library(groundwork::static STATIC IMPORTED)
+  set_target_properties(groundwork::static PROPERTIES
+    IMPORTED_LOCATION "${_groundwork}/lib/libgroundwork.a"
+    INTERFACE_INCLUDE_DIRECTORIES "${_groundwork}/include"
+    INTERFACE_LINK_LIBRARIES "@SYSTEM_LIST@")
+endif()
 
 unset(_groundwork)

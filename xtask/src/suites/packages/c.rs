@@ -6,8 +6,8 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{Unzipped, example_on_the_page, from_the_page, symbols};
-use crate::package::{VERSION, static_library};
+use super::{Unzipped, example_on_the_page, from_the_page};
+use crate::package::{Platform, VERSION, inspect, static_library};
 use crate::shell::{Run, command, copy_tree};
 use crate::tools::conda::OldGlibc;
 use crate::tools::{native, system};
@@ -19,7 +19,7 @@ pub fn cmake(sdk: &Path, work: &Path) -> Result<()> {
     let moved = work.join("moved to a name with spaces");
     copy_tree(sdk, &moved)?;
     fs::copy(EXAMPLE, work.join("game.c"))?;
-    for target in ["groundwork", "static"] {
+    for target in ["groundwork"].into_iter().chain(Platform::HOST.static_library().and(Some("static"))) {
         let lists = example_on_the_page("cmake")?;
         let lists = lists.replace("groundwork::groundwork", &format!("groundwork::{target}"));
         fs::write(work.join("CMakeLists.txt"), lists)?;
@@ -44,7 +44,7 @@ pub fn pkg_config(sdk: &Path, work: &Path) -> Result<()> {
         let mut pkg_config = command(system("pkg-config", "pkg-config")?, question);
         pkg_config.env("PKG_CONFIG_PATH", sdk.join("lib/pkgconfig")).read()
     };
-    for name in ["groundwork", "groundwork-static"] {
+    for name in ["groundwork"].into_iter().chain(Platform::HOST.static_library().and(Some("groundwork-static"))) {
         ensure!(ask(&format!("--modversion {name}"))?.trim() == VERSION, "{name}.pc's version");
         let program = work.join(name);
         let flags = ask(&format!("--cflags --libs {name}"))?;
@@ -79,7 +79,7 @@ pub fn beside_another_rust_library(sdk: &Path, work: &Path) -> Result<()> {
         native::program(&program, work).run()
     };
     link_and_run()?;
-    static_library::reduce(&other, "other_")?;
+    static_library::reduce(&other, "other_", Platform::HOST)?;
     link_and_run()
 }
 
@@ -89,7 +89,7 @@ pub fn on_the_oldest_glibc(packages: &Unzipped, work: &Path) -> Result<()> {
     for binary in &binaries {
         let name = binary.file_name().unwrap_or_default().display();
         let stated = from_the_page(&format!("| `{name}` | glibc "), " |")?;
-        let needed: Vec<_> = symbols::needed_glibc(binary)?.iter().map(u32::to_string).collect();
+        let needed: Vec<_> = inspect::needed_glibc(binary)?.iter().map(u32::to_string).collect();
         ensure!(
             needed.join(".") == stated,
             "{name} needs glibc {}, not {stated}",

@@ -1,4 +1,4 @@
-//! The zips for all platforms. Other platforms' binaries cannot be linked here, so the real layout
+//! The zips for all platforms. Other platforms' binaries take long to build, so the real layout
 //! is given stand-ins for them.
 
 use std::collections::BTreeSet;
@@ -44,7 +44,7 @@ pub fn check(dist: &Path, work: &Path) -> Result<()> {
 }
 
 fn stand_in(platform: Platform, work: &Path) -> Result<PathBuf> {
-    let binaries = Binaries { platform, folder: work.join(platform.to_string()) };
+    let binaries = Binaries { platform, folder: work.join(platform.to_string()), has_extension: true };
     fs::create_dir_all(&binaries.folder)?;
     binaries.files().iter().try_for_each(|file| fs::write(file, platform.to_string()))?;
     let dist = binaries.folder.join("dist");
@@ -62,7 +62,7 @@ fn refuses(parts: &Path, to: &Path, words: &str) -> Result<()> {
 fn godot(addon: &Path) -> Result<()> {
     let manifest = read(addon.join("groundwork.gdextension"))?;
     // With no processor, Godot takes the library for both, and for a universal export.
-    for tags in ["linux.x86_64", "windows.x86_64", "macos"] {
+    for tags in ["linux.x86_64", "linux.arm64", "windows.x86_64", "macos"] {
         let path = manifest.lines().find_map(|line| line.strip_prefix(tags)?.strip_prefix(" = "));
         let is_there = path.is_some_and(|path| addon.join(path.trim_matches('"')).is_file());
         ensure!(is_there, "the addon has no library for {tags}");
@@ -73,6 +73,7 @@ fn godot(addon: &Path) -> Result<()> {
 fn unity(package: &Path) -> Result<()> {
     for platform in Platform::RELEASED {
         let (player, editor, cpu) = match platform.os {
+            Os::Linux if platform == Platform::LINUX_ARM => ("EmbeddedLinux", "Linux", "ARM64"),
             Os::Linux => ("Linux64", "Linux", "x86_64"),
             Os::Windows => ("Win64", "Windows", "x86_64"),
             Os::Macos => ("OSXUniversal", "OSX", "AnyCPU"),
@@ -81,7 +82,8 @@ fn unity(package: &Path) -> Result<()> {
             format!("Runtime/Plugins/{platform}/{}", platform.shared_library("groundwork"));
         ensure!(package.join(&library).is_file(), "Unity's package lacks {library}");
         let meta = read(package.join(format!("{library}.meta")))?;
-        for (key, value) in [("Standalone", player), ("OS", editor), ("CPU", cpu)] {
+        let group = if platform == Platform::LINUX_ARM { player } else { "Standalone" };
+        for (key, value) in [(group, player), ("OS", editor), ("CPU", cpu)] {
             ensure!(meta.contains(&format!(" {key}: {value}\n")), "{library} lacks {key}: {value}");
         }
     }
@@ -101,14 +103,14 @@ fn unreal(plugin: &Path, work: &Path) -> Result<()> {
     let descriptor: Value = serde_json::from_str(&read(plugin.join("Groundwork.uplugin"))?)?;
     let lists =
         [&descriptor["SupportedTargetPlatforms"], &descriptor["Modules"][0]["PlatformAllowList"]];
-    ensure!(lists == [&json!(["Win64", "Linux", "Mac"]); 2], "the plugin's platforms: {lists:?}");
+    ensure!(lists == [&json!(["Win64", "Linux", "LinuxArm64", "Mac"]); 2], "the plugin's platforms: {lists:?}");
 
     let dotnet = Dotnet::find()?;
     let rules = work.join("BuildRules.exe");
     let code =
         [plugin.join("Source/Groundwork/Groundwork.Build.cs"), "tests/unreal/BuildRules.cs".into()];
     dotnet.compile(&rules, &code, &[], "")?;
-    let arguments = dotnet.run(&rules).arg(plugin).arg("3").read()?;
+    let arguments = dotnet.run(&rules).arg(plugin).arg("4").read()?;
     for library in Platform::RELEASED.iter().flat_map(|each| system_libraries(each.os.name())) {
         let is_linked = arguments.lines().any(|line| line == format!("-l{library}"));
         ensure!(is_linked, "Groundwork.Build.cs does not link {library}");

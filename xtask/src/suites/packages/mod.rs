@@ -4,14 +4,14 @@ mod c;
 mod contents;
 mod from_git;
 mod joined;
-mod symbols;
+mod unity_branch;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::package::{self, Binaries, Platform, zips};
+use crate::package::{self, Binaries, Platform, inspect, zips};
 use crate::shell::{empty_folder, scratch};
 
 const PAGE: &str = "docs/platforms.md";
@@ -20,7 +20,8 @@ pub fn run() -> Result<()> {
     let folder = scratch("packages")?;
     let dist = folder.join("dist");
     let unzipped = folder.join("unzipped");
-    package::write(&Binaries::build()?, &dist)?;
+    let binaries = Binaries::build()?;
+    package::write(&binaries, &dist)?;
     for host in zips::ENGINES.into_iter().chain(["c"]) {
         zips::open(&zips::path(&dist, host, Some(Platform::HOST)))?.extract(unzipped.join(host))?;
     }
@@ -33,7 +34,8 @@ pub fn run() -> Result<()> {
     };
     step("contents", &|_| contents::check(&packages, &dist))?;
     step("joined", &|work| joined::check(&dist, work))?;
-    step("symbols", &|_| symbols::check(&packages))?;
+    step("symbols", &|_| inspect::check(&binaries))?;
+    step("unity branch", &|work| unity_branch::check(&packages, &dist, work))?;
     step("cmake", &|work| c::cmake(&packages.c(), work))?;
     step("pkg-config", &|work| c::pkg_config(&packages.c(), work))?;
     if cfg!(target_os = "linux") {

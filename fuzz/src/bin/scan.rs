@@ -1,0 +1,3 @@
+#![no_main]
+
+groundwork_fuzz::target!(scan);

@@ -186,7 +186,9 @@ pub unsafe extern "C" fn gw_level_model(level: GwLevel, model: *mut GwModel) -> 
 pub unsafe extern "C" fn gw_level_terrain(level: GwLevel, field: *mut GwHeightfield) -> GwStatus {
     // SAFETY: by the header's contract.
     let field = unsafe { output("field", field) };
-    handles::give(level, field, |level: &LevelState| level.terrain.clone().map_or(0, handles::share))
+    handles::give(level, field, |level: &LevelState| {
+        level.terrain.clone().map_or(0, handles::share)
+    })
 }
 
 /// Lists what the check found. A sound level has only warnings.

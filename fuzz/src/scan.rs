@@ -28,15 +28,31 @@ pub fn run(input: &[u8]) {
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    let points = || (0..12).flat_map(|x| (0..12).map(move |z| [x as f32 / 4.0, 0.0, z as f32 / 4.0, 0.0, 1.0, 0.0]));
+    let points = || {
+        (0..12).flat_map(|x| {
+            (0..12).map(move |z| [x as f32 / 4.0, 0.0, z as f32 / 4.0, 0.0, 1.0, 0.0])
+        })
+    };
     let header = |format: &str| {
-        let properties = ["x", "y", "z", "nx", "ny", "nz"].map(|name| format!("property float {name}\n")).concat();
-        format!("ply\nformat {format} 1.0\nelement vertex 144\n{properties}element face 0\nproperty list uchar int a\nend_header\n")
+        let properties = ["x", "y", "z", "nx", "ny", "nz"]
+            .map(|name| format!("property float {name}\n"))
+            .concat();
+        format!(
+            "ply\nformat {format} 1.0\nelement vertex 144\n{properties}element face 0\nproperty list uchar int a\nend_header\n"
+        )
     };
     let lines = points().map(|point| point.map(|number| number.to_string()).join(" ") + "\n");
     let text = header("ascii") + &String::from_iter(lines);
-    let binary = header("binary_big_endian").into_bytes().into_iter().chain(points().flatten().flat_map(f32::to_be_bytes));
+    let binary = header("binary_big_endian")
+        .into_bytes()
+        .into_iter()
+        .chain(points().flatten().flat_map(f32::to_be_bytes));
     let mut list: serde_json::Value = serde_json::from_slice(FRAMES).unwrap();
     list["frames"].as_array_mut().unwrap().truncate(2);
-    vec![text.replace(" nx", " red").into_bytes(), text.into_bytes(), binary.collect(), list.to_string().into_bytes()]
+    vec![
+        text.replace(" nx", " red").into_bytes(),
+        text.into_bytes(),
+        binary.collect(),
+        list.to_string().into_bytes(),
+    ]
 }

@@ -112,9 +112,14 @@ fn c_and_cpp() -> Result<()> {
 /// Compiles the C tests and examples against each system's own headers.
 fn c_for_each_system() -> Result<()> {
     let folder = scratch("systems")?;
-    for (target, own) in [("x86_64-windows-gnu", "tests/windows"), ("aarch64-macos", "examples/c"), ("aarch64-linux-gnu", "examples/c")] {
+    for (target, own) in [
+        ("x86_64-windows-gnu", "tests/windows"),
+        ("aarch64-macos", "examples/c"),
+        ("aarch64-linux-gnu", "examples/c"),
+    ] {
         for file in sources(&["tests/c", "tests/released", own], &["c"])? {
-            let mut compile = tools::zig(&format!("cc -target {target} {} -O0 -Iinclude -c", c::C_FLAGS))?;
+            let mut compile =
+                tools::zig(&format!("cc -target {target} {} -O0 -Iinclude -c", c::C_FLAGS))?;
             compile.arg(file).arg("-o").arg(folder.join("program.o")).run()?;
         }
     }

@@ -51,7 +51,9 @@ fn main() -> Result<()> {
         ["package"] => package::for_this_platform("dist".as_ref()),
         ["package", "--all"] => package::for_all_platforms("dist".as_ref()),
         ["arm"] => suites::emulated::arm(),
-        ["unity-branch", zip] => package::unity_branch::commit(&called_from.join(zip), ".".as_ref()),
+        ["unity-branch", zip] => {
+            package::unity_branch::commit(&called_from.join(zip), ".".as_ref())
+        }
         ["join", folder] => package::zips::join(&called_from.join(folder), "dist".as_ref()),
         ["bindings"] => bindings::write(),
         _ => bail!("{USAGE}"),

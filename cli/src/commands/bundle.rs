@@ -220,7 +220,9 @@ impl Target {
         match self.draft_of(&level.model) {
             Err(error) if is_about_spawn(&error) && verdict == Verdict::Faulty => {
                 let out = self.out.display();
-                output::note(format_args!("{out} was not written, as a player has nowhere to start"));
+                output::note(format_args!(
+                    "{out} was not written, as a player has nowhere to start"
+                ));
             }
             draft => self.write(draft?, inputs)?,
         }

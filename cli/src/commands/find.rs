@@ -31,7 +31,10 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     let search = Search::new(&arguments.words, &arguments.license)?;
     let Findings { found, skipped, .. } = search.run(&arguments.folder, Job::default())?;
     for (path, cause) in &skipped {
-        output::note(printable(format_args!("warning: {} was passed over: {cause}", path.display())));
+        output::note(printable(format_args!(
+            "warning: {} was passed over: {cause}",
+            path.display()
+        )));
     }
     if arguments.json {
         let matches = Vec::from_iter(found.iter().map(to_json));
@@ -44,7 +47,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
 }
 
 fn licences(found: &Found) -> Vec<&str> {
-    let each_once = BTreeSet::from_iter(found.manifest.attributions.iter().map(|credit| &*credit.license));
+    let each_once =
+        BTreeSet::from_iter(found.manifest.attributions.iter().map(|credit| &*credit.license));
     Vec::from_iter(each_once)
 }
 
@@ -63,7 +67,9 @@ fn lines(found: &Found) -> Vec<String> {
         format!("  preview   {}", preview(found).as_deref().unwrap_or("none")),
     ];
     let credits = found.manifest.attributions.iter();
-    lines.extend(credits.map(|it| format!("  credit    {} by {}, {}", it.title, it.author, it.source)));
+    lines.extend(
+        credits.map(|it| format!("  credit    {} by {}, {}", it.title, it.author, it.source)),
+    );
     lines
 }
 

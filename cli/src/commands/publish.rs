@@ -59,7 +59,10 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     match outcome {
         Ok(()) => Ok(Verdict::Sound),
         Err(failure) => {
-            output::note(printable(format_args!("error: {}", vrata::text(&record["error"]["message"]))));
+            output::note(printable(format_args!(
+                "error: {}",
+                vrata::text(&record["error"]["message"])
+            )));
             Ok(if failure.is_about_the_bundle() { Verdict::Faulty } else { Verdict::Failed })
         }
     }
@@ -70,9 +73,13 @@ fn publish(arguments: &Arguments, token: &Token, record: &mut Value) -> Result<(
     let patience = Duration::from_secs(arguments.timeout);
     let server = Server::new(&arguments.url, token, patience, arguments.ca_certificate.as_deref())?;
     arguments.version.as_deref().map(vrata::check_version).transpose()?;
-    ensure!(arguments.room.as_deref().is_none_or(|room| !room.trim_matches(['.', ' ']).is_empty()), "--room names no room");
+    ensure!(
+        arguments.room.as_deref().is_none_or(|room| !room.trim_matches(['.', ' ']).is_empty()),
+        "--room names no room"
+    );
 
-    let archive = progress::showing("Packing", |job| Archive::of(&arguments.path, &Settings::default(), job));
+    let archive =
+        progress::showing("Packing", |job| Archive::of(&arguments.path, &Settings::default(), job));
     if let Err(BundleError::Refused(report)) = &archive {
         Err(Failure::invalid_bundle(report))?;
     }
@@ -86,24 +93,36 @@ fn publish(arguments: &Arguments, token: &Token, record: &mut Value) -> Result<(
     record["version"] = json!(stored.version);
     record["uploaded"] = stored.is_new.into();
     record["publicUrl"] = stored.record["publicUrl"].clone();
-    record["serverIssues"] = json!(stored.record["validation"]["issues"].as_array().unwrap_or(&Vec::new()));
+    record["serverIssues"] =
+        json!(stored.record["validation"]["issues"].as_array().unwrap_or(&Vec::new()));
     if let Some(room) = &arguments.room {
-        record["roomLink"] = server.bind(room, &archive.scene_id, &stored.version)?["roomLink"].take();
+        record["roomLink"] =
+            server.bind(room, &archive.scene_id, &stored.version)?["roomLink"].take();
     }
     Ok(())
 }
 
 fn describe(record: &Value) -> Result<()> {
     let field = |name: &str| vrata::text(&record[name]);
-    for issue in ["issues", "serverIssues"].iter().filter_map(|list| record[list].as_array()).flatten() {
-        let [severity, path, message, code] = ["severity", "path", "message", "code"].map(|key| vrata::text(&issue[key]));
+    for issue in
+        ["issues", "serverIssues"].iter().filter_map(|list| record[list].as_array()).flatten()
+    {
+        let [severity, path, message, code] =
+            ["severity", "path", "message", "code"].map(|key| vrata::text(&issue[key]));
         output::note(printable(format_args!("{severity}: {path}: {message} [{code}]")));
     }
     let mut lines = Vec::new();
     if let Some(is_new) = record["uploaded"].as_bool() {
         let verb = if is_new { "Published" } else { "Already published:" };
-        lines.push(format!("{verb} {} {}, {}", field("bundleId"), field("version"), field("checksum")));
+        lines.push(format!(
+            "{verb} {} {}, {}",
+            field("bundleId"),
+            field("version"),
+            field("checksum")
+        ));
     }
-    lines.extend(["publicUrl", "roomLink"].map(field).into_iter().filter(|address| !address.is_empty()));
+    lines.extend(
+        ["publicUrl", "roomLink"].map(field).into_iter().filter(|address| !address.is_empty()),
+    );
     lines.into_iter().try_for_each(|line| output::print(printable(line)))
 }

@@ -22,7 +22,12 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Write only these files
-    #[arg(long, value_name = "FILE,...", value_delimiter = ',', default_value = "scene.glb,preview.png")]
+    #[arg(
+        long,
+        value_name = "FILE,...",
+        value_delimiter = ',',
+        default_value = "scene.glb,preview.png"
+    )]
     write: Vec<File>,
 }
 
@@ -77,7 +82,10 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             File::Ply => model.to_ply()?,
             File::Preview => preview::picture(&model, &View::default())?,
         };
-        outputs.add(arguments.out.join(file.to_possible_value().unwrap_or_default().get_name()), bytes);
+        outputs.add(
+            arguments.out.join(file.to_possible_value().unwrap_or_default().get_name()),
+            bytes,
+        );
     }
     output::write(outputs, &inputs)?;
     let triangles = model.meshes.iter().map(|mesh| mesh.triangles.len() as u64).sum();
@@ -94,7 +102,11 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
 
 impl Choice {
     pub fn build(&self, inputs: &Inputs) -> Result<Level> {
-        let path = if self.input.is_dir() { self.input.join("transforms.json") } else { self.input.clone() };
+        let path = if self.input.is_dir() {
+            self.input.join("transforms.json")
+        } else {
+            self.input.clone()
+        };
         let (folder, name) = input::locate(&path, inputs)?;
         let mut recipe = Recipe::new(name);
         recipe.up = self.up.map(|axis| match axis {

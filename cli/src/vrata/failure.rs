@@ -15,12 +15,21 @@ const MEANINGS: [(&str, &str); 14] = [
     (INVALID, "the server found that the bundle is not valid"),
     ("unsupported_scene_bundle_upload_format", "the server did not take the upload for a zip"),
     ("invalid_scene_bundle_id", "the server refused the bundle's id: change sceneId in scene.json"),
-    ("invalid_scene_bundle_version", "the server refused the version's name: pass another --version"),
+    (
+        "invalid_scene_bundle_version",
+        "the server refused the version's name: pass another --version",
+    ),
     ("unauthorized", "the server did not accept the token in VRATA_ADMIN_TOKEN"),
     ("forbidden", "the token may not write scene bundles: use an admin's token, not a room's"),
     ("scene_bundle_upload_disabled", "this server has uploads turned off"),
-    (CONFLICT, "that version exists with other bytes: pass another --version, or none for the next free one"),
-    ("expected_multipart_scene_bundle_upload", "the upload did not arrive as a form: a proxy may have changed it"),
+    (
+        CONFLICT,
+        "that version exists with other bytes: pass another --version, or none for the next free one",
+    ),
+    (
+        "expected_multipart_scene_bundle_upload",
+        "the upload did not arrive as a form: a proxy may have changed it",
+    ),
     ("internal_error", "the server failed: try again later, or look in its log"),
     ("misconfigured_scene_bundle_upload_storage", "the server's storage for uploads is not set up"),
     ("missing_scene_bundle_id", "the request to bind the room arrived without the bundle's id"),
@@ -48,7 +57,12 @@ impl std::fmt::Display for Failure {
 
 impl Failure {
     pub(super) fn new(code: &str, message: impl Into<String>) -> Self {
-        Self { code: code.into(), message: message.into(), issues: Vec::new(), may_have_arrived: false }
+        Self {
+            code: code.into(),
+            message: message.into(),
+            issues: Vec::new(),
+            may_have_arrived: false,
+        }
     }
 
     pub fn from_any(error: anyhow::Error) -> Self {
@@ -82,9 +96,12 @@ impl Failure {
             _ => "the answer is not one that a Vrata server gives: check --url",
         });
         let details = [format!("HTTP {status}"), error.clone(), text(&body["reason"])];
-        let details = Vec::from_iter(details.into_iter().filter(|detail| !detail.is_empty())).join(": ");
+        let details =
+            Vec::from_iter(details.into_iter().filter(|detail| !detail.is_empty())).join(": ");
         let issue = |given: &Value| {
-            Value::from_iter(["severity", "path", "code", "message"].map(|key| (key, text(&given[key]))))
+            Value::from_iter(
+                ["severity", "path", "code", "message"].map(|key| (key, text(&given[key]))),
+            )
         };
         Self {
             code: if error.is_empty() { "unexpected_answer".into() } else { error },
@@ -98,10 +115,16 @@ impl Failure {
     pub(super) fn of_transport(error: &ureq::Error, patience: Duration) -> Self {
         let failure = match error {
             ureq::Error::Timeout(_) => {
-                let message = format!("timed out: the server was silent for {} s (--timeout)", patience.as_secs());
+                let message = format!(
+                    "timed out: the server was silent for {} s (--timeout)",
+                    patience.as_secs()
+                );
                 Self::new("timed_out", message)
             }
-            other => Self::new("connection_failed", format!("the connection to the server failed: {other}")),
+            other => Self::new(
+                "connection_failed",
+                format!("the connection to the server failed: {other}"),
+            ),
         };
         Self { may_have_arrived: true, ..failure }
     }

@@ -38,7 +38,9 @@ pub fn check_version(version: &str) -> Result<(), Failure> {
     if (1..=MAX_VERSION_LENGTH).contains(&version.len()) && version.chars().all(is_allowed) {
         return Ok(());
     }
-    let message = format!("--version must be 1 to {MAX_VERSION_LENGTH} letters, digits, dots, dashes or underscores");
+    let message = format!(
+        "--version must be 1 to {MAX_VERSION_LENGTH} letters, digits, dots, dashes or underscores"
+    );
     Err(Failure::new("invalid_scene_bundle_version", message))
 }
 
@@ -48,7 +50,8 @@ pub fn store(server: &Server, archive: &Archive, wanted: Option<&str>) -> Result
     let checksum = checksum_of(archive);
     let has_our_bytes = |record: &Value| text(&record["checksum"]).eq_ignore_ascii_case(&checksum);
     let find_ours = |records: &[Value], version: Option<&str>, is_new: bool| {
-        let mut named = records.iter().filter(|record| version.is_none_or(|name| record["version"] == name));
+        let mut named =
+            records.iter().filter(|record| version.is_none_or(|name| record["version"] == name));
         let record = named.find(|record| has_our_bytes(record))?.clone();
         Some(Stored { version: record["version"].as_str()?.into(), is_new, record })
     };
@@ -66,11 +69,14 @@ pub fn store(server: &Server, archive: &Archive, wanted: Option<&str>) -> Result
         }
         return match server.upload(archive, &version) {
             Ok(record) if has_our_bytes(&record) => Ok(Stored { version, is_new: true, record }),
-            Ok(record) => Err(Failure::wrong_checksum(&version, &checksum, &text(&record["checksum"]))),
+            Ok(record) => {
+                Err(Failure::wrong_checksum(&version, &checksum, &text(&record["checksum"])))
+            }
             Err(failure) if failure.is_conflict() && attempts < ATTEMPTS => continue,
             Err(failure) if failure.may_have_arrived => {
                 let records = server.versions(&archive.scene_id).unwrap_or_default();
-                find_ours(&records, Some(&version), true).ok_or_else(|| failure.with_advice_to_repeat())
+                find_ours(&records, Some(&version), true)
+                    .ok_or_else(|| failure.with_advice_to_repeat())
             }
             Err(failure) => Err(failure),
         };
@@ -78,6 +84,7 @@ pub fn store(server: &Server, archive: &Archive, wanted: Option<&str>) -> Result
 }
 
 fn next_version(records: &[Value]) -> String {
-    let number = |record: &Value| record["version"].as_str()?.strip_prefix('v')?.parse::<u64>().ok();
+    let number =
+        |record: &Value| record["version"].as_str()?.strip_prefix('v')?.parse::<u64>().ok();
     format!("v{}", records.iter().filter_map(number).max().map_or(1, |last| u128::from(last) + 1))
 }

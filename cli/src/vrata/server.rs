@@ -24,7 +24,8 @@ const MAX_REQUEST_BYTES: usize = 50 << 20;
 /// More than the form's other fields and separators take.
 const FORM_BYTES: usize = 1024;
 const MAX_ANSWER_BYTES: u64 = 8 << 20;
-const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+const ESCAPED_IN_PATHS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 pub struct Server {
     /// With no slash at its end.
@@ -53,17 +54,25 @@ pub fn check_size(archive: &Archive) -> Result<(), Failure> {
     if size <= MAX_REQUEST_BYTES {
         return Ok(());
     }
-    let message = format!("the upload would be {size} bytes, but the server takes at most {MAX_REQUEST_BYTES} (50 MiB)");
+    let message = format!(
+        "the upload would be {size} bytes, but the server takes at most {MAX_REQUEST_BYTES} (50 MiB)"
+    );
     Err(Failure::new("scene_bundle_too_large", message))
 }
 
 impl Server {
-    pub fn new(url: &str, token: &Token, patience: Duration, authorities: Option<&Path>) -> Result<Self> {
+    pub fn new(
+        url: &str,
+        token: &Token,
+        patience: Duration,
+        authorities: Option<&Path>,
+    ) -> Result<Self> {
         let is_encrypted = check_address(url)?;
         let roots = authorities.map(read_authorities).transpose()?.unwrap_or(RootCerts::WebPki);
         let tls = TlsConfig::builder().root_certs(roots);
         let tls = match is_encrypted {
-            true => tls.unversioned_rustls_crypto_provider(Arc::new(rustls_graviola::default_provider())),
+            true => tls
+                .unversioned_rustls_crypto_provider(Arc::new(rustls_graviola::default_provider())),
             false => tls,
         };
         let config = Agent::config_builder()
@@ -85,9 +94,12 @@ impl Server {
 
     /// The record of each version of a bundle. The token is not needed, and so is not sent.
     pub fn versions(&self, bundle: &str) -> Result<Vec<Value>, Failure> {
-        let request = self.agent.get(format!("{}/api/scene-bundles/{bundle}/versions", self.address));
+        let request =
+            self.agent.get(format!("{}/api/scene-bundles/{bundle}/versions", self.address));
         match self.answer(request.call())? {
-            (200, body) if body["items"].is_array() => Ok(body["items"].as_array().cloned().unwrap_or_default()),
+            (200, body) if body["items"].is_array() => {
+                Ok(body["items"].as_array().cloned().unwrap_or_default())
+            }
             (404, _) => Ok(Vec::new()),
             (status, body) => Err(Failure::of_answer(status, &body)),
         }
@@ -96,7 +108,8 @@ impl Server {
     pub fn upload(&self, archive: &Archive, version: &str) -> Result<Value, Failure> {
         // No zip holds its own checksum.
         let boundary = &archive.checksum;
-        let field = |name: &str| format!("--{boundary}\r\nContent-Disposition: form-data; name=\"{name}\"");
+        let field =
+            |name: &str| format!("--{boundary}\r\nContent-Disposition: form-data; name=\"{name}\"");
         let head = format!(
             "{}\r\n\r\n{}\r\n{}\r\n\r\n{version}\r\n{}; filename=\"bundle.zip\"\r\nContent-Type: application/zip\r\n\r\n",
             field("bundleId"),
@@ -104,14 +117,19 @@ impl Server {
             field("version"),
             field("bundle"),
         );
-        let form = [head.as_bytes(), &archive.zip, format!("\r\n--{boundary}--\r\n").as_bytes()].concat();
+        let form =
+            [head.as_bytes(), &archive.zip, format!("\r\n--{boundary}--\r\n").as_bytes()].concat();
         let request = self.agent.post(format!("{}/api/scene-bundles/uploads", self.address));
         let request = request
             .header(TOKEN_HEADER, &self.token)
             .header("content-type", format!("multipart/form-data; boundary={boundary}"))
             .header("content-length", form.len());
         let sent = progress::showing("Uploading", |job| {
-            request.send(SendBody::from_reader(&mut Counted { rest: &form, total: form.len(), job }))
+            request.send(SendBody::from_reader(&mut Counted {
+                rest: &form,
+                total: form.len(),
+                job,
+            }))
         });
         self.success(sent)
     }
@@ -119,7 +137,8 @@ impl Server {
     /// Returns the room.
     pub fn bind(&self, room: &str, bundle: &str, version: &str) -> Result<Value, Failure> {
         let room = utf8_percent_encode(room, ESCAPED_IN_PATHS);
-        let request = self.agent.post(format!("{}/api/rooms/{room}/bind-scene-bundle", self.address));
+        let request =
+            self.agent.post(format!("{}/api/rooms/{room}/bind-scene-bundle", self.address));
         let request = request.header(TOKEN_HEADER, &self.token).content_type("application/json");
         self.success(request.send(json!({ "bundleId": bundle, "version": version }).to_string()))
     }
@@ -131,7 +150,10 @@ impl Server {
         }
     }
 
-    fn answer(&self, response: Result<Response<Body>, ureq::Error>) -> Result<(u16, Value), Failure> {
+    fn answer(
+        &self,
+        response: Result<Response<Body>, ureq::Error>,
+    ) -> Result<(u16, Value), Failure> {
         let read = |mut response: Response<Body>| {
             let bytes = response.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec()?;
             Ok((response.status().as_u16(), serde_json::from_slice(&bytes).unwrap_or_default()))
@@ -142,12 +164,17 @@ impl Server {
 
 /// Returns whether the address is encrypted. No message repeats it, since it may hold a secret.
 fn check_address(url: &str) -> Result<bool> {
-    let uri = url.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
+    let uri =
+        url.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
     let uri = uri.context("--url must be an address that starts with https://")?;
-    ensure!(!url.contains(['@', '?', '#']), "--url must have no user name, password, query or fragment");
+    ensure!(
+        !url.contains(['@', '?', '#']),
+        "--url must have no user name, password, query or fragment"
+    );
     let host = uri.host().unwrap_or_default();
     let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    let is_loopback = host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|it| it.is_loopback());
+    let is_loopback =
+        host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|it| it.is_loopback());
     let is_encrypted = uri.scheme_str() == Some("https");
     ensure!(
         is_encrypted || is_loopback,
@@ -173,14 +200,28 @@ mod tests {
 
     #[test]
     fn plain_http_is_allowed_only_for_loopback() {
-        for url in ["http://localhost:4000", "http://127.0.0.1/", "http://127.8.0.1", "http://[::1]:80"] {
+        for url in
+            ["http://localhost:4000", "http://127.0.0.1/", "http://127.8.0.1", "http://[::1]:80"]
+        {
             assert!(!check_address(url).unwrap(), "{url}");
         }
         assert!(check_address("https://example.org/vrata").unwrap());
-        for url in ["http://example.org", "http://localhost.example.org", "http://127.0.0.1.example.org", "http://10.0.0.1", "http://0.0.0.0"] {
+        for url in [
+            "http://example.org",
+            "http://localhost.example.org",
+            "http://127.0.0.1.example.org",
+            "http://10.0.0.1",
+            "http://0.0.0.0",
+        ] {
             assert!(check_address(url).unwrap_err().to_string().contains("plain HTTP"), "{url}");
         }
-        for url in ["http://localhost@example.org", "https://a:secret@example.org", "ftp://localhost", "localhost", ""] {
+        for url in [
+            "http://localhost@example.org",
+            "https://a:secret@example.org",
+            "ftp://localhost",
+            "localhost",
+            "",
+        ] {
             assert!(!check_address(url).unwrap_err().to_string().contains("secret"), "{url}");
         }
     }

@@ -19,10 +19,13 @@ impl Token {
     pub(super) fn header(&self) -> Result<HeaderValue, Failure> {
         let refuse = |fault: &str| Failure::new("no_token", format!("{VARIABLE} {fault}"));
         if self.0.is_empty() {
-            return Err(refuse("is not set: put the server's admin token in that environment variable"));
+            return Err(refuse(
+                "is not set: put the server's admin token in that environment variable",
+            ));
         }
         let header = HeaderValue::from_str(&self.0).ok().filter(|_| self.0.is_ascii());
-        let mut header = header.ok_or_else(|| refuse("has a character that cannot be sent in a header"))?;
+        let mut header =
+            header.ok_or_else(|| refuse("has a character that cannot be sent in a header"))?;
         header.set_sensitive(true);
         Ok(header)
     }

@@ -13,7 +13,7 @@ struct Publisher {
 impl Publisher {
     fn new(name: &str) -> Self {
         let sandbox = Sandbox::new(name);
-        sandbox.write("model.gltf", include_str!("../../../tests/files/wedges.gltf"));
+        sandbox.write("model.gltf", include_str!("../../../tests/files/hall/hall.gltf"));
         sandbox.run("bundle model model.gltf --spawn 0,0,0 --out hall", 0);
         Self { sandbox, server: Server::start() }
     }
@@ -34,7 +34,8 @@ impl Publisher {
     }
 
     fn json(&self, arguments: &[&str], status: i32) -> Value {
-        serde_json::from_str(&self.run_with(TOKEN, &[arguments, &["--json"]].concat(), status)[0]).unwrap()
+        serde_json::from_str(&self.run_with(TOKEN, &[arguments, &["--json"]].concat(), status)[0])
+            .unwrap()
     }
 
     fn fail_with(&self, fault: Fault) {
@@ -51,15 +52,24 @@ fn a_folder_is_uploaded_once_without_its_hidden_files_and_bound_to_a_room() {
     let publisher = Publisher::new("publish");
     publisher.sandbox.write("hall/.env", "PASSWORD=1");
     let printed = publisher.run(&["hall", "--room", "main hall/1"], 0);
-    assert!(printed.contains("Published hall v1") && printed.ends_with("https://example.org/rooms/main\n"), "{printed}");
+    assert!(
+        printed.contains("Published hall v1")
+            && printed.ends_with("https://example.org/rooms/main\n"),
+        "{printed}"
+    );
     assert_eq!(publisher.server.state().bound, [json!({ "bundleId": "hall", "version": "v1" })]);
     let zip = publisher.server.state().zips[0].clone();
     publisher.sandbox.write("sent.zip", &zip);
     assert!(publisher.sandbox.run("bundle validate sent.zip", 0)[0].contains("3 files"));
 
-    for arguments in [&["hall"][..], &["hall/scene.json"], &["sent.zip"], &["hall", "--version", "v1"]] {
+    for arguments in
+        [&["hall"][..], &["hall/scene.json"], &["sent.zip"], &["hall", "--version", "v1"]]
+    {
         let record = publisher.json(arguments, 0);
-        assert_eq!([&record["ok"], &record["version"], &record["uploaded"]], [&json!(true), &json!("v1"), &json!(false)]);
+        assert_eq!(
+            [&record["ok"], &record["version"], &record["uploaded"]],
+            [&json!(true), &json!("v1"), &json!(false)]
+        );
     }
     publisher.sandbox.write("hall/LICENSE", "MIT");
     assert!(publisher.run(&["hall", "--version", "v1"], 2).contains("exists with other bytes"));
@@ -87,7 +97,11 @@ fn each_failure_of_the_server_is_explained() {
         (409, "scene_bundle_version_conflict", "exists with other bytes"),
         (415, "expected_multipart_scene_bundle_upload", "as a form"),
         (500, "internal_error", "look in its log"),
-        (503, "misconfigured_scene_bundle_upload_storage: no bucket", "storage for uploads is not set up"),
+        (
+            503,
+            "misconfigured_scene_bundle_upload_storage: no bucket",
+            "storage for uploads is not set up",
+        ),
     ] {
         let answer = json!({ "error": error, "reason": format!("saw {TOKEN}"), "issues": issues });
         let exit = if error == "scene_bundle_validation_failed" { 1 } else { 2 };
@@ -97,10 +111,16 @@ fn each_failure_of_the_server_is_explained() {
         };
         answer_so();
         let printed = publisher.run(&["hall"], exit);
-        assert!([words, error, "saw [token]"].iter().all(|words| printed.contains(words)), "{printed}");
+        assert!(
+            [words, error, "saw [token]"].iter().all(|words| printed.contains(words)),
+            "{printed}"
+        );
         answer_so();
         let record = publisher.json(&["hall"], exit);
-        assert_eq!([&record["ok"], &record["error"]["code"], &record["issues"]], [&json!(false), &json!(error), &issues]);
+        assert_eq!(
+            [&record["ok"], &record["error"]["code"], &record["issues"]],
+            [&json!(false), &json!(error), &issues]
+        );
     }
     for (status, error, words) in [
         (400, "missing_scene_bundle_id", "without the bundle's id"),
@@ -140,12 +160,26 @@ fn a_wrong_checksum_binds_no_room_and_a_redirect_is_not_followed() {
     publisher.fail_with(Fault::Redirect(format!("{}/api/scene-bundles/uploads", other.url)));
     assert!(publisher.run(&["hall"], 2).contains("follows no redirect"));
     publisher.fail_with(Fault::WrongChecksum);
-    assert_eq!(publisher.json(&["hall", "--room", "main hall/1"], 2)["error"]["code"], "checksum_mismatch");
+    assert_eq!(
+        publisher.json(&["hall", "--room", "main hall/1"], 2)["error"]["code"],
+        "checksum_mismatch"
+    );
     assert!(publisher.server.state().bound.is_empty());
 
     let mut proxied = publisher.sandbox.command("bundle publish hall --version other --url");
-    proxied.arg(&publisher.server.url).env("VRATA_ADMIN_TOKEN", TOKEN).env_remove("NO_PROXY").env_remove("no_proxy");
-    assert!(proxied.envs(["ALL_PROXY", "HTTP_PROXY"].map(|name| (name, &other.url))).output().unwrap().status.success());
+    proxied
+        .arg(&publisher.server.url)
+        .env("VRATA_ADMIN_TOKEN", TOKEN)
+        .env_remove("NO_PROXY")
+        .env_remove("no_proxy");
+    assert!(
+        proxied
+            .envs(["ALL_PROXY", "HTTP_PROXY"].map(|name| (name, &other.url)))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     assert!(other.state().requests.is_empty());
 }
 
@@ -153,7 +187,9 @@ fn a_wrong_checksum_binds_no_room_and_a_redirect_is_not_followed() {
 fn nothing_is_sent_without_a_token_or_for_a_bad_bundle() {
     let publisher = Publisher::new("publish-refused");
     assert!(publisher.run_with("", &["hall"], 2)[1].contains("VRATA_ADMIN_TOKEN is not set"));
-    assert!(publisher.run_with(&format!("{TOKEN}\nmore"), &["hall"], 2)[1].contains("cannot be sent"));
+    assert!(
+        publisher.run_with(&format!("{TOKEN}\nmore"), &["hall"], 2)[1].contains("cannot be sent")
+    );
     assert!(publisher.run(&["hall", "--version", "v\r\n1"], 2).contains("--version must be"));
     assert!(publisher.run(&["nowhere"], 1).contains("scene_bundle_input_not_found"));
     File::create(publisher.sandbox.0.join("hall/film.bin")).unwrap().set_len(51 << 20).unwrap();

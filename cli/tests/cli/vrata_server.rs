@@ -46,7 +46,9 @@ impl Server {
         let url = format!("http://{}", listener.local_addr().unwrap());
         let state = Arc::<Mutex<State>>::default();
         let shared = state.clone();
-        std::thread::spawn(move || listener.incoming().for_each(|stream| shared.lock().unwrap().serve(stream.unwrap())));
+        std::thread::spawn(move || {
+            listener.incoming().for_each(|stream| shared.lock().unwrap().serve(stream.unwrap()))
+        });
         Self { url, state }
     }
 
@@ -58,17 +60,22 @@ impl Server {
 impl State {
     fn serve(&mut self, mut stream: TcpStream) {
         let mut reader = BufReader::new(&stream);
-        let mut lines = reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
+        let mut lines =
+            reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
         let first = lines.next().unwrap();
-        let header = |line: String| line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned()));
+        let header = |line: String| {
+            line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned()))
+        };
         let headers = BTreeMap::from_iter(lines.filter_map(header));
-        let mut body = vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
+        let mut body =
+            vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
         reader.read_exact(&mut body).unwrap();
         let has_token = headers.get("x-vrata-admin-token").is_some_and(|token| token == TOKEN);
         self.requests.push((first.clone(), has_token));
 
         let mut location = String::new();
-        let fault = if first.starts_with("POST") { self.faults.pop_front().flatten() } else { None };
+        let fault =
+            if first.starts_with("POST") { self.faults.pop_front().flatten() } else { None };
         let (status, answer) = match (fault, first.split(' ').nth(1).unwrap()) {
             (Some(Fault::Answer(status, answer)), _) => (status, answer),
             (Some(Fault::Redirect(url)), _) => {
@@ -77,13 +84,21 @@ impl State {
             }
             (Some(Fault::DropBeforeStoring), _) => return,
             (Some(Fault::Hang), _) => return self.hung.push(stream),
-            (_, "/api/scene-bundles/hall/versions") if self.failing_listings > 0 => return self.failing_listings -= 1,
+            (_, "/api/scene-bundles/hall/versions") if self.failing_listings > 0 => {
+                return self.failing_listings -= 1;
+            }
             (_, "/api/scene-bundles/hall/versions") => (200, json!({ "items": self.versions })),
             _ if !has_token => (401, json!({ "error": "unauthorized", "reason": "invalid_token" })),
             (fault, "/api/scene-bundles/uploads") => {
-                let (status, mut record) = self.upload(&headers["content-type"], &body, matches!(fault, Some(Fault::Race)));
+                let (status, mut record) = self.upload(
+                    &headers["content-type"],
+                    &body,
+                    matches!(fault, Some(Fault::Race)),
+                );
                 match fault {
-                    Some(Fault::DropAfterStoring(listings)) => return self.failing_listings = listings,
+                    Some(Fault::DropAfterStoring(listings)) => {
+                        return self.failing_listings = listings;
+                    }
                     Some(Fault::WrongChecksum) => record["checksum"] = "sha256:00".into(),
                     _ => {}
                 }
@@ -101,8 +116,12 @@ impl State {
 
     fn upload(&mut self, content_type: &str, body: &[u8], is_raced: bool) -> (u16, Value) {
         let boundary = content_type.strip_prefix("multipart/form-data; boundary=").unwrap();
-        assert!(boundary.len() <= 70 && body.ends_with(format!("\r\n--{boundary}--\r\n").as_bytes()));
-        let after = |bytes: &[u8], mark: &str| bytes.windows(mark.len()).position(|it| it == mark.as_bytes()).unwrap() + mark.len();
+        assert!(
+            boundary.len() <= 70 && body.ends_with(format!("\r\n--{boundary}--\r\n").as_bytes())
+        );
+        let after = |bytes: &[u8], mark: &str| {
+            bytes.windows(mark.len()).position(|it| it == mark.as_bytes()).unwrap() + mark.len()
+        };
         let field = |header: &str| {
             let rest = &body[after(body, header)..];
             let rest = &rest[after(rest, "\r\n\r\n")..];
@@ -118,7 +137,8 @@ impl State {
             return (409, json!({ "error": "scene_bundle_version_conflict" }));
         }
         let zip = field("name=\"bundle\"; filename=\"bundle.zip\"");
-        let digest = String::from_iter(Sha256::digest(&zip).iter().map(|byte| format!("{byte:02x}")));
+        let digest =
+            String::from_iter(Sha256::digest(&zip).iter().map(|byte| format!("{byte:02x}")));
         let record = json!({
             "bundleId": "hall", "version": version, "checksum": format!("sha256:{digest}"),
             "publicUrl": format!("https://example.org/hall/{version}/scene.json"),

@@ -167,7 +167,12 @@ pub fn cities(page: &mut Page) {
         list("drawn", json!({ "points": points, "routed": true }), 1)
     });
     page.check("Pads", || list("pads", json!({ "centre": [0, 0], "size": [5, 5] }), 257));
-    page.check("Edits", || list("edits", json!({ "remove_lot": { "at": [0, 0] } }), 100_001));
+    page.check("Edits", || {
+        let edits = vec![r#"{ "remove_lot": { "at": [0, 0] } }"#; 100_001].join(",");
+        let text = format!(r#"{{ "version": 1, "city": {{ "edits": [{edits}] }} }}"#);
+        let recipe = city::Recipe::from_json(text.as_bytes()).unwrap();
+        refusal(recipe.build(&Folder::default(), Job::default()))
+    });
     page.check("Painted zones", || list("zones", patch(1), 4097));
     page.check("Points of all painted zones", || list("zones", patch(1024), 17));
     page.check("Classes of road", || {

@@ -12,7 +12,8 @@ use crate::{Page, folder_with, refusal};
 fn scan(name: &str, bytes: &[u8], voxel_size: f64) -> String {
     let folder = folder_with(&[("vast.json", 1 << 30)]);
     fs::write(folder.join(name), bytes).unwrap();
-    let mut picture = png::Encoder::new(fs::File::create(folder.join("0.png")).unwrap(), 4100, 4100);
+    let mut picture =
+        png::Encoder::new(fs::File::create(folder.join("0.png")).unwrap(), 4100, 4100);
     picture.set_depth(png::BitDepth::Sixteen);
     picture.write_header().unwrap().write_chunk(png::chunk::IDAT, &[]).unwrap();
     let mut recipe = Recipe::new(if bytes.is_empty() { "vast.json" } else { name });
@@ -30,7 +31,9 @@ fn frames(positions: impl Iterator<Item = f64>) -> String {
 
 fn cloud(count: u64, points: impl Iterator<Item = [f32; 3]>) -> String {
     let properties = "property float x\nproperty float y\nproperty float z";
-    let header = format!("ply\nformat binary_little_endian 1.0\nelement vertex {count}\n{properties}\nend_header\n");
+    let header = format!(
+        "ply\nformat binary_little_endian 1.0\nelement vertex {count}\n{properties}\nend_header\n"
+    );
     let numbers = points.flatten().flat_map(f32::to_le_bytes);
     scan("a.ply", &Vec::from_iter(header.bytes().chain(numbers)), 0.005)
 }

@@ -36,12 +36,14 @@ impl Archive {
             report => Err(BundleError::Refused(report)),
         };
         let mut report = Report::default();
-        let Some(store) = Store::open(Input::Path(path), settings, &mut report, job.quiet())? else {
+        let Some(store) = Store::open(Input::Path(path), settings, &mut report, job.quiet())?
+        else {
             return Err(BundleError::Refused(report));
         };
         let names = store.visible_names();
         // What is left out does not count against the budget.
-        let size = names.iter().filter_map(|name| store.size(name).ok()).fold(0, u64::saturating_add);
+        let size =
+            names.iter().filter_map(|name| store.size(name).ok()).fold(0, u64::saturating_add);
         let is_zip = path.is_file() && paths::has_extension(&path.to_string_lossy(), &["zip"]);
         if is_zip || size > settings.max_bundle_bytes {
             job.part(0.0, 0.2, |job| valid(Input::Path(path), job))?;
@@ -49,7 +51,9 @@ impl Archive {
 
         let unreadable = OutputError::at(path);
         let is_portable = is_zip && report.issues.iter().all(|issue| issue.code != NONPORTABLE_ZIP);
-        let own = is_portable.then(|| Folder::default().read(&path.to_string_lossy(), 2 * settings.max_bundle_bytes));
+        let own = is_portable.then(|| {
+            Folder::default().read(&path.to_string_lossy(), 2 * settings.max_bundle_bytes)
+        });
         let zip = match own.transpose().map_err(&unreadable)?.filter(|zip| !is_zip64(zip)) {
             Some(zip) => zip,
             None => {
@@ -60,7 +64,8 @@ impl Archive {
             }
         };
         let report = job.part(0.8, 1.0, |job| valid(Input::Zip(&zip), job))?;
-        let manifest = Manifest::from_json(&store.read(MANIFEST, text::MAX_BYTES).map_err(&unreadable)?)?;
+        let manifest =
+            Manifest::from_json(&store.read(MANIFEST, text::MAX_BYTES).map_err(&unreadable)?)?;
         Ok(Self { checksum: checksum(&zip), zip, scene_id: manifest.scene_id, report })
     }
 }

@@ -173,7 +173,8 @@ impl Draft {
         rewrite::move_places(&mut given, rewrite::model_offset(&all));
         self.defaults.retain(|name, _| !given.contains_key(name));
         // The floor for teleports stays, unless another is given, and so do the model's credits.
-        let kept = ["anchors", "attributions"].into_iter().filter_map(|name| all.remove_entry(name));
+        let kept =
+            ["anchors", "attributions"].into_iter().filter_map(|name| all.remove_entry(name));
         let kept = kept.collect();
         all.extend(rewrite::merge(kept, given, &|_| false));
         self.manifest = Manifest::from_json(Value::from(all).to_string().as_bytes())?;

@@ -54,7 +54,8 @@ impl Search {
     pub fn new(words: &[String], licences: &[String]) -> Result<Self, InvalidValue> {
         let is_known = |id: &str| {
             let mut known = spdx::identifiers::LICENSES.iter();
-            id.starts_with("LicenseRef-") || known.any(|licence| licence.name.eq_ignore_ascii_case(id))
+            id.starts_with("LicenseRef-")
+                || known.any(|licence| licence.name.eq_ignore_ascii_case(id))
         };
         let licences = Vec::from_iter(licences.iter().map(|id| id.trim().to_owned()));
         if let Some(unknown) = licences.iter().find(|id| !is_known(id)) {
@@ -82,12 +83,16 @@ impl Search {
             let outcome = if path.is_file() || path.join(MANIFEST).is_file() {
                 self.judge(&path, job).map(|found| findings.found.extend(found))
             } else {
-                candidates_in(&path).map(|inner| pending.extend(inner)).map_err(|cause| cause.to_string())
+                candidates_in(&path)
+                    .map(|inner| pending.extend(inner))
+                    .map_err(|cause| cause.to_string())
             };
             findings.skipped.extend(outcome.err().map(|cause| (path, cause)));
         }
         job.go_on()?;
-        findings.found.sort_by(|a, b| (b.words, b.score, &a.path).cmp(&(a.words, a.score, &b.path)));
+        findings
+            .found
+            .sort_by(|a, b| (b.words, b.score, &a.path).cmp(&(a.words, a.score, &b.path)));
         findings.skipped.sort();
         Ok(findings)
     }
@@ -98,19 +103,28 @@ impl Search {
         let mut report = Report::default();
         let store = Store::open(Input::Path(path), &settings, &mut report, job.quiet());
         let store = store.map_err(|cause| cause.to_string())?.ok_or_else(|| report.summary())?;
-        let bytes = store.read(MANIFEST, text::MAX_BYTES).map_err(|cause| format!("{MANIFEST}: {cause}"))?;
+        let bytes = store
+            .read(MANIFEST, text::MAX_BYTES)
+            .map_err(|cause| format!("{MANIFEST}: {cause}"))?;
         let manifest = Manifest::from_json(&bytes).map_err(|cause| cause.to_string())?;
 
         let name = if path.is_file() { path.file_stem() } else { path.file_name() };
-        let names = [&*manifest.label, &manifest.scene_id, &*name.unwrap_or_default().to_string_lossy()].join(" ");
+        let names =
+            [&*manifest.label, &manifest.scene_id, &*name.unwrap_or_default().to_string_lossy()]
+                .join(" ");
         let notes = [manifest.notes.as_deref().unwrap_or_default(), &manifest.source].join(" ");
         let credit_text = |credit: &Attribution| {
-            [&*credit.title, &credit.author, credit.changes.as_deref().unwrap_or_default()].join(" ")
+            [&*credit.title, &credit.author, credit.changes.as_deref().unwrap_or_default()]
+                .join(" ")
         };
         let credits = Vec::from_iter(manifest.attributions.iter().map(credit_text)).join(" ");
         let fields = [names, notes, credits].map(|text| words_of(&text));
         let scores = self.words.iter().map(|word| {
-            fields.iter().zip(WORTH).map(|(field, worth)| worth * likeness(word, field)).sum::<u32>()
+            fields
+                .iter()
+                .zip(WORTH)
+                .map(|(field, worth)| worth * likeness(word, field))
+                .sum::<u32>()
         });
         let scores = Vec::from_iter(scores.filter(|&score| score > 0));
         Ok((!scores.is_empty() && self.allows(&manifest.attributions)).then(|| Found {
@@ -123,11 +137,13 @@ impl Search {
     }
 
     fn allows(&self, credits: &[Attribution]) -> bool {
-        let is_wanted = |id: &str| self.licences.iter().any(|wanted| wanted.eq_ignore_ascii_case(id));
+        let is_wanted =
+            |id: &str| self.licences.iter().any(|wanted| wanted.eq_ignore_ascii_case(id));
         let is_allowed = |credit: &Attribution| {
             let offer = credit.license.trim();
             let expression = spdx::Expression::parse(offer);
-            is_wanted(offer) || expression.is_ok_and(|offer| offer.evaluate(|term| is_wanted(&term.to_string())))
+            is_wanted(offer)
+                || expression.is_ok_and(|offer| offer.evaluate(|term| is_wanted(&term.to_string())))
         };
         self.licences.is_empty() || !credits.is_empty() && credits.iter().all(is_allowed)
     }
@@ -149,14 +165,16 @@ fn candidates_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
 
 /// In lower case and without accents.
 fn words_of(text: &str) -> Vec<String> {
-    let plain = String::from_iter(text.nfkd().filter(|&letter| !is_combining_mark(letter))).to_lowercase();
+    let plain =
+        String::from_iter(text.nfkd().filter(|&letter| !is_combining_mark(letter))).to_lowercase();
     let words = plain.split(|letter: char| !letter.is_alphanumeric());
     words.filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
 fn likeness(word: &str, field: &[String]) -> u32 {
     // Chinese and Japanese put no spaces between words.
-    let is_part_of = |other: &str| if word.is_ascii() { other.starts_with(word) } else { other.contains(word) };
+    let is_part_of =
+        |other: &str| if word.is_ascii() { other.starts_with(word) } else { other.contains(word) };
     let of = |other: &String| match other == word {
         true => WHOLE_WORD,
         false => u32::from(is_part_of(other) || word.strip_suffix('s') == Some(other)),

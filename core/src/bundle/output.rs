@@ -106,7 +106,9 @@ impl<'a> Destination<'a> {
             for name in [MODEL, PREVIEW, MANIFEST] {
                 // A model's credits are read from the manifest beside it, which is merged and so not lost.
                 if name != MANIFEST || destination.manifest.is_none() {
-                    check_replaceable(&path.join(name), inputs, || Ok(destination.holds_ours(name)))?;
+                    check_replaceable(&path.join(name), inputs, || {
+                        Ok(destination.holds_ours(name))
+                    })?;
                 }
             }
             return Ok(destination);

@@ -127,7 +127,13 @@ impl Recipe {
         };
         let model = job.part(0.7, 1.0, |job| city.model_with(prepare_queries, job))?;
         let Carved { terrain, road_mask } = city.carved;
-        Ok(Level { model, terrain: Some(terrain.into()), plan: Some(city.plan), road_mask, problems })
+        Ok(Level {
+            model,
+            terrain: Some(terrain.into()),
+            plan: Some(city.plan),
+            road_mask,
+            problems,
+        })
     }
 }
 

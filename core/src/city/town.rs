@@ -12,6 +12,8 @@ use crate::{Job, JobError, Problem};
 
 /// Steep land where under this share of the dry ground gets blocks has villages instead.
 const POOR_COVER: f64 = 0.08;
+/// In metres.
+const HAMLET_RADIUS: f64 = 110.0;
 
 /// A town's buildings grow taller inside this many times its roads' mean distance from their middle,
 /// or this many metres.
@@ -144,6 +146,12 @@ fn wherever_land_allows(
     let is_poor =
         || blocks(&roads).iter().map(Block::area).sum::<f64>() < POOR_COVER * dry_area(land, rules);
     let mut places = village_places(land, rules);
+    if places.is_empty() && roads.edges().is_empty() {
+        // The map is too small for a block, but may hold a hamlet.
+        let [min, max] = land.corners();
+        let radius = ((max - min).max_element() / 2.0).min(HAMLET_RADIUS);
+        places.push(Disc { centre: min.midpoint(max).into(), radius });
+    }
     if places.is_empty() || !is_poor() {
         return Ok((roads, Vec::new()));
     }

@@ -16,7 +16,9 @@ impl Model {
     /// Adds those that it lacks.
     pub(crate) fn add_credits(&mut self, credits: impl IntoIterator<Item = Value>) {
         for credit in credits {
-            let is_same = |known: &Value| ["title", "source", "license"].iter().all(|key| known[key] == credit[key]);
+            let is_same = |known: &Value| {
+                ["title", "source", "license"].iter().all(|key| known[key] == credit[key])
+            };
             if !self.credits.iter().any(is_same) {
                 self.credits.push(credit);
             }

@@ -35,7 +35,8 @@ impl Raster {
         let near = lens.near.unwrap_or(f64::MIN);
         for (index, object) in scene.objects.iter().enumerate() {
             job.quiet().reached(0, 1)?;
-            if lens.misses(object.bounds) {
+            let is_for_light = self.faces.is_empty();
+            if lens.misses(object.bounds) || is_for_light && !object.casts_shadow {
                 continue;
             }
             let transform = lens.from_world * object.transform;

@@ -22,6 +22,7 @@ pub(super) struct Object<'a> {
     /// Turns the mesh's normals, without keeping their length.
     pub normal_matrix: DMat3,
     pub mirrored: bool,
+    pub casts_shadow: bool,
     pub bounds: [DVec3; 2],
     pub colour: Vec3,
     /// An index into the scene's paints.
@@ -68,6 +69,7 @@ impl<'a> Scene<'a> {
                 transform,
                 normal_matrix: if mirrored { -cofactors } else { cofactors },
                 mirrored,
+                casts_shadow: material.casts_shadow,
                 bounds: [DVec3::ZERO; 2],
                 colour: material.colour.into(),
                 paint: paint.transpose()?,

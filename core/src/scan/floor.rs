@@ -84,11 +84,13 @@ impl Floor {
     /// Reports what is wrong, and returns the spawn and its yaw. The scan's own origin is at `origin`.
     pub fn check(&self, origin: DVec3, problems: &mut Vec<Problem>) -> Option<(DVec3, f64)> {
         let Some((index, spawn)) = self.roomiest_spot() else {
-            let message = "the scan has no floor with room for a player to stand: check which way is up";
+            let message =
+                "the scan has no floor with room for a player to stand: check which way is up";
             problems.push(Problem::new("no_floor", message.into()));
             return None;
         };
-        let sights = Vec::from_iter((0..SIGHT_LINES).map(|line| self.sight(spawn.xz(), yaw_of(line))));
+        let sights =
+            Vec::from_iter((0..SIGHT_LINES).map(|line| self.sight(spawn.xz(), yaw_of(line))));
         let walled = sights.iter().flatten().count() as f32 / SIGHT_LINES as f32;
         if walled < LEAST_WALLED_SHARE[usize::from(!self.cells[index].has_roof)] {
             let message = format!(
@@ -117,7 +119,8 @@ impl Floor {
     fn roomiest_spot(&self) -> Option<(usize, Vec3)> {
         let edge = |cell: &Cell| (!cell.is_walkable()).then_some(0);
         let mut steps = Vec::from_iter(self.cells.iter().map(edge));
-        let mut queue = VecDeque::from_iter((0..steps.len()).filter(|&index| steps[index].is_some()));
+        let mut queue =
+            VecDeque::from_iter((0..steps.len()).filter(|&index| steps[index].is_some()));
         let mut last = 0;
         while let Some(index) = queue.pop_front() {
             last = index;
@@ -137,7 +140,8 @@ impl Floor {
     fn sight(&self, from: Vec2, yaw: f32) -> Option<f32> {
         let forward = -Vec2::new(libm::sinf(yaw), libm::cosf(yaw));
         let distances = (1..).map(|step| step as f32 * self.cell_size / 4.0);
-        let mut cells = distances.map_while(|far| Some((far, self.index_at(from + far * forward)?)));
+        let mut cells =
+            distances.map_while(|far| Some((far, self.index_at(from + far * forward)?)));
         cells.find(|&(_, index)| self.cells[index].has_wall).map(|(far, _)| far)
     }
 
@@ -208,7 +212,8 @@ fn faces_up(area: Vec3) -> bool {
 /// The mean height of what faces up, in the lowest layer that has much of it.
 fn main_level(surface: &Surface, areas: &[Vec3]) -> f32 {
     let mut layers = BTreeMap::<i32, [f64; 2]>::new();
-    for (position, area) in surface.positions.iter().zip(areas).filter(|(_, area)| faces_up(**area)) {
+    for (position, area) in surface.positions.iter().zip(areas).filter(|(_, area)| faces_up(**area))
+    {
         let [total, moment] = layers.entry((position.y / CELL_SIZE).round() as i32).or_default();
         *total += f64::from(area.y);
         *moment += f64::from(area.y * position.y);

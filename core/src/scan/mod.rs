@@ -94,8 +94,8 @@ impl Generator for Recipe {
         let spawn = floor.check(origin, &mut problems);
 
         let budget = self.triangle_budget(surface.area());
-        let surface =
-            job.part(0.8, 1.0, |job| simplify::within(&surface, budget, voxel_size, &threads, job))?;
+        let surface = job
+            .part(0.8, 1.0, |job| simplify::within(&surface, budget, voxel_size, &threads, job))?;
         if surface.triangles.len() > budget {
             let count = surface.triangles.len();
             let message = format!("the scan needs {count} triangles, and its budget is {budget}");

@@ -162,7 +162,9 @@ impl Grower<'_> {
 
     /// The root mean square of its vertices' distances from it.
     fn scatter(&self, plane: &Plane) -> f32 {
-        let distances = plane.vertices.iter().map(|&at| plane.distance_to(self.positions[at as usize]));
-        (distances.map(|distance| distance * distance).sum::<f32>() / plane.vertices.len() as f32).sqrt()
+        let distances =
+            plane.vertices.iter().map(|&at| plane.distance_to(self.positions[at as usize]));
+        (distances.map(|distance| distance * distance).sum::<f32>() / plane.vertices.len() as f32)
+            .sqrt()
     }
 }

@@ -88,7 +88,8 @@ impl Recipe {
     /// The input and the pictures that it names, which a game must ship with the recipe. There are
     /// none if the input is no scan.
     pub fn files(&self, files: &dyn Files) -> Vec<String> {
-        let pictures = if self.has_extension(".json") { frames::pictures(self, files) } else { Vec::new() };
+        let pictures =
+            if self.has_extension(".json") { frames::pictures(self, files) } else { Vec::new() };
         let is_scan = self.is_cloud() || !pictures.is_empty();
         is_scan.then(|| self.input.clone()).into_iter().chain(pictures).collect()
     }

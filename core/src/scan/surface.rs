@@ -140,7 +140,10 @@ impl Surface {
         };
         let triangles = triangles.iter().map(|triangle| triangle.map(&mut renumber)).collect();
         let pick = |all: &[Vec3]| originals.iter().map(|&vertex| all[vertex as usize]).collect();
-        (Self { positions: pick(&self.positions), colours: pick(&self.colours), triangles }, originals)
+        (
+            Self { positions: pick(&self.positions), colours: pick(&self.colours), triangles },
+            originals,
+        )
     }
 
     /// The triangles by the cube, of a grid with this side, that each starts in.

@@ -23,7 +23,8 @@ pub fn drop_crumbs(surface: &mut Surface, voxel_size: f32) {
     for &triangle in &surface.triangles {
         areas[pieces[triangle[0] as usize] as usize] += surface.area_vector(triangle).length();
     }
-    let is_kept = |vertex: usize| areas[pieces[vertex] as usize] >= CRUMB_AREA * voxel_size * voxel_size;
+    let is_kept =
+        |vertex: usize| areas[pieces[vertex] as usize] >= CRUMB_AREA * voxel_size * voxel_size;
 
     let mut kept = Surface::default();
     let mut numbers = vec![0; pieces.len()];
@@ -33,7 +34,8 @@ pub fn drop_crumbs(surface: &mut Surface, voxel_size: f32) {
         kept.colours.push(surface.colours[vertex]);
     }
     let triangles = surface.triangles.iter().filter(|triangle| is_kept(triangle[0] as usize));
-    kept.triangles = triangles.map(|triangle| triangle.map(|vertex| numbers[vertex as usize])).collect();
+    kept.triangles =
+        triangles.map(|triangle| triangle.map(|vertex| numbers[vertex as usize])).collect();
     *surface = kept;
 }
 

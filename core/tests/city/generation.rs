@@ -234,7 +234,7 @@ fn lots_by_water_are_skipped_tagged_or_raised() {
 
 #[test]
 fn buildings_keep_their_sizes_face_their_street_and_rise_to_the_centre() {
-    let city = generate(&flat(), |_| ());
+    let city = generate(&land([900, 900], |_, _| 0.0), |_| ());
     let mut heights = [Vec::new(), Vec::new()];
     for lot in city.plan().lots() {
         let [left, right, back, _] = lot.footprint.map(DVec2::from);
@@ -243,7 +243,7 @@ fn buildings_keep_their_sizes_face_their_street_and_rise_to_the_centre() {
         let entrance = DVec2::new(lot.entrance[0], lot.entrance[2]);
         assert!((5.9..13.0).contains(&distance_to(entrance, [left, right])), "{lot:?}");
         assert!((entrance - right).dot(right - back) > 0.0, "{lot:?}");
-        heights[usize::from(left.distance(DVec2::new(250.0, 200.0)) > 120.0)].push(lot.height);
+        heights[usize::from(left.distance(DVec2::splat(450.0)) > 200.0)].push(lot.height);
     }
     let [inner, outer] = heights.map(|all| all.iter().sum::<f64>() / all.len() as f64);
     assert!(inner > 1.5 * outer, "{inner} against {outer}");

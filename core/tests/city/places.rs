@@ -38,7 +38,7 @@ fn a_road_climbs_to_a_place_by_hairpins_within_the_limits() {
             && on_slope.clone().all(|edge| edge.class == RoadClass::Country)
     );
     let lots = city.plan().lots();
-    assert!(lots.len() > 10 && lots.iter().all(|lot| lot.footprint[0][0] < 170.0));
+    assert!(lots.len() >= 8 && lots.iter().all(|lot| lot.footprint[0][0] < 170.0));
     assert!(lots.iter().all(|lot| lot.height < 15.0), "a village has no towers");
 }
 

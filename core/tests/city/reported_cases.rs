@@ -8,11 +8,18 @@ use groundwork_core::city::{self, DrawnRoad, Edge, RoadClass, Roads, Settings};
 
 use crate::{asphalt, distance_to, flat, generate, land, outline, roads, spread};
 
+/// A road then reaches no further than its own width.
+fn with_square_kerbs() -> Settings {
+    let mut settings = Settings::default();
+    (settings.mesh.kerb_radius, settings.mesh.turning_radius) = (0.0, 0.0);
+    settings
+}
+
 #[test]
 fn a_diagonal_road_is_cut_where_it_lies_on_an_oblong_map() {
     for size in [[330, 430], [430, 330]] {
         let (hill, settings) =
-            (land(size, |x, z| 3.0 + (x / 30.0).sin() + (z / 17.0).cos()), Settings::default());
+            (land(size, |x, z| 3.0 + (x / 30.0).sin() + (z / 17.0).cos()), with_square_kerbs());
         let road = roads(&[[20.0, 20.0], size.map(|side| f64::from(side) - 20.0)], &[[0, 1]], 6.0);
         let carved = city::carve(&hill, &road, &[], &settings, Job::default()).unwrap();
         for (at, (&before, &after)) in
@@ -20,7 +27,7 @@ fn a_diagonal_road_is_cut_where_it_lies_on_an_oblong_map() {
         {
             let point =
                 DVec2::new((at % hill.columns()) as f64, (at / hill.columns()) as f64) * 4.0;
-            let outside = distance_to(point, outline(&road, &road.edges()[0])) - 4.5;
+            let outside = distance_to(point, outline(&road, &road.edges()[0])) - 5.0;
             assert_eq!(carved.road_mask[at], outside <= 0.0);
             assert!(outside > 0.0 || (-0.6..0.0).contains(&after), "{after} at {point}");
             assert!(outside < settings.carve.road_blend + 8.0 || after == before, "{point} moved");
@@ -76,10 +83,19 @@ fn no_building_stands_on_a_cul_de_sac() {
     }
 }
 
-/// The surface must cover the roads once, reach nowhere else, and have its open edges only at a kerb.
 fn assert_watertight(roads: &Roads) {
-    let triangles =
-        asphalt(&city::road_meshes(roads, &flat(), &Settings::default(), Job::default()).unwrap());
+    assert_watertight_within(0.6, roads, &with_square_kerbs());
+    // A turning circle stands this far out from the narrowest road.
+    assert_watertight_within(
+        Settings::default().mesh.turning_radius - 1.9,
+        roads,
+        &Settings::default(),
+    );
+}
+
+/// The surface must cover the roads once, keep within `reach` of them, and have open edges only at a kerb.
+fn assert_watertight_within(reach: f64, roads: &Roads, settings: &Settings) {
+    let triangles = asphalt(&city::road_meshes(roads, &flat(), settings, Job::default()).unwrap());
     let from_kerb = |point: DVec2| {
         roads
             .edges()
@@ -91,7 +107,7 @@ fn assert_watertight(roads: &Roads) {
     for &[a, b, c] in &triangles {
         assert!((b - a).cross(c - a).y > 0.0, "flipped or empty: {a} {b} {c}");
         assert!(
-            [a, b, c].iter().all(|corner| from_kerb(corner.xz()) < 0.6),
+            [a, b, c].iter().all(|corner| from_kerb(corner.xz()) < reach),
             "a spike: {a} {b} {c}"
         );
         for (from, to) in [(a, b), (b, c), (c, a)]

@@ -88,7 +88,7 @@ fn pruning_keeps_what_joins_the_lots_and_prefers_major_roads() {
 }
 
 #[test]
-fn markings_can_be_painted_by_uv() {
+fn a_roads_uvs_are_in_metres_and_its_kerb_has_its_height() {
     let road = roads(
         &[[0.0, 50.0], [10.0, 50.0], [20.0, 50.0], [30.0, 50.0]],
         &[[0, 1], [1, 2], [2, 3]],
@@ -99,7 +99,7 @@ fn markings_can_be_painted_by_uv() {
         model.meshes.iter().find(|mesh| model.materials[mesh.material].name == name).unwrap()
     };
     for (position, uv) in mesh("road_major").positions.iter().zip(&mesh("road_major").uvs) {
-        assert_eq!(*uv, [(position[2] - 47.0) / 6.0, (position[0] - 10.0) / 5.0]);
+        assert_eq!(*uv, [position[0], position[2]]);
     }
     let top = mesh("pavement").positions.iter().map(|position| position[1]).fold(0.0, f32::max);
     assert!((top - 0.14).abs() < 0.001);

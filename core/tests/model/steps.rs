@@ -95,7 +95,7 @@ fn each_instance_says_what_it_is() {
         assert!(named.all(|each| each.role == role), "{start}");
         role
     };
-    let roles = ["terrain_", "road_", "pavement", "building-"].map(role_of);
+    let roles = ["terrain_0", "road_", "pavement", "building-"].map(role_of);
     assert_eq!(roles, [Role::Terrain, Role::Road, Role::Road, Role::Building]);
 }
 

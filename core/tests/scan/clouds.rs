@@ -10,8 +10,11 @@ fn file(bytes: impl Into<Vec<u8>>) -> Memory {
 }
 
 fn header(format: &str, count: usize, kind: &str, names: &str) -> String {
-    let properties = String::from_iter(names.split(' ').map(|name| format!("property {kind} {name}\n")));
-    format!("ply\nformat {format} 1.0\ncomment a room\nelement vertex {count}\n{properties}end_header\n")
+    let properties =
+        String::from_iter(names.split(' ').map(|name| format!("property {kind} {name}\n")));
+    format!(
+        "ply\nformat {format} 1.0\ncomment a room\nelement vertex {count}\n{properties}end_header\n"
+    )
 }
 
 fn ascii(points: &[[DVec3; 2]]) -> String {
@@ -30,15 +33,20 @@ fn is_walkable(level: &Level) {
     assert!(floor_area(level) > 14.0, "{}", floor_area(level));
     assert!(level.spawn().unwrap().position.y.abs() < 0.01);
     assert_eq!(codes(level), [""; 0]);
-    let crate_top = area_where(level, |middle, normal| (middle.y - 0.9).abs() < 0.03 && normal.y > 0.9);
-    let ceiling = area_where(level, |middle, normal| (middle.y - 2.6).abs() < 0.03 && normal.y < -0.9);
+    let crate_top =
+        area_where(level, |middle, normal| (middle.y - 0.9).abs() < 0.03 && normal.y > 0.9);
+    let ceiling =
+        area_where(level, |middle, normal| (middle.y - 2.6).abs() < 0.03 && normal.y < -0.9);
     assert!(crate_top > 0.3 && ceiling > 14.0, "{crate_top} {ceiling}");
 }
 
 #[test]
 fn a_cloud_with_normals_is_the_same_room_in_either_byte_order() {
     let points = points(1500.0);
-    let level = scan(&upright("room.ply"), &file(binary(&points, "binary_little_endian", f64::to_le_bytes)));
+    let level = scan(
+        &upright("room.ply"),
+        &file(binary(&points, "binary_little_endian", f64::to_le_bytes)),
+    );
     is_walkable(&level);
     assert!(area_where(&level, |middle, _| error_at(middle) > 0.05) < 0.2);
     let swapped = file(binary(&points, "binary_big_endian", f64::to_be_bytes));
@@ -47,10 +55,15 @@ fn a_cloud_with_normals_is_the_same_room_in_either_byte_order() {
 
 #[test]
 fn a_bare_cloud_faces_inward_and_is_stood_upright_however_it_lies() {
-    for (density, turn) in [(1500.0, DQuat::from_rotation_x(2.2)), (300.0, DQuat::from_rotation_z(3.0))] {
+    for (density, turn) in
+        [(1500.0, DQuat::from_rotation_x(2.2)), (300.0, DQuat::from_rotation_z(3.0))]
+    {
         let turned = points(density).into_iter().map(|[at, normal]| [turn * at + 7.0, normal]);
         let as_windows_saves_it = ascii(&Vec::from_iter(turned)).replace('\n', "\r\n");
-        is_walkable(&scan(&Recipe::new("room.ply"), &file(format!("\u{feff}{as_windows_saves_it}"))));
+        is_walkable(&scan(
+            &Recipe::new("room.ply"),
+            &file(format!("\u{feff}{as_windows_saves_it}")),
+        ));
     }
 }
 
@@ -64,7 +77,10 @@ fn a_level_written_as_ply_has_its_triangles() {
     assert!(String::from_utf8_lossy(&ply[..body]).contains(&format!("element face {faces}\n")));
     assert_eq!(ply.len() - body, 27 * vertices + 13 * faces);
     let last = u32::from_le_bytes(*ply.last_chunk().unwrap());
-    assert!((vertices - level.model.meshes.last().unwrap().positions.len()..vertices).contains(&(last as usize)));
+    assert!(
+        (vertices - level.model.meshes.last().unwrap().positions.len()..vertices)
+            .contains(&(last as usize))
+    );
 }
 
 #[test]
@@ -73,7 +89,8 @@ fn each_kind_of_bad_cloud_is_named() {
     let text = ascii(&points);
     let bytes = binary(&points, "binary_little_endian", f64::to_le_bytes);
     let in_millimetres = Vec::from_iter(points.iter().map(|[at, normal]| [1000.0 * at, *normal]));
-    let cut_off = format!("cut off: it ends after {} of its {} points", points.len() - 1, points.len());
+    let cut_off =
+        format!("cut off: it ends after {} of its {} points", points.len() - 1, points.len());
     for (bytes, words) in [
         (&bytes[..bytes.len() - 1], &*cut_off),
         (&text.as_bytes()[..text.len() - 30], &*cut_off),
@@ -81,7 +98,10 @@ fn each_kind_of_bad_cloud_is_named() {
         (b"solid cube", "not a PLY file"),
         (text.replace("double z", "double w").as_bytes(), "lack x, y or z"),
         (text.replace("double z", "quad z").as_bytes(), "unknown type \"quad\""),
-        (text.replace("end_header\n", "end_header\n1,5 2,5 3\n").as_bytes(), "point 1 must be 3 numbers"),
+        (
+            text.replace("end_header\n", "end_header\n1,5 2,5 3\n").as_bytes(),
+            "point 1 must be 3 numbers",
+        ),
         (header("ascii", 0, "float", "x y z").as_bytes(), "no points"),
         (ascii(&in_millimetres).as_bytes(), "set unit"),
     ] {

@@ -16,7 +16,8 @@ const INPUT: &str = "room/transforms.json";
 #[track_caller]
 fn is_the_room(level: &Level) {
     let area = area_where(level, |_, _| true);
-    let error: f64 = faces(level).iter().map(|(middle, area)| error_at(*middle) * area.length()).sum();
+    let error: f64 =
+        faces(level).iter().map(|(middle, area)| error_at(*middle) * area.length()).sum();
     let stray = area_where(level, |middle, _| error_at(middle) > 0.05);
     assert!(area > 65.0 && error / area < 0.003 && stray < 0.002 * area, "{area} {error} {stray}");
     assert!(floor_area(level) > 16.5, "{}", floor_area(level));
@@ -45,14 +46,18 @@ fn a_room_is_accurate_coloured_and_the_same_on_any_number_of_threads() {
         }
     }
     let colours = level.model.meshes.iter().flat_map(|mesh| &mesh.colours);
-    assert!(colours.into_iter().any(|[red, _, blue]| (red - 0.188).abs() < 0.01 && *blue < 0.02), "the floor is brown");
+    assert!(
+        colours.into_iter().any(|[red, _, blue]| (red - 0.188).abs() < 0.01 && *blue < 0.02),
+        "the floor is brown"
+    );
     recipe.threads = 1;
     assert!(scan(&recipe, &files).model == level.model);
 }
 
 #[test]
 fn the_sky_is_culled_by_its_mask_or_its_look_and_a_blue_wall_stays() {
-    let mut capture = Camera { is_open: |hit| hit.y > 2.59 && hit.x.abs() < 0.6, ..Camera::default() }.capture();
+    let mut capture =
+        Camera { is_open: |hit| hit.y > 2.59 && hit.x.abs() < 0.6, ..Camera::default() }.capture();
     is_the_room(&scan(&upright(INPUT), &capture.files()));
     without(&mut capture, "mask_path");
     is_the_room(&scan(&upright(INPUT), &capture.files()));
@@ -70,9 +75,12 @@ fn the_sky_is_culled_by_its_mask_or_its_look_and_a_blue_wall_stays() {
 fn up_is_found_from_the_floor_and_far_coordinates_lose_nothing() {
     let tilt = DQuat::from_rotation_x(2.0) * DQuat::from_rotation_z(0.3);
     let placed = DAffine3::from_rotation_translation(tilt, DVec3::new(5e5, 40.0, -6e6));
-    let level = scan(&Recipe::new(INPUT), &Camera { placed, ..Camera::default() }.capture().files());
+    let level =
+        scan(&Recipe::new(INPUT), &Camera { placed, ..Camera::default() }.capture().files());
     assert!(floor_area(&level) > 16.5 && level.spawn().unwrap().position.y.abs() < 0.01);
-    assert!(area_where(&level, |middle, normal| (middle.y - 0.9).abs() < 0.01 && normal.y > 0.99) > 0.5);
+    assert!(
+        area_where(&level, |middle, normal| (middle.y - 0.9).abs() < 0.01 && normal.y > 0.99) > 0.5
+    );
 
     let placed = DAffine3::from_rotation_x(std::f64::consts::FRAC_PI_2);
     let mut recipe = Recipe::new(INPUT);
@@ -89,8 +97,10 @@ fn a_bent_lens_float_depth_and_a_camera_for_each_frame_are_honoured() {
         let file = &capture.pictures.0[&format!("room/depth/{index}.png")];
         let mut bytes = vec![0; 2 * WIDTH * HEIGHT];
         png::Decoder::new(Cursor::new(file)).read_info().unwrap().next_frame(&mut bytes).unwrap();
-        let metres = bytes.as_chunks().0.iter().map(|&pair| f32::from(u16::from_be_bytes(pair)) / 1000.0);
-        let exr = Heightfield::new(WIDTH, 1.0, metres.collect()).unwrap().encode(Format::Exr).unwrap();
+        let metres =
+            bytes.as_chunks().0.iter().map(|&pair| f32::from(u16::from_be_bytes(pair)) / 1000.0);
+        let exr =
+            Heightfield::new(WIDTH, 1.0, metres.collect()).unwrap().encode(Format::Exr).unwrap();
         capture.pictures.0.insert(format!("room/{index}.EXR"), exr);
         let frame = &mut capture.frames()[index];
         frame.as_object_mut().unwrap().extend(camera.as_object().unwrap().clone());
@@ -112,9 +122,12 @@ fn drift_a_hole_and_an_open_scene_each_have_a_code() {
 
     let is_blind = |hit: DVec3| hit.y < 0.01 && (hit.x + 1.2).hypot(hit.z - 0.5) < 0.6;
     let hole = problem(&Camera { is_blind, ..Camera::default() }.capture(), "floor_hole");
-    assert!(hole.place == Some([-1.0, 1.0]) || hole.place == Some([-1.0, 0.0]), "{hole}");
+    assert!(glam::DVec2::from(hole.place.unwrap()).distance([-1.2, 0.5].into()) < 0.1, "{hole}");
 
-    let open = problem(&Camera { is_open: |hit| hit.y > 0.95, ..Camera::default() }.capture(), "open_scene");
+    let open = problem(
+        &Camera { is_open: |hit| hit.y > 0.95, ..Camera::default() }.capture(),
+        "open_scene",
+    );
     assert!(open.is_warning && open.message.contains("site"));
 }
 
@@ -125,8 +138,11 @@ fn a_pinhole_is_closed() {
     let level = scan(&upright(INPUT), &Camera { is_blind, ..Camera::default() }.capture().files());
     let covers_it = level.model.meshes.iter().any(|mesh| {
         mesh.triangles.iter().any(|triangle| {
-            let [a, b, c] = triangle.map(|at| glam::Vec3::from(mesh.positions[at as usize]) - glam::vec3(-1.2, 0.0, 0.5));
-            [a.cross(b), b.cross(c), c.cross(a)].iter().all(|turn| turn.y >= 0.0) && a.y.abs() < 0.01
+            let [a, b, c] = triangle.map(|at| {
+                glam::Vec3::from(mesh.positions[at as usize]) - glam::vec3(-1.2, 0.0, 0.5)
+            });
+            [a.cross(b), b.cross(c), c.cross(a)].iter().all(|turn| turn.y >= 0.0)
+                && a.y.abs() < 0.01
         })
     });
     assert!(covers_it && (floor_area(&level) - whole).abs() < 0.5);
@@ -141,16 +157,30 @@ fn each_kind_of_bad_capture_is_named() {
         refuses(&upright(INPUT), &capture.files(), words);
     };
     let with_picture = |name: &str, bytes: Vec<u8>, words: &str| {
-        with(&|capture| _ = capture.pictures.0.insert(format!("room/{name}"), bytes.clone()), &[name, words]);
+        with(
+            &|capture| _ = capture.pictures.0.insert(format!("room/{name}"), bytes.clone()),
+            &[name, words],
+        );
     };
     let with_pose = |rows: Value, words: &str| {
-        with(&|capture| capture.frames()[4]["transform_matrix"] = rows.clone(), &["frames[4]", words]);
+        with(
+            &|capture| capture.frames()[4]["transform_matrix"] = rows.clone(),
+            &["frames[4]", words],
+        );
     };
     for name in ["room/depth/20.png", "room/colour/3.png", "room/mask/0.png"] {
         with(&|capture| _ = capture.pictures.0.remove(name), &[name, "not found"]);
     }
-    with_picture("depth/5.png", png(100, 100, &[1; 20_000]), "100 × 100 pixels, but the camera's w and h are 160 × 120");
-    with_picture("depth/0.png", png(80, 60, &[1; 9600]), "80 × 60 pixels, but that of the other frames is 160 × 120");
+    with_picture(
+        "depth/5.png",
+        png(100, 100, &[1; 20_000]),
+        "100 × 100 pixels, but the camera's w and h are 160 × 120",
+    );
+    with_picture(
+        "depth/0.png",
+        png(80, 60, &[1; 9600]),
+        "80 × 60 pixels, but that of the other frames is 160 × 120",
+    );
     with_picture("mask/5.png", png(120, 160, &[1; 19_200]), "120 × 160 pixels");
     with_picture("depth/5.png", png(WIDTH, HEIGHT, &[1; WIDTH * HEIGHT]), "8 bits");
     with_pose(json!(vec![[0; 4]; 4]), "singular");
@@ -164,13 +194,18 @@ fn each_kind_of_bad_capture_is_named() {
 
 #[test]
 fn depth_in_the_wrong_unit_is_refused_until_the_unit_is_given() {
-    for (steps_in_a_metre, advice) in [(1.0, "such as 0.001"), (100.0, "e-"), (5000.0, "about 2.0e-4")] {
+    for (steps_in_a_metre, advice) in
+        [(1.0, "such as 0.001"), (100.0, "e-"), (5000.0, "about 2.0e-4")]
+    {
         let files = Camera { steps_in_a_metre, ..Camera::default() }.capture().files();
         refuses(&upright(INPUT), &files, &["wrong unit", advice]);
     }
     let mut recipe = upright(INPUT);
     recipe.unit = Some(0.0002);
-    is_the_room(&scan(&recipe, &Camera { steps_in_a_metre: 5000.0, ..Camera::default() }.capture().files()));
+    is_the_room(&scan(
+        &recipe,
+        &Camera { steps_in_a_metre: 5000.0, ..Camera::default() }.capture().files(),
+    ));
 }
 
 #[test]
@@ -178,7 +213,8 @@ fn it_stops_when_it_is_cancelled_and_lists_its_files() {
     let files = Camera::default().capture().files();
     let cancel = AtomicBool::new(false);
     let progress = |done: f64| cancel.store(done > 0.3, Ordering::Relaxed);
-    let stopped = upright(INPUT).level(&files, Job { progress: Some(&progress), cancel: Some(&cancel) });
+    let stopped =
+        upright(INPUT).level(&files, Job { progress: Some(&progress), cancel: Some(&cancel) });
     assert_eq!(stopped.map(drop), Err(RecipeError::Cancelled));
     let mut listed = upright(INPUT).files(&files);
     listed.sort();

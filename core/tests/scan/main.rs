@@ -46,7 +46,8 @@ fn faces(level: &Level) -> Vec<(DVec3, DVec3)> {
     let of_instance = level.model.instances.iter().flat_map(|instance| {
         let mesh = &level.model.meshes[instance.mesh];
         mesh.triangles.iter().map(|triangle| {
-            let [a, b, c] = triangle.map(|at| instance.position + Vec3::from(mesh.positions[at as usize]).as_dvec3());
+            let [a, b, c] = triangle
+                .map(|at| instance.position + Vec3::from(mesh.positions[at as usize]).as_dvec3());
             ((a + b + c) / 3.0, (b - a).cross(c - a) / 2.0)
         })
     });
@@ -54,7 +55,8 @@ fn faces(level: &Level) -> Vec<(DVec3, DVec3)> {
 }
 
 fn area_where(level: &Level, holds: impl Fn(DVec3, DVec3) -> bool) -> f64 {
-    let faces = faces(level).into_iter().filter(|&(middle, area)| holds(middle, area.normalize_or_zero()));
+    let faces =
+        faces(level).into_iter().filter(|&(middle, area)| holds(middle, area.normalize_or_zero()));
     faces.map(|(_, area)| area.length()).sum()
 }
 

@@ -73,7 +73,13 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { is_open: |_| false, is_blind: |_| false, steps_in_a_metre: 1000.0, k1: 0.0, placed: DAffine3::IDENTITY }
+        Self {
+            is_open: |_| false,
+            is_blind: |_| false,
+            steps_in_a_metre: 1000.0,
+            k1: 0.0,
+            placed: DAffine3::IDENTITY,
+        }
     }
 }
 
@@ -84,30 +90,42 @@ impl Camera {
         let mut frames = Vec::new();
         for index in 0..FRAMES {
             let turn = TAU * index as f64 / FRAMES as f64;
-            let rotation = DQuat::from_euler(EulerRot::YXZ, 5.0 * turn, [-0.9, -0.1, 0.6][index % 3], 0.0);
+            let rotation =
+                DQuat::from_euler(EulerRot::YXZ, 5.0 * turn, [-0.9, -0.1, 0.6][index % 3], 0.0);
             let eye = DVec3::new(turn.cos(), 1.4 + 0.1 * (index % 4) as f64, 0.7 * turn.sin());
             let (mut depths, mut colours, mut mask) = (Vec::new(), Vec::new(), Vec::new());
             let mut beside = 0.0;
             for pixel in 0..WIDTH * HEIGHT {
-                let bent = DVec2::new((pixel % WIDTH) as f64 - 79.5, 59.5 - (pixel / WIDTH) as f64) / FOCAL;
-                let ideal = (0..8).fold(bent, |guess, _| bent / (1.0 + self.k1 * guess.length_squared()));
+                let bent = DVec2::new((pixel % WIDTH) as f64 - 79.5, 59.5 - (pixel / WIDTH) as f64)
+                    / FOCAL;
+                let ideal =
+                    (0..8).fold(bent, |guess, _| bent / (1.0 + self.k1 * guess.length_squared()));
                 let ray = rotation * ideal.extend(-1.0);
                 let hit = eye + ray * depth_along(eye, ray);
                 let is_sky = (self.is_open)(hit);
                 let depth = if is_sky { SKY_DEPTH } else { depth_along(eye, ray) };
                 let is_edge = pixel % WIDTH > 0 && (depth - beside).abs() > 0.3;
-                let smeared = if is_edge { depth + (beside - depth) * random.share() } else { depth };
+                let smeared =
+                    if is_edge { depth + (beside - depth) * random.share() } else { depth };
                 beside = depth;
                 let is_lost = random.share() < 0.01 || (self.is_blind)(hit);
-                let noisy = if is_lost { 0.0 } else { smeared + random.noise() * 0.001 * depth * depth };
+                let noisy =
+                    if is_lost { 0.0 } else { smeared + random.noise() * 0.001 * depth * depth };
                 depths.extend(((noisy * self.steps_in_a_metre).round() as u16).to_be_bytes());
-                colours.extend(if is_sky { SKY } else if hit.y < 0.001 { FLOOR } else { WALL });
+                colours.extend(if is_sky {
+                    SKY
+                } else if hit.y < 0.001 {
+                    FLOOR
+                } else {
+                    WALL
+                });
                 mask.push(if is_sky { 0 } else { 255 });
             }
             for (kind, bytes) in [("depth", depths), ("colour", colours), ("mask", mask)] {
                 pictures.0.insert(format!("room/{kind}/{index}.png"), png(WIDTH, HEIGHT, &bytes));
             }
-            let pose = glam::DMat4::from(self.placed * DAffine3::from_rotation_translation(rotation, eye));
+            let pose =
+                glam::DMat4::from(self.placed * DAffine3::from_rotation_translation(rotation, eye));
             frames.push(json!({
                 "depth_file_path": format!("./depth/{index}.png"),
                 "file_path": format!("colour\\{index}.png"),
@@ -157,7 +175,8 @@ pub fn points(per_square_metre: f64) -> Vec<[DVec3; 2]> {
             let normal = DVec3::AXES[axis] * side * outward;
             let area = (max - min).element_product() / (max - min)[axis];
             for _ in 0..(area * per_square_metre) as usize {
-                let mut point = min + (max - min) * DVec3::new(random.share(), random.share(), random.share());
+                let mut point =
+                    min + (max - min) * DVec3::new(random.share(), random.share(), random.share());
                 point[axis] = if side < 0.0 { min[axis] } else { max[axis] };
                 let air = point + 0.001 * normal;
                 let is_in = |[min, max]: [DVec3; 2]| air.cmpge(min).all() && air.cmple(max).all();

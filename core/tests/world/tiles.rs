@@ -224,7 +224,7 @@ fn what_a_world_cannot_be_is_refused() {
     for (json, expected) in [
         (r#""terrain": {"shape": {"bowl": {"depth": 3}}}"#, "must be noise"),
         (r#""land": {"tile_size": 4096, "cell_size": 0.5}"#, "the cells along a tile is 8192"),
-        (r#""city": {"drawn": [{"points": [[0, 0], [9, 9]]}]}"#, "drawn is set"),
+        (r#""city": {"prune": true}"#, "prune is set"),
     ] {
         let recipe = Recipe::from_json(format!(r#"{{"version": 1, {json}}}"#).as_bytes()).unwrap();
         let message = TileMaker::new(&recipe, &Folder::default(), None).err().unwrap().to_string();

@@ -103,6 +103,7 @@ impl Generator for GroundworkCity {
     }
 
     fn is_outdated(&self) -> bool {
-        drawn::roads_under(&self.base()) != self.drawn || self.requested.each_ref() != [&self.edits, &self.zones]
+        drawn::roads_under(&self.base()) != self.drawn
+            || self.requested.each_ref() != [&self.edits, &self.zones]
     }
 }

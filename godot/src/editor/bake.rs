@@ -21,7 +21,9 @@ pub fn run(
     let generators = Vec::from_iter(selected.iter_shared().filter(is_generator));
     let scene = EditorInterface::singleton().get_edited_scene_root();
     let Some(scene) = scene.filter(|_| !generators.is_empty()) else {
-        return vec!["select a GroundworkSite, a GroundworkCity or a GroundworkScan to bake".into()];
+        return vec![
+            "select a GroundworkSite, a GroundworkCity or a GroundworkScan to bake".into(),
+        ];
     };
     selection.clear();
     let refusal = |node: Gd<Node>| {

@@ -68,12 +68,15 @@ impl GroundworkExport {
     /// Puts the licences in the pack, where a game can show them, and beside it, where a player can read them.
     fn add_notices(&mut self, export_path: &GString) {
         let extensions = GDExtensionManager::singleton().get_loaded_extensions();
-        let manifest = extensions.as_slice().iter().find(|path| path.ends_with("/groundwork.gdextension"));
+        let manifest =
+            extensions.as_slice().iter().find(|path| path.ends_with("/groundwork.gdextension"));
         let addon = manifest.map(GString::get_base_dir).unwrap_or_default();
         let mut text = String::from("This game uses Groundwork.\n");
         for path in LICENCE_FILES.map(|name| addon.path_join(name)) {
             if !exists(&path.to_string()) {
-                return godot_warn!("Groundwork: {path} is missing, so the export lacks its licences");
+                return godot_warn!(
+                    "Groundwork: {path} is missing, so the export lacks its licences"
+                );
             }
             text += &format!("\n{}", FileAccess::get_file_as_string(&path));
         }

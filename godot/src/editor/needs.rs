@@ -13,7 +13,8 @@ use crate::bundle;
 use crate::files::{ProjectFiles, exists, is_imported};
 use crate::generator::MAX_RECIPE_BYTES;
 
-const CLASSES: [&str; 5] = ["GroundworkCity", "GroundworkScan", "GroundworkSite", "GroundworkWorld", "SceneBundle"];
+const CLASSES: [&str; 5] =
+    ["GroundworkCity", "GroundworkScan", "GroundworkSite", "GroundworkWorld", "SceneBundle"];
 
 /// The whole paths of the files that one in the project needs. `kind` is its resource's class.
 pub fn of(path: &str, kind: &str) -> Vec<String> {
@@ -61,8 +62,8 @@ fn of_script(source: &GString) -> Vec<String> {
         Ok(_) if is_imported(&path) && !reads_heights => Vec::new(),
         Ok(_) => of_heightmap(&path),
         Err(_) if source.contains("scan_file") => {
-[of_named(&path), of_scan(&scan::Recipe::new(path), &ProjectFiles::default())].concat()
-}
+            [of_named(&path), of_scan(&scan::Recipe::new(path), &ProjectFiles::default())].concat()
+        }
         Err(_) => of_named(&path),
     };
     let found = quoted.map(|quoted| quoted.search_all(source)).unwrap_or_default();

@@ -34,7 +34,8 @@ impl Binaries {
         let _building = lock(&name)?;
         let crates = if has_extension { CRATES } else { CRATES_WITHOUT_GODOT };
         let built = if is_host { compile(crates)? } else { cross::compile(platform, crates)? };
-        let binaries = Self { platform, folder: target_folder()?.join("xtask").join(name), has_extension };
+        let binaries =
+            Self { platform, folder: target_folder()?.join("xtask").join(name), has_extension };
         let stamp = binaries.folder.join("finished");
         let mut inputs = vec![std::env::current_exe()?];
         for file in binaries.compiled() {
@@ -50,7 +51,8 @@ impl Binaries {
     fn finish(&self, built: &[PathBuf]) -> Result<()> {
         empty_folder(&self.folder)?;
         for file in self.compiled() {
-            let slices = Vec::from_iter(built.iter().map(|folder| as_cargo_names_it(&file, folder)));
+            let slices =
+                Vec::from_iter(built.iter().map(|folder| as_cargo_names_it(&file, folder)));
             // This brings the permissions.
             fs::copy(&slices[0], &file)?;
             if let [arm, intel] = &slices[..] {
@@ -60,7 +62,8 @@ impl Binaries {
         if let Some(library) = self.import_library() {
             write_import_library(&self.c_library(), &library)?;
         }
-        self.static_library().map_or(Ok(()), |archive| static_library::reduce(&archive, "gw_", self.platform))
+        self.static_library()
+            .map_or(Ok(()), |archive| static_library::reduce(&archive, "gw_", self.platform))
     }
 
     fn compiled(&self) -> Vec<PathBuf> {
@@ -133,14 +136,22 @@ fn compile(crates: &str) -> Result<Vec<PathBuf>> {
 
 /// One file for both kinds of Mac: a table of the two, and then each on a page of its own.
 fn universal(arm: &[u8], intel: &[u8]) -> Vec<u8> {
-    use object::macho::{CPU_SUBTYPE_ARM64_ALL, CPU_SUBTYPE_X86_64_ALL, CPU_TYPE_ARM64, CPU_TYPE_X86_64, FAT_MAGIC};
+    use object::macho::{
+        CPU_SUBTYPE_ARM64_ALL, CPU_SUBTYPE_X86_64_ALL, CPU_TYPE_ARM64, CPU_TYPE_X86_64, FAT_MAGIC,
+    };
     const PAGE_BITS: u32 = 14;
     let arm_start = 1 << PAGE_BITS;
     let intel_start = (arm_start + arm.len()).next_multiple_of(1 << PAGE_BITS);
     let table = [
         &[FAT_MAGIC, 2][..],
         &[CPU_TYPE_ARM64.0, CPU_SUBTYPE_ARM64_ALL.0, arm_start as u32, arm.len() as u32, PAGE_BITS],
-        &[CPU_TYPE_X86_64.0, CPU_SUBTYPE_X86_64_ALL.0, intel_start as u32, intel.len() as u32, PAGE_BITS],
+        &[
+            CPU_TYPE_X86_64.0,
+            CPU_SUBTYPE_X86_64_ALL.0,
+            intel_start as u32,
+            intel.len() as u32,
+            PAGE_BITS,
+        ],
     ];
     let mut file = Vec::from_iter(table.concat().into_iter().flat_map(u32::to_be_bytes));
     for (start, slice) in [(arm_start, arm), (intel_start, intel)] {

@@ -55,7 +55,10 @@ pub fn check(binaries: &Binaries) -> Result<()> {
     let Some(archive) = binaries.static_library() else { return Ok(()) };
     for_each_processor(&archive, platform, |bytes, _| {
         let names = static_library::global_symbols(bytes)?;
-        ensure!(names.iter().any(|name| is_api(plain(name, platform))), "it offers none of the API");
+        ensure!(
+            names.iter().any(|name| is_api(plain(name, platform))),
+            "it offers none of the API"
+        );
         // Only there can it be merged into one object.
         if platform.os == Os::Linux {
             all_are(&names, platform, is_api)?;
@@ -76,7 +79,10 @@ fn for_each_processor(
         let bytes = fs::read(file)?;
         if platform != Platform::MACOS {
             let is_arm = platform.arch == "aarch64";
-            return check(&bytes, if is_arm { Architecture::Aarch64 } else { Architecture::X86_64 });
+            return check(
+                &bytes,
+                if is_arm { Architecture::Aarch64 } else { Architecture::X86_64 },
+            );
         }
         let universal = MachOFatFile32::parse(&*bytes).context("it is for one processor")?;
         [Architecture::Aarch64, Architecture::X86_64].into_iter().try_for_each(|wanted| {
@@ -101,14 +107,16 @@ fn imports_only_the_system(binary: &File) -> Result<()> {
         libraries.insert(String::from_utf8_lossy(import?.library()).to_lowercase());
     }
     ensure!(libraries.contains("kernel32.dll"), "its imports cannot be read");
-    libraries.retain(|name| !WINDOWS_LIBRARIES.contains(&&**name) && !name.starts_with("api-ms-win-"));
+    libraries
+        .retain(|name| !WINDOWS_LIBRARIES.contains(&&**name) && !name.starts_with("api-ms-win-"));
     ensure!(libraries.is_empty(), "it needs {libraries:?}, which Windows 10 may lack");
     Ok(())
 }
 
 fn all_are(names: &[String], platform: Platform, is_ours: impl Fn(&str) -> bool) -> Result<()> {
     ensure!(!names.is_empty(), "it exports nothing");
-    let foreign: Vec<_> = names.iter().filter(|name| !is_ours(plain(name, platform))).take(5).collect();
+    let foreign: Vec<_> =
+        names.iter().filter(|name| !is_ours(plain(name, platform))).take(5).collect();
     ensure!(foreign.is_empty(), "it exports {foreign:?}");
     Ok(())
 }

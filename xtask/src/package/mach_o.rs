@@ -20,12 +20,16 @@ pub fn check(bytes: &[u8], library: Option<&OsStr>) -> Result<()> {
     let mut signature = None;
     let mut commands = file.macho_load_commands()?;
     while let Some(command) = commands.next()? {
-        let text = |name| anyhow::Ok(String::from_utf8_lossy(command.string(endian, name)?).into_owned());
+        let text =
+            |name| anyhow::Ok(String::from_utf8_lossy(command.string(endian, name)?).into_owned());
         match command.variant()? {
             LoadCommandVariant::IdDylib(id) => own_name = Some(text(id.dylib.name)?),
             LoadCommandVariant::Dylib(needed) => {
                 let path = text(needed.dylib.name)?;
-                ensure!(path.starts_with("/usr/lib/"), "it needs {path}, which is not the system's");
+                ensure!(
+                    path.starts_with("/usr/lib/"),
+                    "it needs {path}, which is not the system's"
+                );
             }
             LoadCommandVariant::LinkeditData(data) if command.cmd() == LC_CODE_SIGNATURE => {
                 signature = bytes.get(data.dataoff.get(endian) as usize..);
@@ -36,7 +40,10 @@ pub fn check(bytes: &[u8], library: Option<&OsStr>) -> Result<()> {
     let wanted = library.map(|name| format!("@rpath/{}", name.display()));
     ensure!(own_name == wanted, "its install name is {own_name:?}, not {wanted:?}");
     if file.architecture() == Architecture::Aarch64 {
-        check_signature(bytes, signature.context("it is not signed, so Apple silicon will not load it")?)?;
+        check_signature(
+            bytes,
+            signature.context("it is not signed, so Apple silicon will not load it")?,
+        )?;
     }
     Ok(())
 }
@@ -53,8 +60,14 @@ fn check_signature(bytes: &[u8], signature: &[u8]) -> Result<()> {
     let first_hash = directory + word(directory + 16)?;
     let signed = word(directory + 32)?;
     let [_, hash_kind, _, page_bits] = (word(directory + 36)? as u32).to_be_bytes();
-    ensure!(hash_kind == SHA_256 && signed == bytes.len() - signature.len(), "not all of it is signed");
+    ensure!(
+        hash_kind == SHA_256 && signed == bytes.len() - signature.len(),
+        "not all of it is signed"
+    );
     let hashes = Vec::from_iter(bytes[..signed].chunks(1 << page_bits).flat_map(Sha256::digest));
-    ensure!(signature[first_hash..].starts_with(&hashes), "it has been changed since it was signed");
+    ensure!(
+        signature[first_hash..].starts_with(&hashes),
+        "it has been changed since it was signed"
+    );
     Ok(())
 }

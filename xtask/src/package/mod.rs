@@ -37,14 +37,18 @@ pub fn for_all_platforms(dist: &Path) -> Result<()> {
     let parts = scratch("parts")?;
     for binaries in &built {
         let platform = binaries.platform;
-        let folder = if platform == Platform::HOST { dist.into() } else { dist.join(platform.short_name()) };
+        let folder =
+            if platform == Platform::HOST { dist.into() } else { dist.join(platform.short_name()) };
         write(binaries, &folder)?;
         for engine in zips::ENGINES {
             let part = zips::path(&folder, engine, Some(platform));
             copy_into(&part, &parts)?;
             fs::remove_file(part)?;
         }
-        fs::rename(zips::path(&folder, "c", Some(platform)), zips::path(dist, "c", Some(platform)))?;
+        fs::rename(
+            zips::path(&folder, "c", Some(platform)),
+            zips::path(dist, "c", Some(platform)),
+        )?;
     }
     zips::join(&parts, dist)
 }

@@ -178,8 +178,18 @@ fn runtimes() -> Result<[Component; 2]> {
         anyhow::Ok(Component { title: title.into(), source: source.into(), texts, licences })
     };
     Ok([
-        runtime("The Rust standard library", "MIT AND Unicode-3.0", "https://github.com/rust-lang/rust", "The Rust Project Contributors")?,
-        runtime("The mingw-w64 runtime, on Windows", "ZPL-2.1", "https://www.mingw-w64.org", "The mingw-w64 project")?,
+        runtime(
+            "The Rust standard library",
+            "MIT AND Unicode-3.0",
+            "https://github.com/rust-lang/rust",
+            "The Rust Project Contributors",
+        )?,
+        runtime(
+            "The mingw-w64 runtime, on Windows",
+            "ZPL-2.1",
+            "https://www.mingw-w64.org",
+            "The mingw-w64 project",
+        )?,
     ])
 }
 

@@ -27,7 +27,9 @@ fn merge_and_hide(archive: &Path, prefix: &str, platform: Platform) -> Result<()
     let binutil = |name: &str, arguments| {
         let program = match platform == Platform::HOST {
             true => tools::system(name, "binutils"),
-            false => tools::system(&format!("aarch64-linux-gnu-{name}"), "binutils-aarch64-linux-gnu"),
+            false => {
+                tools::system(&format!("aarch64-linux-gnu-{name}"), "binutils-aarch64-linux-gnu")
+            }
         };
         anyhow::Ok(command(program?, arguments))
     };

@@ -18,9 +18,13 @@ pub fn commit(zip: &Path, repository: &Path) -> Result<()> {
     zips::open(zip)?.extract(work.join("unzipped"))?;
     let package = fs::read_dir(work.join("unzipped"))?.next().context("the zip is empty")??.path();
     let program = system("git", "git")?;
-    let git_folder = command(&program, "rev-parse --absolute-git-dir").current_dir(repository).read()?;
+    let git_folder =
+        command(&program, "rev-parse --absolute-git-dir").current_dir(repository).read()?;
     let git = |arguments: &str| {
-        let mut git = command(&program, "-c core.autocrlf=false -c user.name=Groundwork -c user.email=groundwork@invalid");
+        let mut git = command(
+            &program,
+            "-c core.autocrlf=false -c user.name=Groundwork -c user.email=groundwork@invalid",
+        );
         git.args(arguments.split(' ')).current_dir(&package).env("GIT_DIR", git_folder.trim());
         git.env("GIT_WORK_TREE", &package).env("GIT_INDEX_FILE", work.join("index"));
         git

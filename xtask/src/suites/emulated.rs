@@ -52,7 +52,8 @@ pub fn windows() -> Result<()> {
     println!("-- the import library, with a linker that works as MSVC's does");
     let object = sdk.join("bare.obj");
     command(tools::mingw()?, "-Iinclude -c tests/windows/bare.c -o").arg(&object).run()?;
-    let mut link = tools::zig("lld-link -entry:start -subsystem:console -nodefaultlib -opt:ref bare.obj")?;
+    let mut link =
+        tools::zig("lld-link -entry:start -subsystem:console -nodefaultlib -opt:ref bare.obj")?;
     link.arg("lib/groundwork.dll.lib").current_dir(&sdk).run()?;
     wine.program(&sdk.join("bare.exe")).run()?;
 
@@ -89,7 +90,10 @@ pub fn arm() -> Result<()> {
     println!("-- the C tests");
     let tests = sdk.join("tests");
     let mut build = command(compiler, &format!("{C_FLAGS} -ffp-contract=off -I"));
-    build.arg(sdk.join("include")).args(sources(&["tests/c"], &["c"])?).args(native::shared_link(&sdk));
+    build
+        .arg(sdk.join("include"))
+        .args(sources(&["tests/c"], &["c"])?)
+        .args(native::shared_link(&sdk));
     build.args(["-lm", "-o"]).arg(&tests).run()?;
     emulated(&tests).env_remove("LD_LIBRARY_PATH").arg(&sdk).run()
 }
@@ -106,7 +110,8 @@ fn writes_the_same(work: &Path, foreign: impl Fn(&str) -> Command) -> Result<()>
         ours.current_dir(here.join(AWKWARD_FOLDER)).read()?;
         theirs.current_dir(there.join(AWKWARD_FOLDER)).read()?;
     }
-    let [recipe, out] = ["files/site.json", "à part"].map(|name| format!("{AWKWARD_FOLDER}/{name}"));
+    let [recipe, out] =
+        ["files/site.json", "à part"].map(|name| format!("{AWKWARD_FOLDER}/{name}"));
     command(&own, "site").args([&recipe, "--out", &out]).current_dir(&here).read()?;
     foreign("site").args([&recipe, "--out", &out]).current_dir(&there).read()?;
 

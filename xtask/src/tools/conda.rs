@@ -70,7 +70,11 @@ pub fn rust_sysroot(target: &str) -> Result<PathBuf> {
 pub fn rust_source(target: &str) -> Result<PathBuf> {
     const LIBRARY: &str = "lib/rustlib/src/rust/library";
     let version = rust_version()?;
-    let prefix = environment(&format!("rust-src-{version}"), &format!("--no-deps rust-src={version}"), LIBRARY);
+    let prefix = environment(
+        &format!("rust-src-{version}"),
+        &format!("--no-deps rust-src={version}"),
+        LIBRARY,
+    );
     Ok(prefix.with_context(|| format!("run `rustup target add {target}`"))?.join(LIBRARY))
 }
 

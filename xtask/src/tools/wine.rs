@@ -24,7 +24,10 @@ impl Wine {
         };
         std::fs::create_dir_all(&wine.prefix)?;
         // Wine's own services would otherwise start with a test, and hold its output open.
-        for mut starter in [wine.with_settings(&wine.server, "--persistent"), wine.with_settings(&wine.wine, "wineboot")] {
+        for mut starter in [
+            wine.with_settings(&wine.server, "--persistent"),
+            wine.with_settings(&wine.wine, "wineboot"),
+        ] {
             starter.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
         }
         let stand_in = wine.prefix.join("drive_c/windows/system32/bcryptprimitives.dll");
@@ -44,7 +47,9 @@ impl Wine {
         let mut command = command(program, arguments);
         command.env("WINEPREFIX", &self.prefix).env("WINEDEBUG", "-all").env("LC_ALL", "C.UTF-8");
         // No window, and no offer to download .NET or a browser.
-        command.env_remove("DISPLAY").env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=");
+        command
+            .env_remove("DISPLAY")
+            .env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=");
         command
     }
 }

@@ -145,7 +145,10 @@ impl<'a> Store<'a> {
     pub fn visible_names(&self) -> Vec<&str> {
         let Backing::Listed(listing) = &self.backing else { return Vec::new() };
         let files = listing.iter().filter(|(_, entry)| !matches!(entry.content, Content::Link));
-        files.map(|(name, _)| &**name).filter(|name| !name.split('/').any(paths::is_hidden)).collect()
+        files
+            .map(|(name, _)| &**name)
+            .filter(|name| !name.split('/').any(paths::is_hidden))
+            .collect()
     }
 
     /// What counts against the budget.

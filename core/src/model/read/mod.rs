@@ -29,8 +29,8 @@ use serde_json::Value;
 use self::document::Document;
 pub use self::motion::MovingNode;
 use self::source::Source;
-use super::{Model, Texture, TextureFormat};
 use super::credits;
+use super::{Model, Texture, TextureFormat};
 use crate::error::check_range;
 use crate::{Files, InvalidValue};
 

@@ -110,10 +110,14 @@ impl Packed {
 
     /// Stores credits in the file, so that they stay with it when it is taken out of its bundle.
     pub(crate) fn credit(&mut self, credits: &[Value]) {
-        let has_room = self.json["asset"].get("extras").is_none_or(Value::is_object);
-        if has_room && !credits.is_empty() {
-            self.json["asset"]["extras"][crate::model::credits::LIST] = credits.into();
+        if credits.is_empty() {
+            return;
         }
+        let extras = &mut self.json["asset"]["extras"];
+        if !extras.is_object() && !extras.is_null() {
+            *extras = json!({ "notes": extras.take() });
+        }
+        extras[crate::model::credits::LIST] = credits.into();
     }
 
     pub(crate) fn into_glb(mut self) -> Result<Vec<u8>, InvalidValue> {

@@ -18,6 +18,9 @@ const MITRE_COSINE: f64 = 0.825;
 const OVERHANG: f64 = 0.6;
 /// Nor does one with a corner this many metres below the middle of its road.
 const SAG: f64 = 0.02;
+/// A kerb is at most this many times as steep as its road, plus this much rise over run.
+const KERB_GRADES: f64 = 2.0;
+const KERB_TWIST: f64 = 0.25;
 
 /// The strip that one side of an outline sweeps as it moves away from the middle of its road.
 #[derive(Clone, Copy)]
@@ -140,7 +143,36 @@ pub(crate) fn kerb_of(face: &[HalfEdge], roads: &Roads, design: &Design) -> Vec<
         }
     }
     // Two roads share the twist where their grades differ, so each has half as much.
-    let square =
+    let mut square =
         inset::inset_with(&ring, |side| roads.edge_of(side.half).width / 2.0, f64::midpoint);
+    spread_steps(&mut square);
     rounding::rounded(square, roads, design)
+}
+
+/// At a narrow fork, a corner's share of the twist can fall on a very short side. This spreads it over
+/// the sides round it, by taking the mean of the highest and the lowest kerb that are not too steep.
+fn spread_steps(ring: &mut [Side]) {
+    let count = ring.len();
+    let most_rise = |side: &Side| {
+        let [from, to] = side.outline();
+        (KERB_GRADES * side.slope.length() + KERB_TWIST) * from.distance(to)
+    };
+    let rises = Vec::from_iter(ring.iter().map(most_rise));
+    let envelope = |sign: f64| {
+        let mut heights = Vec::from_iter(ring.iter().map(|side| sign * side.outer[0].y));
+        let twice_round = || (0..2 * count).map(|at| (at % count, (at + 1) % count));
+        for (at, next) in twice_round() {
+            heights[next] = heights[next].min(heights[at] + rises[at]);
+        }
+        for (at, next) in twice_round().rev() {
+            heights[at] = heights[at].min(heights[next] + rises[at]);
+        }
+        heights
+    };
+    let [lowest, highest] = [1.0, -1.0].map(envelope);
+    for at in 0..count {
+        let y = lowest[at].midpoint(-highest[at]);
+        ring[at].outer[0].y = y;
+        ring[(at + count - 1) % count].outer[1].y = y;
+    }
 }

@@ -186,9 +186,9 @@ impl<'a> Paver<'a> {
             pavement_back.outer = side.inner;
             let is_paved = !self.neighbours.are_under(&pavement_back);
             if is_paved {
-self.wall_down_from(chunk, side, top);
-}
-return;
+                self.wall_down_from(chunk, side, top);
+            }
+            return;
         }
         let foot = lifted(self.on_kerb(side, side.outer), -self.settings.mesh.skirt_depth);
         chunk.floor(if (self.is_paved)(side.outline()[0]) { &PAVING } else { &VERGE }, top, foot);

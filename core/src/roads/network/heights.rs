@@ -102,27 +102,10 @@ impl Network {
         land: &Heightfield,
         settings: &RoadSettings,
     ) -> Roads {
-        let arms = self.arms();
-        let profile = |(index, street): (usize, &Candidate)| {
-            let landings = [0, 1].map(|end| {
-                let others = arms[street.ends[end]].iter().filter(|&&arm| arm != (index, end));
-                let overlap = |&(other, at): &(usize, usize)| {
-                    street.overlap(end, (&self.streets[other], at), &settings.design)
-                };
-                let widths =
-                    arms[street.ends[end]].iter().map(|arm| self.streets[arm.0].line.width);
-                Landing {
-                    length: others.map(overlap).fold(0.0, f64::max),
-                    grade_share: landing_grade_share(widths.fold(0.0, f64::max)),
-                }
-            });
-            street.profile(landings, land, settings)
-        };
-        let mut profiles = settings.threads.map(self.streets.iter().enumerate(), profile);
-        if self.streets.iter().any(|street| street.line.freedom == Freedom::Drawn) {
-            self.settle_drawn(&mut profiles, given, land, settings);
+        let (mut profiles, mut kept) = self.choose(given, land, settings);
+        if self.bridge_ravines(&profiles, &kept, land, settings) {
+            (profiles, kept) = self.choose(given, land, settings);
         }
-        let kept = self.trimmed(self.buildable(&profiles), settings);
         self.keep(&kept);
         let mut kept = kept.into_iter();
         profiles.retain(|_| kept.next() == Some(true));
@@ -159,6 +142,37 @@ impl Network {
         settings.threads.map(self.streets.iter_mut().zip(profiles).zip(numbers), set_heights);
         self.streets.retain(|street| street.line.freedom != Freedom::Pinned);
         self.to_roads()
+    }
+
+    /// Each street's profile, and whether it is to be built.
+    fn choose(
+        &self,
+        given: &[DVec3],
+        land: &Heightfield,
+        settings: &RoadSettings,
+    ) -> (Vec<Profile>, Vec<bool>) {
+        let arms = self.arms();
+        let profile = |(index, street): (usize, &Candidate)| {
+            let landings = [0, 1].map(|end| {
+                let others = arms[street.ends[end]].iter().filter(|&&arm| arm != (index, end));
+                let overlap = |&(other, at): &(usize, usize)| {
+                    street.overlap(end, (&self.streets[other], at), &settings.design)
+                };
+                let widths =
+                    arms[street.ends[end]].iter().map(|arm| self.streets[arm.0].line.width);
+                Landing {
+                    length: others.map(overlap).fold(0.0, f64::max),
+                    grade_share: landing_grade_share(widths.fold(0.0, f64::max)),
+                }
+            });
+            street.profile(landings, land, settings)
+        };
+        let mut profiles = settings.threads.map(self.streets.iter().enumerate(), profile);
+        if self.streets.iter().any(|street| street.line.freedom == Freedom::Drawn) {
+            self.settle_drawn(&mut profiles, given, land, settings);
+        }
+        let kept = self.trimmed(self.buildable(&profiles), settings);
+        (profiles, kept)
     }
 
     /// Lets streets in from the most wanted down. Each junction keeps the range of heights that those

@@ -4,6 +4,7 @@ mod clashes;
 mod drawn;
 mod heights;
 mod planarize;
+mod ravines;
 mod trim;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};

@@ -38,7 +38,8 @@ pub fn turn_to_the_open_side(
     let verdicts = threads.map(&patches, |patch| {
         job.go_on()?;
         let voters = patch.iter().step_by(patch.len().div_ceil(VOTERS)).map(|&index| &discs[index]);
-        let view: f32 = voters.map(|disc| obstacles.view(disc, 1.0) - obstacles.view(disc, -1.0)).sum();
+        let view: f32 =
+            voters.map(|disc| obstacles.view(disc, 1.0) - obstacles.view(disc, -1.0)).sum();
         let first = &discs[patch[0]];
         // With nothing in sight, a surface faces the rest of the cloud, or else up.
         let towards = middle - first.centre + cell_side * Vec3::new(0.0, 1.0, 1.0);
@@ -92,9 +93,8 @@ impl Obstacles {
         let normal = side * disc.normal;
         let (u, v) = normal.any_orthonormal_pair();
         let eye = disc.centre / self.cube_side + START * normal;
-        let rays = offsets(IVec3::new(-1, -1, 0), IVec3::new(1, 1, 0)).map(|lean| {
-            (normal + 1.5 * (lean.x as f32 * u + lean.y as f32 * v)).normalize()
-        });
+        let rays = offsets(IVec3::new(-1, -1, 0), IVec3::new(1, 1, 0))
+            .map(|lean| (normal + 1.5 * (lean.x as f32 * u + lean.y as f32 * v)).normalize());
         let lengths = rays.filter_map(|ray| self.sight(eye, ray));
         lengths.map(|length| length.min(AMPLE_SIGHT) * length.min(AMPLE_SIGHT)).sum()
     }
@@ -103,7 +103,8 @@ impl Obstacles {
     fn sight(&self, eye: Vec3, ray: Vec3) -> Option<f32> {
         let distances = (0..).map(|step| step as f32 * STRIDE);
         let mut within_sight = distances.take_while(|far| far * self.cube_side < MAX_SIGHT);
-        let hit = within_sight.find(|&far| self.cubes.contains(&(eye + far * ray).floor().as_ivec3()));
+        let hit =
+            within_sight.find(|&far| self.cubes.contains(&(eye + far * ray).floor().as_ivec3()));
         hit.map(|far| far * self.cube_side)
     }
 }

@@ -79,7 +79,14 @@ fn disc_of(key: IVec3, cells: &Cells) -> Option<Disc> {
         centre -= normal * normal.dot(centre - fit.centre());
     }
     let is_facing_known = own.normal().is_some();
-    Some(Disc { cell: key, centre, normal, is_facing_known, colour: own.colour(), weight: own.count() })
+    Some(Disc {
+        cell: key,
+        centre,
+        normal,
+        is_facing_known,
+        colour: own.colour(),
+        weight: own.count(),
+    })
 }
 
 impl Measurement for Disc {
@@ -98,7 +105,11 @@ impl Measurement for Disc {
             let closeness = 1.0 - away.length_squared() / (DISC_RADIUS * DISC_RADIUS);
             if closeness > 0.0 {
                 let distance = self.normal.dot(away) * voxel_size;
-                block[index_in_block(offset)].add(distance, self.colour, self.weight * closeness * closeness);
+                block[index_in_block(offset)].add(
+                    distance,
+                    self.colour,
+                    self.weight * closeness * closeness,
+                );
             }
         });
     }

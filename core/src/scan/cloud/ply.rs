@@ -100,7 +100,11 @@ impl Element {
     }
 
     fn colour(&self) -> Option<([usize; 3], f64, f64)> {
-        let spellings = [["red", "green", "blue"], ["r", "g", "b"], ["diffuse_red", "diffuse_green", "diffuse_blue"]];
+        let spellings = [
+            ["red", "green", "blue"],
+            ["r", "g", "b"],
+            ["diffuse_red", "diffuse_green", "diffuse_blue"],
+        ];
         let Some(columns) = spellings.into_iter().find_map(|names| self.find(names)) else {
             return Some((self.find(["f_dc_0", "f_dc_1", "f_dc_2"])?, 255.0 * HARMONIC, 127.5));
         };
@@ -125,9 +129,12 @@ impl<R: BufRead> Points<R> {
         let place = place.ok_or("it has no element called vertex")?;
         let vertices = &elements[place];
         let rows = elements[..=place].iter().fold(0, |sum, each| each.count.saturating_add(sum));
-        check_range("the number of points", rows, 0..=MAX_POINTS).map_err(|cause| cause.to_string())?;
+        check_range("the number of points", rows, 0..=MAX_POINTS)
+            .map_err(|cause| cause.to_string())?;
         if elements[..=place].iter().any(|element| element.has_list) {
-            return Err("it has a list in or before its vertices: save it as a plain point cloud".into());
+            return Err(
+                "it has a list in or before its vertices: save it as a plain point cloud".into()
+            );
         }
         let mut points = Self {
             count: vertices.count as usize,
@@ -136,7 +143,9 @@ impl<R: BufRead> Points<R> {
             encoding,
             kinds: Vec::new(),
             position: vertices.find(["x", "y", "z"]).ok_or("its vertices lack x, y or z")?,
-            normal: vertices.find(["nx", "ny", "nz"]).or(vertices.find(["normal_x", "normal_y", "normal_z"])),
+            normal: vertices
+                .find(["nx", "ny", "nz"])
+                .or(vertices.find(["normal_x", "normal_y", "normal_z"])),
             colour: vertices.colour(),
             bytes: Vec::new(),
             row: Vec::new(),
@@ -153,7 +162,9 @@ impl<R: BufRead> Points<R> {
         self.read_row()?;
         self.done += 1;
         let pick = |columns: [usize; 3]| DVec3::from(columns.map(|column| self.row[column]));
-        let colour = self.colour.map(|(columns, factor, offset)| (pick(columns) * factor + offset).as_vec3());
+        let colour = self
+            .colour
+            .map(|(columns, factor, offset)| (pick(columns) * factor + offset).as_vec3());
         let colour = colour.filter(|colour| colour.is_finite()).unwrap_or(Vec3::splat(PLAIN_GREY));
         Ok(Point {
             position: pick(self.position),
@@ -198,7 +209,11 @@ impl<R: BufRead> Points<R> {
             false if !line.ends_with('\n') => Err(self.cut_off()),
             false => {
                 let found = String::from_iter(line.trim().chars().take(60));
-                Err(format!("point {} must be {} numbers, but is {found:?}", self.done + 1, self.kinds.len()))
+                Err(format!(
+                    "point {} must be {} numbers, but is {found:?}",
+                    self.done + 1,
+                    self.kinds.len()
+                ))
             }
         }
     }
@@ -212,14 +227,21 @@ fn header(reader: &mut impl BufRead) -> Result<(Encoding, Vec<Element>), String>
     let mut lines = reader.take(MAX_HEADER_BYTES).split(b'\n');
     let first = lines.next().transpose().map_err(|cause| cause.to_string())?.unwrap_or_default();
     if encoding_rs::UTF_8.decode(&first).0.trim() != "ply" {
-        return Err("it is not a PLY file, which starts with the line \"ply\" in plain ASCII".into());
+        return Err(
+            "it is not a PLY file, which starts with the line \"ply\" in plain ASCII".into()
+        );
     }
     let mut encoding = None;
     let mut elements = Vec::<Element>::new();
     for line in lines {
         let line = line.map_err(|cause| cause.to_string())?;
         let line = String::from_utf8_lossy(&line);
-        let unknown = || format!("its header is cut off or damaged at {:?}", String::from_iter(line.chars().take(60)));
+        let unknown = || {
+            format!(
+                "its header is cut off or damaged at {:?}",
+                String::from_iter(line.chars().take(60))
+            )
+        };
         match Vec::from_iter(line.split_ascii_whitespace())[..] {
             ["end_header"] => return Ok((encoding.ok_or("its header has no format")?, elements)),
             [] | ["comment" | "obj_info", ..] => {}
@@ -228,11 +250,20 @@ fn header(reader: &mut impl BufRead) -> Result<(Encoding, Vec<Element>), String>
             ["format", "binary_big_endian", _] => encoding = Some(Encoding::BigEndian),
             ["element", name, count] => {
                 let count = count.parse().map_err(|_| unknown())?;
-                elements.push(Element { name: name.into(), count, columns: Vec::new(), has_list: false });
+                elements.push(Element {
+                    name: name.into(),
+                    count,
+                    columns: Vec::new(),
+                    has_list: false,
+                });
             }
             ["property", "list", ..] => elements.last_mut().ok_or_else(unknown)?.has_list = true,
             ["property", kind, name] => {
-                elements.last_mut().ok_or_else(unknown)?.columns.push((name.into(), Kind::named(kind)?));
+                elements
+                    .last_mut()
+                    .ok_or_else(unknown)?
+                    .columns
+                    .push((name.into(), Kind::named(kind)?));
             }
             _ => return Err(unknown()),
         }

@@ -106,7 +106,9 @@ pub fn drift(sketches: &[Sketch], frames: &[Frame], threads: &Threads) -> Option
         let near = index.saturating_sub(NEIGHBOURS)..count.min(index + NEIGHBOURS + 1);
         let far = (0..count).step_by(count.div_ceil(STRANGERS)).map(|step| (index + step) % count);
         let others = far.filter(|other| !near.contains(other)).chain(near.clone());
-        let tallies = others.filter(|&other| other != index).map(|other| sketches[index].compare(&sketches[other], 1.0));
+        let tallies = others
+            .filter(|&other| other != index)
+            .map(|other| sketches[index].compare(&sketches[other], 1.0));
         tallies.sum::<Tally>().conflicting_share().unwrap_or(0.0)
     });
     let drifting = shares.iter().zip(frames).filter(|(share, _)| **share > DRIFTING_SHARE);
@@ -123,12 +125,17 @@ pub fn drift(sketches: &[Sketch], frames: &[Frame], threads: &Threads) -> Option
 /// If the frames disagree, the scale of their depth at which they would agree.
 pub fn better_scale(sketches: &[Sketch]) -> Option<f32> {
     let tally_at = |scale: f32| -> Tally {
-        let pairs = (0..sketches.len()).flat_map(|first| (0..first).map(move |second| [first, second]));
+        let pairs =
+            (0..sketches.len()).flat_map(|first| (0..first).map(move |second| [first, second]));
         pairs.map(|[first, second]| sketches[first].compare(&sketches[second], scale)).sum()
     };
-    tally_at(1.0).conflicting_share().filter(|&share| share > SUSPECT_SHARE)?;
+    // With depth that is far too small, the frames hardly overlap.
+    if tally_at(1.0).conflicting_share().is_some_and(|share| share <= SUSPECT_SHARE) {
+        return None;
+    }
     let scales = (-SCALE_STEPS..=SCALE_STEPS).map(|steps| libm::powf(SCALE_STEP, steps as f32));
     let tallies = scales.map(|scale| (scale, tally_at(scale)));
-    let cured = tallies.filter(|(_, tally)| tally.conflicting_share().is_some_and(|share| share < CURED_SHARE));
+    let cured = tallies
+        .filter(|(_, tally)| tally.conflicting_share().is_some_and(|share| share < CURED_SHARE));
     cured.max_by_key(|(_, tally)| tally.agreeing).map(|(scale, _)| scale)
 }

@@ -69,7 +69,9 @@ impl Capture {
             let origin = origin_near(list.frames[0].position().unwrap_or_default());
             let frames = list.frames.iter().enumerate().map(|(index, entry)| {
                 let frame = entry.to_frame(&list.camera, origin, recipe);
-                frame.map_err(|cause| format!("frames[{index}] ({}): {cause}", entry.depth_file_path))
+                frame.map_err(|cause| {
+                    format!("frames[{index}] ({}): {cause}", entry.depth_file_path)
+                })
             });
             Ok(Self { frames: frames.collect::<Result<_, _>>()?, origin })
         };
@@ -87,7 +89,11 @@ impl Capture {
                 files.open(path).map_err(|cause| RecipeError::file(path, cause))?;
             }
             let size = frame.open_depth(files)?.1;
-            *counts.entry(frame.pinhole.size.to_array()).or_default().entry(size.to_array()).or_default() += 1;
+            *counts
+                .entry(frame.pinhole.size.to_array())
+                .or_default()
+                .entry(size.to_array())
+                .or_default() += 1;
             sizes.push(size);
         }
         for (frame, size) in self.frames.iter().zip(sizes) {
@@ -144,7 +150,9 @@ impl Entry {
 
     fn to_frame(&self, shared: &Members, origin: DVec3, recipe: &Recipe) -> Result<Frame, Refusal> {
         let member = |name: &str| {
-            [&self.camera, shared].into_iter().find_map(|members| members.get(name).filter(|it| !it.is_null()))
+            [&self.camera, shared]
+                .into_iter()
+                .find_map(|members| members.get(name).filter(|it| !it.is_null()))
         };
         let number = |name: &str| match member(name) {
             Some(value) => value.as_f64().map(Some).ok_or(format!("{name} must be a number")),
@@ -161,18 +169,28 @@ impl Entry {
         let pinhole = Pinhole {
             size: size.as_uvec2(),
             focal: Vec2::new(required("fl_x", 10.0, 1e6)?, required("fl_y", 10.0, 1e6)?),
-            centre: Vec2::new(required("cx", 0.0, size.x.into())?, required("cy", 0.0, size.y.into())?),
+            centre: Vec2::new(
+                required("cx", 0.0, size.x.into())?,
+                required("cy", 0.0, size.y.into())?,
+            ),
         };
         let model = member("camera_model").map_or(Some(LENS_MODELS[0]), |model| model.as_str());
         let model = model.filter(|model| LENS_MODELS.contains(model));
-        let model = model.ok_or(format!("camera_model must be one of {}", LENS_MODELS.join(", ")))?;
+        let model =
+            model.ok_or(format!("camera_model must be one of {}", LENS_MODELS.join(", ")))?;
         let distortion = Distortion {
-            radial: [coefficient("k1")?, coefficient("k2")?, coefficient("k3")?, coefficient("k4")?],
+            radial: [
+                coefficient("k1")?,
+                coefficient("k2")?,
+                coefficient("k3")?,
+                coefficient("k4")?,
+            ],
             tangential: [coefficient("p1")?, coefficient("p2")?],
             is_fisheye: model == "OPENCV_FISHEYE",
         };
         let is_float = self.depth_file_path.to_ascii_lowercase().ends_with(".exr");
-        let own_unit = if is_float { 1.0 } else { number("integer_depth_scale")?.unwrap_or(MILLIMETRE) };
+        let own_unit =
+            if is_float { 1.0 } else { number("integer_depth_scale")?.unwrap_or(MILLIMETRE) };
         let beside = |path: &String| path_beside(&recipe.input, path);
         Ok(Frame {
             depth: beside(&self.depth_file_path),
@@ -195,10 +213,15 @@ impl Entry {
         if turn.determinant().abs() < 1e-9 {
             Err("its pose is singular: transform_matrix has no inverse")?;
         }
-        if rows.get(3).is_some_and(|last| last[..3].iter().any(|value| value.abs() > POSE_TOLERANCE)) {
+        if rows
+            .get(3)
+            .is_some_and(|last| last[..3].iter().any(|value| value.abs() > POSE_TOLERANCE))
+        {
             Err("transform_matrix must be written row by row, with 0, 0, 0, 1 as its last")?;
         }
-        if turn.determinant() < 0.0 || !(turn.transpose() * turn).abs_diff_eq(DMat3::IDENTITY, POSE_TOLERANCE) {
+        if turn.determinant() < 0.0
+            || !(turn.transpose() * turn).abs_diff_eq(DMat3::IDENTITY, POSE_TOLERANCE)
+        {
             Err("its pose is scaled or mirrored, but transform_matrix may only turn and move")?;
         }
         let reach = position.abs().max_element();

@@ -37,7 +37,8 @@ pub struct DepthMap {
 impl DepthMap {
     pub fn read(frame: &Frame, files: &dyn Files, voxel_size: f32) -> Result<Self, RecipeError> {
         let (picture, size) = frame.open_depth(files)?;
-        let mut nearness = picture.samples().map_err(|cause| RecipeError::file(&frame.depth, cause))?;
+        let mut nearness =
+            picture.samples().map_err(|cause| RecipeError::file(&frame.depth, cause))?;
         for sample in &mut nearness {
             let near = (*sample * frame.unit).recip();
             *sample = if near > 0.0 && near.is_finite() { near } else { 0.0 };
@@ -48,7 +49,10 @@ impl DepthMap {
         }
         if frame.distortion != Distortion::default() {
             let source = |place| pinhole.pixel_of(frame.distortion.bend(pinhole.ray(place)));
-            nearness = pinhole.middles().map(|place| source(place).map_or(0.0, |at| nearness[at])).collect();
+            nearness = pinhole
+                .middles()
+                .map(|place| source(place).map_or(0.0, |at| nearness[at]))
+                .collect();
         }
 
         let side = (pinhole.focal.min_element() * voxel_size / MERGING_DISTANCE) as u32;
@@ -122,7 +126,9 @@ fn merged(nearness: &[f32], pinhole: &Pinhole, side: usize, noise: f32) -> Vec<f
             let mut sum = 0.0;
             let mut range = [f32::INFINITY, 0.0];
             for row in 0..side {
-                for &near in band[row * columns + square * side..][..side].iter().filter(|&&near| near > 0.0) {
+                for &near in
+                    band[row * columns + square * side..][..side].iter().filter(|&&near| near > 0.0)
+                {
                     count += 1;
                     sum += near;
                     range = [range[0].min(near), range[1].max(near)];

@@ -53,10 +53,18 @@ pub fn tangents(depth: &DepthMap) -> Vec<Tangent> {
         let plane = tilt.extend(nearness - tilt.dot(ray.truncate()));
         let offset = plane.length_recip();
         let facing = offset * nearness * ray.length_recip();
-        (facing >= LEAST_FACING).then(|| Tangent { normal: -offset * plane, offset, depth: nearness.recip(), facing })
+        (facing >= LEAST_FACING).then(|| Tangent {
+            normal: -offset * plane,
+            offset,
+            depth: nearness.recip(),
+            facing,
+        })
     };
     let mut tangents = Vec::with_capacity(pinhole.pixel_count());
-    pinhole.middles().enumerate().for_each(|pixel| tangents.push(tangent(pixel).unwrap_or_default()));
+    pinhole
+        .middles()
+        .enumerate()
+        .for_each(|pixel| tangents.push(tangent(pixel).unwrap_or_default()));
     drop_disagreeing(&mut tangents, columns);
     tangents
 }
@@ -66,15 +74,21 @@ pub fn tangents(depth: &DepthMap) -> Vec<Tangent> {
 #[inline]
 fn follow(depth: &DepthMap, at: usize, stride: usize, room: [usize; 2]) -> Option<(f32, f32)> {
     let here = Some(depth.nearness[at]).filter(|&near| near > 0.0)?;
-    let before = |steps: usize| if steps <= room[0] { depth.nearness[at - steps * stride] } else { 0.0 };
-    let after = |steps: usize| if steps <= room[1] { depth.nearness[at + steps * stride] } else { 0.0 };
+    let before =
+        |steps: usize| if steps <= room[0] { depth.nearness[at - steps * stride] } else { 0.0 };
+    let after =
+        |steps: usize| if steps <= room[1] { depth.nearness[at + steps * stride] } else { 0.0 };
     let tolerance = BEND_NOISE * depth.noise + BEND_SHARE * here;
-    let is_straight = |a: f32, b: f32, c: f32| a > 0.0 && b > 0.0 && c > 0.0 && (a - 2.0 * b + c).abs() <= tolerance;
+    let is_straight = |a: f32, b: f32, c: f32| {
+        a > 0.0 && b > 0.0 && c > 0.0 && (a - 2.0 * b + c).abs() <= tolerance
+    };
 
     if is_straight(before(1), here, after(1)) {
         let mut rise = after(1) - before(1);
         let mut run = 2.0;
-        for steps in (2..=SLOPE_REACH).take_while(|&steps| is_straight(before(steps), here, after(steps))) {
+        for steps in
+            (2..=SLOPE_REACH).take_while(|&steps| is_straight(before(steps), here, after(steps)))
+        {
             rise += steps as f32 * (after(steps) - before(steps));
             run += (2 * steps * steps) as f32;
         }
@@ -89,7 +103,10 @@ fn follow(depth: &DepthMap, at: usize, stride: usize, room: [usize; 2]) -> Optio
 fn drop_disagreeing(tangents: &mut [Tangent], columns: usize) {
     let normal = |at: usize| tangents.get(at).map_or(Vec3::ZERO, |tangent| tangent.normal);
     let disagrees = |&at: &usize| {
-        let around = normal(at.wrapping_sub(1)) + normal(at + 1) + normal(at.wrapping_sub(columns)) + normal(at + columns);
+        let around = normal(at.wrapping_sub(1))
+            + normal(at + 1)
+            + normal(at.wrapping_sub(columns))
+            + normal(at + columns);
         around.dot(normal(at)) <= LEAST_AGREEMENT * around.length()
     };
     for at in Vec::from_iter((0..tangents.len()).filter(disagrees)) {

@@ -65,7 +65,8 @@ impl Pinhole {
     #[inline]
     pub fn pixel_of(&self, point: Vec3) -> Option<usize> {
         let place = point.xy() * point.z.recip() * self.focal + self.centre;
-        let is_inside = point.z > 0.0 && place.min_element() >= 0.0 && place.cmplt(self.size.as_vec2()).all();
+        let is_inside =
+            point.z > 0.0 && place.min_element() >= 0.0 && place.cmplt(self.size.as_vec2()).all();
         is_inside.then(|| (place.x as i32 + self.size.x as i32 * place.y as i32) as usize)
     }
 }
@@ -82,7 +83,8 @@ impl Distortion {
     /// The ray at which a pinhole would show what this lens shows for `ray`.
     pub fn bend(&self, ray: Vec3) -> Vec3 {
         let ideal = ray.xy();
-        let stretch = |squared: f32| 1.0 + self.radial.iter().rfold(0.0, |sum, k| (sum + k) * squared);
+        let stretch =
+            |squared: f32| 1.0 + self.radial.iter().rfold(0.0, |sum, k| (sum + k) * squared);
         if self.is_fisheye {
             let angle = libm::atanf(ideal.length());
             return (ideal.normalize_or_zero() * angle * stretch(angle * angle)).extend(1.0);

@@ -42,10 +42,13 @@ pub fn fuse(
             sky::cull(&mut depth, frame.mask.is_some(), recipe.max_depth as f32);
             Ok((View::new(frame.pose, &depth), middle))
         });
-        let (views, middles): (Vec<_>, Vec<_>) = views.into_iter().collect::<Result<_, RecipeError>>()?;
+        let (views, middles): (Vec<_>, Vec<_>) =
+            views.into_iter().collect::<Result<_, RecipeError>>()?;
         sketches.extend(views.iter().map(Sketch::of));
         if sketches.len() == frames.len() {
-            check_unit(&frames[0], middles, &sketches)?;
+            // A unit that the user gave is taken on trust, unless it is absurd.
+            let to_compare = if recipe.unit.is_none() { &sketches[..] } else { &[] };
+            check_unit(&frames[0], middles, to_compare)?;
         }
         volume.add(&views, threads)?;
         job.reached(sketches.len(), capture.frames.len())?;
@@ -67,10 +70,15 @@ pub fn pictures(recipe: &Recipe, files: &dyn Files) -> Vec<String> {
 }
 
 /// The first frames are judged before any is fused, since depth that is too large would fill the memory.
-fn check_unit(first: &Frame, middles: Vec<Option<f32>>, sketches: &[Sketch]) -> Result<(), RecipeError> {
+fn check_unit(
+    first: &Frame,
+    middles: Vec<Option<f32>>,
+    sketches: &[Sketch],
+) -> Result<(), RecipeError> {
     let unit = first.unit;
     let wrong = |finding: String, advice: String| {
-        let cause = format!("the depth is in the wrong unit: read as {unit} m a step, {finding}. {advice}");
+        let cause =
+            format!("the depth is in the wrong unit: read as {unit} m a step, {finding}. {advice}");
         Err(RecipeError::file(&first.depth, cause))
     };
     let middle = median(middles.into_iter().flatten().collect());
@@ -80,8 +88,10 @@ fn check_unit(first: &Frame, middles: Vec<Option<f32>>, sketches: &[Sketch]) -> 
     }
     match agreement::better_scale(sketches) {
         Some(scale) => {
-            let finding = format!("the frames disagree, and would agree at {scale:.2} times the depth");
-            let advice = format!("Set unit to about {:.1e}, or give the poses in metres", unit * scale);
+            let finding =
+                format!("the frames disagree, and would agree at {scale:.2} times the depth");
+            let advice =
+                format!("Set unit to about {:.1e}, or give the poses in metres", unit * scale);
             wrong(finding, advice)
         }
         None => Ok(()),

@@ -41,7 +41,8 @@ fn cull_by_look(depth: &mut DepthMap) {
             continue;
         }
         let (patch, is_behind) = patch_from(first, depth, &mut is_seen);
-        let nearness = patch.iter().map(|&pixel| depth.nearness[pixel]).sum::<f32>() / patch.len() as f32;
+        let nearness =
+            patch.iter().map(|&pixel| depth.nearness[pixel]).sum::<f32>() / patch.len() as f32;
         if is_behind && FAR_SHARE * nearness <= far_end {
             patch.into_iter().for_each(|pixel| depth.nearness[pixel] = 0.0);
         }
@@ -60,8 +61,11 @@ fn patch_from(first: usize, depth: &DepthMap, is_seen: &mut [bool]) -> (Vec<usiz
         let step = STEP * here + STEP_NOISE * depth.noise;
         for next in known_neighbours(pixel, depth) {
             let rise = depth.nearness[next] - here;
-            let changes = (0..3).map(|channel| depth.colours[next][channel].abs_diff(depth.colours[pixel][channel]));
-            let is_alike = looks_like_sky(depth.colours[next]) && changes.max() <= Some(MAX_COLOUR_STEP);
+            let changes = (0..3).map(|channel| {
+                depth.colours[next][channel].abs_diff(depth.colours[pixel][channel])
+            });
+            let is_alike =
+                looks_like_sky(depth.colours[next]) && changes.max() <= Some(MAX_COLOUR_STEP);
             if !is_alike || rise.abs() > step {
                 votes_for_behind += if rise > step { 1 } else { -1 };
             } else if !std::mem::replace(&mut is_seen[next], true) {
@@ -80,6 +84,8 @@ fn known_neighbours(pixel: usize, depth: &DepthMap) -> impl Iterator<Item = usiz
     [[1, 0], [-1, 0], [0, 1], [0, -1]].into_iter().filter_map(move |side| {
         let places = (1..=REACH).map(|steps| at + steps * IVec2::from(side));
         let inside = places.take_while(|place| place.min_element() >= 0 && place.cmplt(size).all());
-        inside.map(|place| (place.x + size.x * place.y) as usize).find(|&next| depth.nearness[next] > 0.0)
+        inside
+            .map(|place| (place.x + size.x * place.y) as usize)
+            .find(|&next| depth.nearness[next] > 0.0)
     })
 }

@@ -41,7 +41,8 @@ impl Measurement for View {
         let per_metre = voxel_size.recip();
         self.pinhole.middles().zip(&self.tangents).for_each(|(place, tangent)| {
             if !tangent.is_dropped() {
-                let point = self.pose.apply(self.pinhole.ray(place) * tangent.depth) * per_metre + 0.5;
+                let point =
+                    self.pose.apply(self.pinhole.ray(place) * tangent.depth) * per_metre + 0.5;
                 let across = self.pose.turn * tangent.normal * BLOCK_REACH;
                 reach(point - across);
                 reach(point + across);
@@ -56,7 +57,8 @@ impl Measurement for View {
         let thickness = THICKNESS * voxel_size;
         let per_reach = (RAY_REACH * voxel_size).recip();
         for (row, voxels) in (0..).zip(block.chunks_exact_mut(SIDE as usize)) {
-            let start = first + steps.y_axis * (row % SIDE) as f32 + steps.z_axis * (row / SIDE) as f32;
+            let start =
+                first + steps.y_axis * (row % SIDE) as f32 + steps.z_axis * (row / SIDE) as f32;
             for (column, voxel) in (0..SIDE).zip(voxels) {
                 let point = start + steps.x_axis * column as f32;
                 let Some(pixel) = self.pinhole.pixel_of(point) else { continue };

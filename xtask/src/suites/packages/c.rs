@@ -19,7 +19,9 @@ pub fn cmake(sdk: &Path, work: &Path) -> Result<()> {
     let moved = work.join("moved to a name with spaces");
     copy_tree(sdk, &moved)?;
     fs::copy(EXAMPLE, work.join("game.c"))?;
-    for target in ["groundwork"].into_iter().chain(Platform::HOST.static_library().and(Some("static"))) {
+    for target in
+        ["groundwork"].into_iter().chain(Platform::HOST.static_library().and(Some("static")))
+    {
         let lists = example_on_the_page("cmake")?;
         let lists = lists.replace("groundwork::groundwork", &format!("groundwork::{target}"));
         fs::write(work.join("CMakeLists.txt"), lists)?;
@@ -44,7 +46,10 @@ pub fn pkg_config(sdk: &Path, work: &Path) -> Result<()> {
         let mut pkg_config = command(system("pkg-config", "pkg-config")?, question);
         pkg_config.env("PKG_CONFIG_PATH", sdk.join("lib/pkgconfig")).read()
     };
-    for name in ["groundwork"].into_iter().chain(Platform::HOST.static_library().and(Some("groundwork-static"))) {
+    for name in ["groundwork"]
+        .into_iter()
+        .chain(Platform::HOST.static_library().and(Some("groundwork-static")))
+    {
         ensure!(ask(&format!("--modversion {name}"))?.trim() == VERSION, "{name}.pc's version");
         let program = work.join(name);
         let flags = ask(&format!("--cflags --libs {name}"))?;

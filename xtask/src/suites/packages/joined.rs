@@ -44,7 +44,8 @@ pub fn check(dist: &Path, work: &Path) -> Result<()> {
 }
 
 fn stand_in(platform: Platform, work: &Path) -> Result<PathBuf> {
-    let binaries = Binaries { platform, folder: work.join(platform.to_string()), has_extension: true };
+    let binaries =
+        Binaries { platform, folder: work.join(platform.to_string()), has_extension: true };
     fs::create_dir_all(&binaries.folder)?;
     binaries.files().iter().try_for_each(|file| fs::write(file, platform.to_string()))?;
     let dist = binaries.folder.join("dist");
@@ -103,7 +104,10 @@ fn unreal(plugin: &Path, work: &Path) -> Result<()> {
     let descriptor: Value = serde_json::from_str(&read(plugin.join("Groundwork.uplugin"))?)?;
     let lists =
         [&descriptor["SupportedTargetPlatforms"], &descriptor["Modules"][0]["PlatformAllowList"]];
-    ensure!(lists == [&json!(["Win64", "Linux", "LinuxArm64", "Mac"]); 2], "the plugin's platforms: {lists:?}");
+    ensure!(
+        lists == [&json!(["Win64", "Linux", "LinuxArm64", "Mac"]); 2],
+        "the plugin's platforms: {lists:?}"
+    );
 
     let dotnet = Dotnet::find()?;
     let rules = work.join("BuildRules.exe");

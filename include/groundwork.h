@@ -2226,10 +2226,10 @@ GwStatus gw_ground_default_spawn(GwGround ground,
                                  void *user,
                                  struct GwSpawn *spawn);
 
-// Builds, checks and meshes a level with the `generator` "site" or "city", from the `length` bytes of a
-// JSON recipe, which need not end with a zero. Relative paths in it start at `folder`; an empty one is
-// the working directory. `progress` and `user` may be null. A level with problems is still a level. The
-// caller owns it until `gw_level_destroy`.
+// Builds, checks and meshes a level with the `generator` "site", "city" or "scan", from the `length`
+// bytes of a JSON recipe, which need not end with a zero. Relative paths in it start at `folder`; an empty
+// one is the working directory. `progress` and `user` may be null. A level with problems is still a level.
+// The caller owns it until `gw_level_destroy`.
 //
 // Any thread. It returns when the work is done, so keep it off the one that draws.
 GwStatus gw_level_build(const char *generator,
@@ -2247,10 +2247,11 @@ GwStatus gw_level_build(const char *generator,
 GwStatus gw_level_model(GwLevel level, GwModel *model);
 
 // Gives a new handle to the level's terrain, after every cut. The caller owns it until
-// `gw_heightfield_destroy`, and it may outlive the level.
+// `gw_heightfield_destroy`, and it may outlive the level. A scan has none, and gives the null handle.
 //
 // Any thread.
-GwStatus gw_level_terrain(GwLevel level, GwHeightfield *field);
+GwStatus gw_level_terrain(GwLevel level,
+                          GwHeightfield *field);
 
 // Lists what the check found. A sound level has only warnings.
 //

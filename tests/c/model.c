@@ -105,7 +105,7 @@ static void bad_indices_and_files_are_named(void) {
     size_t count = 77;
     FAILS(gw_model_indices(model, 2, NULL, 0, &count), bad, "mesh is 2, but must be below 2");
     FAILS(gw_model_vertices(model, SIZE_MAX, 0, NULL, 0, &count), bad, "mesh is");
-    FAILS(gw_model_vertices(model, 0, 4, NULL, 0, &count), bad, "attribute is 4");
+    FAILS(gw_model_vertices(model, 0, 5, NULL, 0, &count), bad, "attribute is 5");
     FAILS(gw_model_texture(model, 2, NULL, 0, &count), bad, "material is 2");
     OK(gw_model_destroy(model));
     model = 0;

@@ -3,6 +3,8 @@
 #include "GroundworkModelComponent.h"
 #include "game.h"
 
+#include <filesystem>
+
 namespace {
 
 struct FDressed : FGame {
@@ -116,6 +118,9 @@ TEST(own_materials_survive_a_rebuild_and_the_land_has_its_weights) {
 
 TEST(parts_have_draw_distances_and_simpler_forms_and_flat_ones_cast_no_shadow) {
     const FDressed Game;
+    Game.City.RecipeFolder = std::filesystem::absolute("tests/files").string().c_str();
+    Game.City.RecipeJson = R"({"version": 1, "land": {"width": 320, "depth": 240},
+                               "kit": {"plants": [{"file": "bush.gltf"}]}})";
     Game.City.Preview();
     CHECK(Game.Tagged("marking").LDMaxDrawDistance > 20000 && !Game.Tagged("marking").CastShadow);
     CHECK(Game.Tagged("terrain").LDMaxDrawDistance == 0);

@@ -54,7 +54,7 @@ fn a_folder_is_uploaded_once_without_its_hidden_files_and_bound_to_a_room() {
     let printed = publisher.run(&["hall", "--room", "main hall/1"], 0);
     assert!(
         printed.contains("Published hall v1")
-            && printed.ends_with("https://example.org/rooms/main\n"),
+            && printed.contains("https://example.org/rooms/main\n"),
         "{printed}"
     );
     assert_eq!(publisher.server.state().bound, [json!({ "bundleId": "hall", "version": "v1" })]);

@@ -160,7 +160,9 @@ fn wherever_land_allows(
     let is_joined = |place: &Disc| {
         joined.nodes().iter().any(|node| place.distance_to(node.xz()) < -place.radius / 2.0)
     };
-    places.retain(is_joined);
+    if places.len() > 1 {
+        places.retain(is_joined);
+    }
     let roads = places::fill(joined, &places, land, rules, job)?;
     ended("villages");
     Ok((roads, places))

@@ -61,13 +61,14 @@ fn is_address(text: &str) -> bool {
 
 /// Those of the bundle whose model this file is, if it is in one.
 pub(super) fn of_bundle_around(path: &str, files: &dyn Files) -> Vec<Value> {
-    let path = path.replace('\\', "/");
-    let folder_ends = path.rmatch_indices('/').map(|(slash, _)| slash + 1).chain([0]);
-    let manifest = folder_ends.take(MAX_DEPTH + 1).find_map(|end| {
-        let (folder, inner) = path.split_at(end);
-        let bytes = files.read(&format!("{folder}scene.json"), MAX_MANIFEST_BYTES).ok()?;
+    let (folder, name) = path.split_at(path.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
+    let manifest = (0..=MAX_DEPTH).find_map(|depth| {
+        let above = format!("{folder}{}scene.json", "../".repeat(depth));
+        let bytes = files.read(&above, MAX_MANIFEST_BYTES).ok()?;
         let manifest: Value = serde_json::from_str(&decode(&bytes).ok()?).ok()?;
-        (manifest["glbPath"] == inner).then_some(manifest)
+        let steps = Vec::from_iter(manifest["glbPath"].as_str()?.split('/'));
+        let is_this_model = steps.get(depth..) == Some(&[name]);
+        is_this_model.then_some(manifest)
     });
     manifest.as_ref().map(listed_in).unwrap_or_default()
 }

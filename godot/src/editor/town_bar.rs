@@ -48,6 +48,8 @@ pub struct GroundworkTownBar {
     history: Option<Gd<EditorUndoRedoManager>>,
     controls: Option<Controls>,
     picked: Option<Picked>,
+    /// The city's edits as they were when the controls last showed what is picked.
+    known_edits: Array<VarDictionary>,
     base: Base<HBoxContainer>,
 }
 
@@ -97,21 +99,27 @@ impl GroundworkTownBar {
         controls.lock.set_text("Lock Town");
         bar.bind_mut().controls = Some(controls);
         bar.bind_mut().history = history;
-        bar.bind_mut().edit(None);
+        bar.bind_mut().pick(None);
+        bar.hide();
         bar
     }
 
     pub fn edit(&mut self, city: Option<Gd<GroundworkCity>>) {
         self.base_mut().set_visible(city.is_some());
-        self.city = city;
-        self.pick(None);
+        // The editor hands over the same city again whenever its inspector is redrawn.
+        if city.is_some() && city != self.city() {
+            self.city = city;
+            self.pick(None);
+        }
+        self.refresh();
     }
 
     /// An undo may have changed what is picked, or the lock.
     pub fn follow_history(&mut self) {
-        if !self.history.as_ref().is_some_and(|history| history.is_committing_action()) {
+        if self.city().is_none_or(|city| city.bind().edits != self.known_edits) {
             self.pick(None);
         }
+        self.refresh();
     }
 
     fn refresh(&mut self) {
@@ -139,7 +147,7 @@ impl GroundworkTownBar {
     }
 
     fn pick(&mut self, found: Option<VarDictionary>) {
-        self.refresh();
+        self.known_edits = self.city().map(|city| city.bind().edits.clone()).unwrap_or_default();
         let Some(Controls { kind, size, delete, .. }) = &mut self.controls else { return };
         kind.set_visible(found.is_some());
         size.set_visible(found.is_some());
@@ -186,6 +194,7 @@ impl GroundworkTownBar {
         };
         edits.back().filter(is_like).inspect(|_| _ = edits.pop());
         edits.push(&vdict! { &*name => &fields });
+        self.known_edits = edits.clone();
         let is_drag = fields.contains_key("width") || fields.contains_key("height");
         self.change(if is_drag { RESIZE } else { "Edit Town" }, "edits", &edits.to_variant());
     }

@@ -18,7 +18,8 @@ use crate::worker::Outcome;
 const LONGEST_SIDE: f64 = 128.0;
 /// The baker works this far past a square, so that neighbours meet at the border.
 const BORDER: f32 = 1.5;
-const AGENT_RADIUS: f32 = 0.25;
+/// The baker widens the ground by up to a cell, and then smooths its edge by another.
+const AGENT_RADIUS: f32 = 0.5;
 const AGENT_CLIMB: f32 = 0.5;
 const AGENT_HEIGHT: f32 = 1.5;
 

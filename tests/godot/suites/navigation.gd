@@ -35,7 +35,7 @@ func test_navigation_and_queries_survive_a_bake():
 	var plan := GroundworkPlan.of_baked(baked)
 	check([plan.lots(), plan.route(doors[0], doors[1]), plan.street_map().lanes()] == expected)
 	await check_walks(plan.lots(), plan.street_map())
-	await logs("not a baked city", GroundworkPlan.of_baked.bind(self))
+	await logs("not a baked city", func(): GroundworkPlan.of_baked(self))
 
 
 func test_navigation_joins_across_a_worlds_tiles():

@@ -60,7 +60,7 @@ func test_the_nearest_lane_heeds_the_heading_and_the_driving_side():
 
 
 func test_lights_are_green_when_their_lane_says():
-	var streets := (await built_city()).street_map()
+	var streets := (await built_city({"size": Vector2(600, 600)})).street_map()
 	var lit := Array(streets.lanes()).map(streets.way).filter(func(lane): return lane.cycle > 0)
 	check(lit.size() > 0)
 	for lane in lit:

@@ -164,7 +164,8 @@ func test_scripts_may_change_or_free_a_world_in_mid_work():
 	world.tile_ready.connect(func(at, _node, _is_solid): check(at in world.standing_tiles()))
 	await stream()
 	get_tree().node_added.disconnect(interrupt)
-	same([world.stats().standing, world.get_child_count(true)], [12, 12])
+	# The horizon is a child too.
+	same([world.stats().standing, world.get_child_count(true)], [12, 13])
 	world.far_radius = 2000
 	await ticks(5)
 	check(world.is_loading())

@@ -3,6 +3,8 @@
 static func classes() -> Array:
 	var all := Array(ClassDB.get_class_list())
 	all.sort()
+	# A part of the editor, which no script is meant to use.
+	all.erase("GroundworkTownBar")
 	return all.filter(func(type): return ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION)
 
 
@@ -33,6 +35,8 @@ static func type_name(info: Dictionary) -> String:
 	if info.type == TYPE_OBJECT:
 		return info["class_name"]
 	if info.type == TYPE_ARRAY and info.hint_string:
-		var is_named: bool = info.hint == PROPERTY_HINT_ARRAY_TYPE
-		return (info.hint_string if is_named else type_string(info.hint_string.to_int())) + "[]"
+		# A typed array's hint is a name, a type's number, or for objects "NUMBER/HINT:NAME".
+		var hint: String = info.hint_string
+		var is_named: bool = info.hint == PROPERTY_HINT_ARRAY_TYPE or "/" in hint
+		return (hint.split(":")[-1] if is_named else type_string(hint.to_int())) + "[]"
 	return type_string(info.type)

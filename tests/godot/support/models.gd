@@ -54,6 +54,9 @@ static func block(size: Vector3, centre := Vector3.ZERO) -> Node3D:
 
 ## Writes a tree as glTF and frees it.
 static func write(model: Node, path: String):
+	# In the editor, a node with no owner is left out.
+	for node in model.find_children("*", "", true, false):
+		node.owner = model
 	var document := GLTFDocument.new()
 	var state := GLTFState.new()
 	document.append_from_scene(model, state)

@@ -75,7 +75,7 @@ namespace Groundwork
         public static GwVec3 Widen(Vector3 vector) => new() { X = vector.x, Y = vector.y, Z = vector.z };
 
         /// <summary>A traveller's three rows. The mirror on both sides makes the core's forward, -Z, Unity's.</summary>
-        public static Matrix4x4 PoseToUnity(ReadOnlySpan<float> rows) => new(
+        public static Matrix4x4 PoseToUnity(Span<float> rows) => new(
             new Vector4(rows[0], rows[4], -rows[8], 0),
             new Vector4(rows[1], rows[5], -rows[9], 0),
             new Vector4(-rows[2], -rows[6], rows[10], 0),

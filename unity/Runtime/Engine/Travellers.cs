@@ -38,7 +38,7 @@ namespace Groundwork
             {
                 throw new ArgumentException($"There is room for {poses.Length} poses, but there are {Count} travellers.", nameof(poses));
             }
-            ReadOnlySpan<float> rows = core.Advance(speeds, seconds);
+            Span<float> rows = core.Advance(speeds, seconds);
             for (int i = 0; i < Count; i++)
             {
                 poses[i] = Axes.PoseToUnity(rows.Slice(TravellersHandle.FloatsInAPose * i));

@@ -38,7 +38,7 @@ namespace Groundwork.Native
         }
 
         /// <summary>The next call writes over the result. The library refuses any other number of speeds than there are poses.</summary>
-        public ReadOnlySpan<float> Advance(ReadOnlySpan<float> speeds, float seconds)
+        public Span<float> Advance(ReadOnlySpan<float> speeds, float seconds)
         {
             using OwnedHandle.Lease all = handle.Borrow();
             fixed (float* from = &MemoryMarshal.GetReference(speeds), to = poses)

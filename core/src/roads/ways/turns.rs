@@ -28,6 +28,7 @@ const SLIGHT_BEND_RADIUS: f64 = 40.0;
 const CIRCLE_GAPS: [f64; 4] = [2.0, 1.5, 2.4, 3.2];
 const PROBE_STEP: f64 = 1.2;
 const SHORTEST_LEG: f64 = 0.5;
+const FURTHEST_CORNER: f64 = 200.0;
 
 pub(super) struct Course {
     pub line: Vec<DVec2>,
@@ -231,6 +232,7 @@ fn corners_along([entry, exit]: [Ray; 2], inner: &[[DVec2; 2]]) -> Option<Vec<DV
     let is_kept = |&at: &usize| at <= 1 || at >= last || goes_forward(at - 1) && goes_forward(at);
     let mut kept = Vec::from_iter((0..corners.len()).filter(is_kept).map(|at| corners[at]));
     kept.dedup_by(|a, b| a.distance(*b) < 0.01);
-    (goes_forward(0) && goes_forward(last) && corners.iter().all(|corner| corner.is_finite()))
-        .then_some(kept)
+    // Lines that are nearly opposite meet far away, or never.
+    let is_near = |corner: &DVec2| rays.iter().any(|ray| ray.point.distance(*corner) < FURTHEST_CORNER);
+    (goes_forward(0) && goes_forward(last) && corners.iter().all(is_near)).then_some(kept)
 }

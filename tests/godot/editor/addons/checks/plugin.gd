@@ -27,6 +27,7 @@ func _ready():
 
 
 func passes(suite: Script, method: String) -> bool:
+	print("-- ", method)
 	var test: Node = suite.new()
 	add_child(test)
 	await test.open_scene(method)

@@ -49,6 +49,14 @@ func click_on(point: Vector3):
 	send(click)
 
 
+## What would be saved. After a real save, the editor objects to an undo that goes round it.
+func packed_text() -> String:
+	var packed := PackedScene.new()
+	packed.pack(scene)
+	ResourceSaver.save(packed, "user://packed.tscn")
+	return FileAccess.get_file_as_string("user://packed.tscn")
+
+
 func middle_of(lot: Dictionary) -> Vector3:
 	return (lot.footprint[0] + lot.footprint[2]) / 2
 
@@ -78,10 +86,10 @@ func test_a_building_is_picked_changed_and_deleted_with_undo():
 	send(key)
 	await city.built
 	same([city.lot_at(middle_of(lot)), city.lots().size()], [{}, before.size() - 1])
-	check(city.is_inside_tree() and "remove_lot" in saved_text())
+	check(city.is_inside_tree() and "remove_lot" in packed_text())
 	while history().undo():
 		await city.built
-	check(summary() == before and not "edits" in saved_text())
+	check(summary() == before and not "edits" in packed_text())
 
 
 func test_a_street_is_picked_changed_and_deleted_and_the_scene_keeps_it():
@@ -112,7 +120,7 @@ func test_a_town_is_locked_and_painted_with_undo():
 	bar.get_node("Lock").button_pressed = true
 	city.seed = 3
 	await city.built
-	check(summary() == before and "locked_town" in saved_text())
+	check(summary() == before and "locked_town" in packed_text())
 	history().undo()
 	await city.built
 	check(summary() != before and not bar.get_node("Lock").button_pressed)
@@ -151,7 +159,7 @@ func import_model(size: Vector3, path: String):
 	await ticks(5)
 
 
-## It follows docs/godot-kits.md.
+## It follows docs/godot-towns.md.
 func test_a_folder_of_models_dresses_a_town_that_is_then_baked():
 	DirAccess.make_dir_recursive_absolute("res://baked/houses")
 	await import_model(COTTAGE, "res://baked/houses/cottage.glb")

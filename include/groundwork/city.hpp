@@ -15,7 +15,8 @@ struct DrawnRoad {
     double width = 0;
 };
 
-// The roads and lots of a city or a tile. The text and points that it lends last as long as it does.
+// The roads and lots of a city or a tile. The text and points that it lends last as long as it
+// does.
 class Plan : public detail::Owner<gw_plan_destroy> {
 public:
     using Owner::Owner;

@@ -74,7 +74,8 @@ public:
         };
         return {indices.status,
                 {values(GW_ATTRIBUTE_POSITION), values(GW_ATTRIBUTE_NORMAL),
-                 values(GW_ATTRIBUTE_UV), values(GW_ATTRIBUTE_COLOUR), std::move(indices.value), values(GW_ATTRIBUTE_BLEND)}};
+                 values(GW_ATTRIBUTE_UV), values(GW_ATTRIBUTE_COLOUR), std::move(indices.value),
+                 values(GW_ATTRIBUTE_BLEND)}};
     }
 };
 

@@ -83,7 +83,8 @@ public:
         return detail::adopt<Plan>(gw_world_tile_plan, handle(), column, row);
     }
     Result<bool> is_solid_at(double x, double z, const std::vector<GwTile> &unfinished = {}) const {
-        return detail::flag(detail::get<uint32_t>(gw_world_is_solid_at, handle(), x, z, unfinished.data(), unfinished.size()));
+        return detail::flag(detail::get<uint32_t>(gw_world_is_solid_at, handle(), x, z,
+                                                  unfinished.data(), unfinished.size()));
     }
     Result<double> height_at(double x, double z) const {
         return detail::get<double>(gw_world_height_at, handle(), x, z);

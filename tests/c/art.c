@@ -7,12 +7,21 @@ enum { MAX_JSON = 16384, MAX_ITEMS = 16384, HOUSE = 7, LAMP = 9 };
 
 static const char town[] = "{\"version\": 1, \"land\": {\"width\": 320, \"depth\": 240}}";
 
-static const GwKitEntry house = {
-    .name = "my \"house\"", .min = {-5, 0, -4}, .max = {5, 6, 4}, .scale = 1, .weight = 1, .key = HOUSE,
-    .list = GW_KIT_LIST_BUILDINGS, .kit_use = GW_KIT_MESHES};
-static const GwKitEntry lamp = {
-    .name = "lamp", .max = {0.1, 2, 0.1}, .scale = 2, .weight = 1, .key = LAMP,
-    .list = GW_KIT_LIST_FURNITURE, .kit_use = GW_KIT_WHOLE};
+static const GwKitEntry house = {.name = "my \"house\"",
+                                 .min = {-5, 0, -4},
+                                 .max = {5, 6, 4},
+                                 .scale = 1,
+                                 .weight = 1,
+                                 .key = HOUSE,
+                                 .list = GW_KIT_LIST_BUILDINGS,
+                                 .kit_use = GW_KIT_MESHES};
+static const GwKitEntry lamp = {.name = "lamp",
+                                .max = {0.1, 2, 0.1},
+                                .scale = 2,
+                                .weight = 1,
+                                .key = LAMP,
+                                .list = GW_KIT_LIST_FURNITURE,
+                                .kit_use = GW_KIT_WHOLE};
 
 static GwStatus build(const GwKitEntry *entries, size_t count, const char *material, GwCity *city) {
     static char json[MAX_JSON];
@@ -93,7 +102,8 @@ static void materials_have_slots_and_a_named_one_has_uvs(void) {
         in_slot[slot]++;
         plastered += is_plaster;
     }
-    CHECK(plastered && in_slot[GW_SLOT_TERRAIN] && in_slot[GW_SLOT_ROAD] && in_slot[GW_SLOT_PAVEMENT]);
+    CHECK(plastered && in_slot[GW_SLOT_TERRAIN] && in_slot[GW_SLOT_ROAD] &&
+          in_slot[GW_SLOT_PAVEMENT]);
     OK(gw_model_destroy(model));
     OK(gw_city_destroy(city));
 }

@@ -183,8 +183,9 @@ static void settle(Host *host, GwWorld world) {
 
 static void a_worlds_tiles_come_move_and_go_as_steps(void) {
     // Round the middle of a tile, it is near and its four neighbours are far.
-    const char recipe[] = "{\"version\": 1, \"land\": {\"towns\": 1}, \"streaming\": "
-                          "{\"near_radius\": 50, \"far_radius\": 150, \"hysteresis\": 0, \"horizon\": 0}}";
+    const char recipe[] =
+        "{\"version\": 1, \"land\": {\"towns\": 1}, \"streaming\": "
+        "{\"near_radius\": 50, \"far_radius\": 150, \"hysteresis\": 0, \"horizon\": 0}}";
     Host *host = new_host();
     GwWorld world = 0;
     uint32_t is_solid = 1;
@@ -224,7 +225,8 @@ static void a_worlds_tiles_come_move_and_go_as_steps(void) {
 }
 
 static void the_horizon_is_a_group_that_is_no_tile_and_is_not_solid(void) {
-    const char recipe[] = "{\"version\": 1, \"streaming\": {\"near_radius\": 1, \"far_radius\": 1}}";
+    const char recipe[] =
+        "{\"version\": 1, \"streaming\": {\"near_radius\": 1, \"far_radius\": 1}}";
     Host *host = new_host();
     GwWorld world = 0;
     OK(gw_world_create(recipe, strlen(recipe), "", NULL, NULL, &world));

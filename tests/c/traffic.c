@@ -190,7 +190,8 @@ static void travellers_move_in_one_call_and_know_the_gap_ahead(void) {
 static void settle(GwWorld world) {
     GwWorldStats stats = {.waiting = 1};
     GwTileEvent event = {0};
-    for (int frame = 0; frame < 60000 && (stats.waiting > 0 || event.kind != GW_TILE_NONE); frame++) {
+    for (int frame = 0; frame < 60000 && (stats.waiting > 0 || event.kind != GW_TILE_NONE);
+         frame++) {
         OK(gw_world_poll_event(world, &event));
         OK(gw_world_stats(world, &stats, sizeof stats));
         CHECK(event.model == 0 || gw_model_destroy(event.model) == GW_OK);
@@ -218,7 +219,8 @@ static void a_worlds_map_follows_its_tiles_and_its_origin(void) {
     const GwSpot spot = nearest_lane(map, (GwVec3){128, 0, 128}, NULL);
     OK(gw_world_set_origin(world, 100, 0));
     const GwSpot moved = nearest_lane(map, (GwVec3){28, 0, 128}, NULL);
-    CHECK(spot.way != 0 && moved.way == spot.way && fabs(moved.point.x + 100 - spot.point.x) < 0.001);
+    CHECK(spot.way != 0 && moved.way == spot.way &&
+          fabs(moved.point.x + 100 - spot.point.x) < 0.001);
 
     uint64_t map_then_lane = map;
     Thread thread = {.work = find_a_lane, .argument = &map_then_lane};

@@ -214,7 +214,8 @@ TEST(a_moved_world_keeps_its_height_function_which_fails_a_tile_by_throwing) {
 
 TEST(a_town_of_the_hosts_own_models_has_streets_to_walk) {
     const char *town = R"({"version": 1, "land": {"width": 320, "depth": 240}})";
-    const GwKitEntry hut = {"hut", {0, 0, 0}, {8, 4, 8}, 1, 1, 0, 3, GW_KIT_LIST_BUILDINGS, GW_ZONE_ANY, GW_KIT_MESHES};
+    const GwKitEntry hut = {"hut",       {0, 0, 0},    {8, 4, 8}, 1, 1, 0, 3, GW_KIT_LIST_BUILDINGS,
+                            GW_ZONE_ANY, GW_KIT_MESHES};
     const std::string recipe = groundwork::recipe_add_art("city", town, {hut}).value;
     const groundwork::City city = groundwork::City::build(recipe).value;
     const groundwork::Plan plan = city.plan().value;

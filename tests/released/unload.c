@@ -121,7 +121,9 @@ static int32_t miss(void *user, const GwRay *rays, GwHit *hits, size_t count) {
 }
 
 static void use_a_city_and_fail_once(void) {
-    const char *recipe = "{\"version\": 1, \"land\": {\"width\": 256, \"depth\": 256}}";
+    // A thread that starts others keeps the library mapped, which is tested further down.
+    const char *recipe = "{\"version\": 1, \"land\": {\"width\": 256, \"depth\": 256}, "
+                         "\"city\": {\"threads\": 1}}";
     GwCity city = 0;
     GwPlan plan = 0;
     size_t lots = 0;

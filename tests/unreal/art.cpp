@@ -20,15 +20,19 @@ struct FDressed : FGame {
 
     bool HasItsDoorOnALot(const FTransform &Placed) const {
         FGroundworkLot Lot;
-        return City.LotAt(Placed.TransformPosition({950, 300, 50}), Lot) && Lot.Model.Text == "House" &&
-               IsNear(Placed.TransformPosition({950, 500, 50}), (Lot.Footprint[0] + Lot.Footprint[1]) * 0.5, 1);
+        return City.LotAt(Placed.TransformPosition({950, 300, 50}), Lot) &&
+               Lot.Model.Text == "House" &&
+               IsNear(Placed.TransformPosition({950, 500, 50}),
+                      (Lot.Footprint[0] + Lot.Footprint[1]) * 0.5, 1);
     }
 
     const UProceduralMeshComponent &Tagged(const char *Prefix) const {
         const TArray<UMeshComponent *> Parts = City.Model->GetParts();
-        return dynamic_cast<UProceduralMeshComponent &>(**std::find_if(Parts.begin(), Parts.end(), [&](const UMeshComponent *Each) {
-            return Each->ComponentTags.Num() > 0 && Each->ComponentTags[0].Text.Text.find(Prefix) == 0;
-        }));
+        return dynamic_cast<UProceduralMeshComponent &>(
+            **std::find_if(Parts.begin(), Parts.end(), [&](const UMeshComponent *Each) {
+                return Each->ComponentTags.Num() > 0 &&
+                       Each->ComponentTags[0].Text.Text.find(Prefix) == 0;
+            }));
     }
 
     AGroundworkCity &City = *NewObject<AGroundworkCity>(World, "City");
@@ -70,7 +74,8 @@ TEST(an_actor_class_is_spawned_hidden_on_every_lot_and_goes_with_the_city) {
         CHECK(!Actor->bHidden && Game.HasItsDoorOnALot(Actor->GetActorTransform()));
     }
     Game.City.Clear();
-    CHECK(std::none_of(Spawned.begin(), Spawned.end(), [](const AActor *Each) { return IsValid(Each); }));
+    CHECK(std::none_of(Spawned.begin(), Spawned.end(),
+                       [](const AActor *Each) { return IsValid(Each); }));
 }
 
 TEST(a_kits_actor_may_clear_the_city_as_it_is_spawned) {
@@ -91,7 +96,8 @@ TEST(a_bad_entry_is_named_and_a_zone_with_no_building_is_a_warning) {
     Game.House.Zones = {EGroundworkZone::Centre, EGroundworkZone::Shop, EGroundworkZone::Works};
     Game.City.Kit->Buildings.Add(Game.House);
     Game.City.Preview();
-    CHECK(TakeLog("\"house\"") && Game.City.Problems[0].bWarning && !Game.City.Problems[0].bHasPlace);
+    CHECK(TakeLog("\"house\"") && Game.City.Problems[0].bWarning &&
+          !Game.City.Problems[0].bHasPlace);
 }
 
 TEST(own_materials_survive_a_rebuild_and_the_land_has_its_weights) {
@@ -100,7 +106,8 @@ TEST(own_materials_survive_a_rebuild_and_the_land_has_its_weights) {
     Look.TerrainMaterial = NewObject<UMaterialInterface>();
     Look.RoadMaterial = NewObject<UMaterialInterface>();
     Look.PavementMaterial = NewObject<UMaterialInterface>();
-    UMaterialInterface *Setts = Look.NamedMaterials.Add("junction", NewObject<UMaterialInterface>());
+    UMaterialInterface *Setts =
+        Look.NamedMaterials.Add("junction", NewObject<UMaterialInterface>());
     Game.City.Preview();
     Game.City.Preview();
     CHECK(Game.Tagged("road_minor").GetMaterial(0) == Look.RoadMaterial);
@@ -108,8 +115,10 @@ TEST(own_materials_survive_a_rebuild_and_the_land_has_its_weights) {
     CHECK(Game.Tagged("junction").GetMaterial(0) == Setts);
     CHECK(Cast<UMaterialInstanceDynamic>(Game.Tagged("marking").GetMaterial(0)) != nullptr);
     const UProceduralMeshComponent &Land = Game.Tagged("terrain");
-    CHECK(Land.GetMaterial(0) == Look.TerrainMaterial && Land.UV2.Num() == Land.Geometry.Positions.Num());
-    CHECK(Land.UV1[9].X > 0.5 && IsNear(Land.UV1[9].X + Land.UV1[9].Y + Land.UV2[9].X + Land.UV2[9].Y, 1, 0.01));
+    CHECK(Land.GetMaterial(0) == Look.TerrainMaterial &&
+          Land.UV2.Num() == Land.Geometry.Positions.Num());
+    CHECK(Land.UV1[9].X > 0.5 &&
+          IsNear(Land.UV1[9].X + Land.UV1[9].Y + Land.UV2[9].X + Land.UV2[9].Y, 1, 0.01));
 
     Look.NamedMaterials.Add("marble", Setts);
     Game.City.Preview();
@@ -126,8 +135,10 @@ TEST(parts_have_draw_distances_and_simpler_forms_and_flat_ones_cast_no_shadow) {
     CHECK(Game.Tagged("terrain").LDMaxDrawDistance == 0);
     const TArray<UMeshComponent *> Parts = Game.City.Model->GetParts();
     CHECK(Parts.ContainsByPredicate([&](const UMeshComponent *Far) {
-        return Far->MinDrawDistance > 5000 && Far->Response != ECR_Block && Parts.ContainsByPredicate([&](const UMeshComponent *Fine) {
-            return Fine->CastShadow && IsNear(Fine->LDMaxDrawDistance * 0.99, Far->MinDrawDistance);
-        });
+        return Far->MinDrawDistance > 5000 && Far->Response != ECR_Block &&
+               Parts.ContainsByPredicate([&](const UMeshComponent *Fine) {
+                   return Fine->CastShadow &&
+                          IsNear(Fine->LDMaxDrawDistance * 0.99, Far->MinDrawDistance);
+               });
     }));
 }

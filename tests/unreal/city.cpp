@@ -86,9 +86,10 @@ TEST(cars_keep_to_the_right_of_a_turned_citys_streets) {
     City.Model->Transform = FTransform(FRotator(0, 70, 0), FVector(30000, -20000, 1200));
     City.Tick(0);
     const TArray<FGroundworkStreet> Streets = City.GetStreets();
-    const TArray<FVector> Line = std::max_element(Streets.begin(), Streets.end(), [](const auto &A, const auto &B) {
-        return A.Points.Num() < B.Points.Num();
-    })->Points;
+    const TArray<FVector> Line =
+        std::max_element(Streets.begin(), Streets.end(), [](const auto &A, const auto &B) {
+            return A.Points.Num() < B.Points.Num();
+        })->Points;
     const FVector Middle = Line[Line.Num() / 2];
     const FVector Ahead = (Line[Line.Num() / 2 + 1] - Middle).GetSafeNormal();
     const FVector Right = FVector(0, 0, 1) ^ Ahead;
@@ -96,21 +97,26 @@ TEST(cars_keep_to_the_right_of_a_turned_citys_streets) {
     UGroundworkStreetMap &Map = *City.GetStreetMap();
     const FGroundworkSpot Spot = Map.Nearest(EGroundworkTravelMode::Driving, Middle, Ahead);
     const FGroundworkWay Lane = Map.GetWay(Spot.Way);
-    CHECK(IsNear(Spot.Location, Middle + Right * (Lane.Width / 2), 50) && IsNear(Spot.Heading, Ahead, 0.2));
+    CHECK(IsNear(Spot.Location, Middle + Right * (Lane.Width / 2), 50) &&
+          IsNear(Spot.Heading, Ahead, 0.2));
     CHECK(Lane.Kind == EGroundworkWayKind::Lane && Lane.Speed > 500 && Map.IsGreen(Spot.Way, 0));
     CHECK(IsNear(Map.GetWay(Lane.Next[0]).Points[0], Lane.Points[Lane.Points.Num() - 1]));
     CHECK(Map.GetWays(EGroundworkTravelMode::Driving).ContainsByPredicate([&](int64 Id) {
         const FGroundworkWay Way = Map.GetWay(Id);
-        return Way.Kind == EGroundworkWayKind::JunctionLane && Way.GivesWay.Num() > 0 && Way.Crosses.Num() > Way.GivesWay.Num();
+        return Way.Kind == EGroundworkWayKind::JunctionLane && Way.GivesWay.Num() > 0 &&
+               Way.Crosses.Num() > Way.GivesWay.Num();
     }));
 
     UGroundworkTravellers &Cars = *Map.CreateTravellers(3);
     TArray<FTransform> Poses;
-    CHECK(Cars.Place(0, Spot.Way, Spot.Along) && Cars.Place(1, Spot.Way, Spot.Along) && !Cars.Place(2, 2, 0));
+    CHECK(Cars.Place(0, Spot.Way, Spot.Along) && Cars.Place(1, Spot.Way, Spot.Along) &&
+          !Cars.Place(2, 2, 0));
     Cars.KeepAside(1, 100);
     CHECK(Cars.Advance({0, 100, 0}, 0.5F, Poses) && IsNear(Cars.GetGaps(3000)[0], 50));
-    CHECK(IsNear(Poses[0].Translation, Spot.Location, 1) && IsNear(Poses[0].TransformVector({1, 0, 0}), Ahead, 0.2));
-    CHECK(IsNear(Poses[1].Translation, Spot.Location + Right * 100 + Ahead * 50, 20) && Poses[2].Scale.X == 0);
+    CHECK(IsNear(Poses[0].Translation, Spot.Location, 1) &&
+          IsNear(Poses[0].TransformVector({1, 0, 0}), Ahead, 0.2));
+    CHECK(IsNear(Poses[1].Translation, Spot.Location + Right * 100 + Ahead * 50, 20) &&
+          Poses[2].Scale.X == 0);
     CHECK(!Cars.Advance({0}, 1, Poses) && TakeLog("number of travellers"));
     CHECK(Map.CreateTravellers(-1) == nullptr && TakeLog("at most 1000000"));
 }
@@ -120,14 +126,19 @@ TEST(a_walker_outlives_an_edit_elsewhere_and_is_lost_with_its_city) {
     AGroundworkCity &City = BuildTown(Game);
     const TArray<FGroundworkLot> Listed = City.GetLots();
     std::vector<FGroundworkLot> Lots(Listed.begin(), Listed.end());
-    std::sort(Lots.begin(), Lots.end(), [](const auto &A, const auto &B) { return A.Entrance.X < B.Entrance.X; });
-    const auto Door = [&](size_t Index) { return (Lots[Index].Footprint[0] + Lots[Index].Footprint[1]) * 0.5; };
+    std::sort(Lots.begin(), Lots.end(),
+              [](const auto &A, const auto &B) { return A.Entrance.X < B.Entrance.X; });
+    const auto Door = [&](size_t Index) {
+        return (Lots[Index].Footprint[0] + Lots[Index].Footprint[1]) * 0.5;
+    };
     UGroundworkStreetMap &Map = *City.GetStreetMap();
     UGroundworkTravellers &Walker = *Map.CreateTravellers(1);
     CHECK(Walker.Follow(0, Map.Route(EGroundworkTravelMode::Walking, Door(0), Door(9))));
 
-    City.RecipeJson = FString::Printf(R"({"version": 1, "land": {"width": 320, "depth": 240}, "city": {"edits": [
-        {"set_lot": {"id": "%s", "zone": "works"}}, {"remove_lot": {"at": [900, -30]}}]}})", *Lots.back().Id);
+    City.RecipeJson =
+        FString::Printf(R"({"version": 1, "land": {"width": 320, "depth": 240}, "city": {"edits": [
+        {"set_lot": {"id": "%s", "zone": "works"}}, {"remove_lot": {"at": [900, -30]}}]}})",
+                        *Lots.back().Id);
     City.BuildInBackground();
     Finish(City);
     FGroundworkLot Edited;
@@ -140,7 +151,8 @@ TEST(a_walker_outlives_an_edit_elsewhere_and_is_lost_with_its_city) {
     CHECK(Walker.Advance({90000}, 1, Poses) && IsNear(Poses[0].Translation, Door(9), 50));
     CHECK(Walker.GetState(0).Status == EGroundworkTravellerStatus::Arrived);
     City.Clear();
-    CHECK(Walker.Advance({100}, 1, Poses) && Walker.GetState(0).Status == EGroundworkTravellerStatus::Lost);
+    CHECK(Walker.Advance({100}, 1, Poses) &&
+          Walker.GetState(0).Status == EGroundworkTravellerStatus::Lost);
     CHECK(Map.Nearest(EGroundworkTravelMode::Walking, Door(0), {0, 0, 0}).Way == 0);
 }
 

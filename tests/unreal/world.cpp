@@ -191,13 +191,15 @@ TEST(a_tiles_lots_streets_and_lanes_follow_the_actor_and_go_with_the_tile) {
     CHECK(Game.Actor.GetLots({9, 9}).Num() == 0);
 
     UGroundworkStreetMap &Map = *Game.Actor.GetStreetMap();
-    const FGroundworkSpot Spot = Map.Nearest(EGroundworkTravelMode::Driving, Lot.Entrance, {0, 0, 0});
+    const FGroundworkSpot Spot =
+        Map.Nearest(EGroundworkTravelMode::Driving, Lot.Entrance, {0, 0, 0});
     UGroundworkTravellers &Car = *Map.CreateTravellers(1);
     CHECK(IsNear(Spot.Location, Lot.Entrance, 300) && Car.Place(0, Spot.Way, 0));
     Game.Actor.SetFocus({});
     Game.Settle();
     TArray<FTransform> Poses;
-    CHECK(Car.Advance({100}, 1, Poses) && Car.GetState(0).Status == EGroundworkTravellerStatus::Lost);
+    CHECK(Car.Advance({100}, 1, Poses) &&
+          Car.GetState(0).Status == EGroundworkTravellerStatus::Lost);
 }
 
 TEST(a_height_that_is_not_a_number_fails_one_tile) {

@@ -1,4 +1,5 @@
-// Stands in for a DLL that Windows 10 has and Wine 8 lacks. It is only ever put in the tests' own Wine.
+// Stands in for a DLL that Windows 10 has and Wine 8 lacks. It is only ever put in the tests' own
+// Wine.
 #include <windows.h>
 
 #include <ntsecapi.h>

@@ -1,4 +1,5 @@
-// Has the command write over a model that another program holds open, as an editor or a virus scanner may.
+// Has the command write over a model that another program holds open, as an editor or a virus
+// scanner may.
 #include <windows.h>
 
 #include <stdio.h>

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::shell::{Run, cargo};
+use crate::shell::{Run, cargo, copy_tree};
 use crate::suites::{cpp, editor, unity};
 use crate::tools::godot;
 
@@ -18,7 +18,8 @@ pub fn run(names: &[&str]) -> Result<()> {
             ("bake", || in_rust("bake").run()),
             ("godot", godot),
             ("drive", drive),
-            ("traffic", traffic),
+            ("traffic", || in_godot("bench/traffic.gd")),
+            ("streets", || in_godot("bench/streets.gd")),
             ("edit", edit),
             ("drawing", drawing),
             ("cpp", || cpp::with_wrapper("tests/cpp/bench.cpp", "-O2")),
@@ -48,8 +49,10 @@ fn drive() -> Result<()> {
     })
 }
 
-fn traffic() -> Result<()> {
-    godot::run_clean(godot::headless(&godot::stage("tests/godot")?, "--script bench/traffic.gd")?)
+fn in_godot(script: &str) -> Result<()> {
+    let project = godot::stage("tests/godot")?;
+    copy_tree("godot/demo/car", &project.join("car"))?;
+    godot::run_clean(godot::headless(&project, &format!("--script {script}"))?)
 }
 
 fn edit() -> Result<()> {

@@ -15,6 +15,9 @@ pub(crate) const SERVED_WITHIN: f64 = 12.0;
 /// Lanes are added until a place has a metre of road for this many square metres.
 const AREA_FOR_A_METRE: f64 = 55.0;
 const MAX_LANES: usize = 24;
+/// With less than this share of that road, it is worth more tries and a slower search.
+const NEEDED_SHARE: f64 = 0.6;
+const MAX_NEEDED_LANES: usize = 120;
 /// A lane ends at the gentlest of this many spots, at least this many metres from any road.
 const SPOTS_TRIED: usize = 16;
 const LEAST_LANE: f64 = 34.0;
@@ -126,12 +129,14 @@ pub(super) fn fill(
             is_wanted: false,
             is_open: &is_open,
         };
-        for _ in 0..MAX_LANES {
+        for attempt in 0..MAX_NEEDED_LANES {
             let inside = (0..roads.edges().len())
                 .filter(|&edge| place.distance_to(roads.outline(edge)[0]) < 0.0);
-            if inside.map(|edge| roads.length(edge)).sum::<f64>() >= wanted {
+            let share = inside.map(|edge| roads.length(edge)).sum::<f64>() / wanted;
+            if share >= if attempt < MAX_LANES { 1.0 } else { NEEDED_SHARE } {
                 break;
             }
+            let router = Router { is_wanted: share < NEEDED_SHARE, ..router };
             let Some(spot) = gentle_spot(place, &roads, land, rules, &mut random) else { continue };
             if let Some(course) = router.join(End::at(spot, None), &roads, &[], job)? {
                 roads = roads.with(classed(&course, &towns, RoadClass::Minor, rules));

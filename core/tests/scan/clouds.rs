@@ -55,9 +55,10 @@ fn a_cloud_with_normals_is_the_same_room_in_either_byte_order() {
 
 #[test]
 fn a_bare_cloud_faces_inward_and_is_stood_upright_however_it_lies() {
-    for (density, turn) in
-        [(1500.0, DQuat::from_rotation_x(2.2)), (300.0, DQuat::from_scaled_axis(DVec3::new(1.0, 0.5, 2.0)))]
-    {
+    for (density, turn) in [
+        (1500.0, DQuat::from_rotation_x(2.2)),
+        (300.0, DQuat::from_scaled_axis(DVec3::new(1.0, 0.5, 2.0))),
+    ] {
         let turned = points(density).into_iter().map(|[at, normal]| [turn * at + 7.0, normal]);
         let as_windows_saves_it = ascii(&Vec::from_iter(turned)).replace('\n', "\r\n");
         is_walkable(&scan(

@@ -63,22 +63,27 @@ func _must_wait(index: int, stride: float) -> bool:
 		crossed += 1
 		_hold(index, 0)
 	if _crossings[index] == 0 and travellers.left(index) < WAIT_AT + stride:
-		_look_ahead(index)
+		if not _look_ahead(index):
+			return true
 	var is_held_up := _crossings[index] in _traffic.lanes_over
 	return is_held_up and way != _crossings[index]
 
 
-## A crossing may start just past a very short piece of pavement.
-func _look_ahead(index: int) -> void:
+## Takes the next crossing, which may start just past a very short piece of pavement. Returns false
+## if it is the cars' turn there.
+func _look_ahead(index: int) -> bool:
 	if _seen[index] == travellers.next_way(index):
-		return
-	_seen[index] = travellers.next_way(index)
+		return true
 	for id: int in travellers.ways_ahead(index, 3):
+		if _traffic.is_wanted(id):
+			return false
 		var way := _traffic.streets.way(id)
 		if way.get("kind") == "crossing":
 			_hold(index, id)
 		if _crossings[index] != 0 or way.get("length", 0) > WAIT_AT:
-			return
+			break
+	_seen[index] = travellers.next_way(index)
+	return true
 
 
 func _hold(index: int, crossing: int) -> void:

@@ -2,7 +2,8 @@ extends MultiMeshInstance3D
 ## Cars that keep their lane, queue, stop at lights and give way. Copy it as a start for your own.
 ##
 ## A car drives only on ways that it holds. Near the end of those it asks for a run: every way up to
-## the next lane that it could wait in. So it never stops in a junction, or enters one that is in use.
+## the next lane that it could wait in. So it never stops in a junction, or enters one that is in
+## use.
 
 # In metres.
 ## From a car's middle to a little past its bumper, and to the middle of the next in a queue.
@@ -18,6 +19,12 @@ const BRAKING := 3.5
 
 ## A car that has waited this many seconds goes before any that has priority, or tries another turn.
 const PATIENCE := 8.0
+## People keep off a crossing for this many seconds before a waiting car's light turns green.
+const WALK_TIME := 10.0
+## A turn of more metres than this holds many others up, so a waiting car tries a few times for
+## another.
+const LONG_TURN := 40.0
+const TRIES := 12
 const LONGEST_RUN := 16
 
 ## Cars are kept within `radius` of `centre`, and stop for whatever is at `obstacle`.
@@ -36,7 +43,8 @@ var holders: Dictionary[int, int] = {}
 var lanes_over: Dictionary[int, int] = {}
 
 var _cars: Array[Car] = []
-## For each junction lane that is wanted, the longest wait for it, in the last step and in this one.
+## For each junction lane or crossing that is wanted, the longest wait for it, in the last step and
+## in this one.
 var _waits: Dictionary[int, float] = {}
 var _new_waits: Dictionary[int, float] = {}
 var _random := RandomNumberGenerator.new()
@@ -45,6 +53,10 @@ var _random := RandomNumberGenerator.new()
 class Car:
 	var driven := 0.0
 	var waited := 0.0
+	var tries := 0
+	var is_sent := false
+	## Having waited through a green light, it is in the junction, and goes when the way is clear.
+	var has_had_green := false
 	## Ways as GroundworkStreets.way gives them. A held one has an `end`: what `driven` is there.
 	var held: Array[Dictionary] = []
 	var run: Array[Dictionary] = []
@@ -55,6 +67,7 @@ func start(map: GroundworkStreets, count: int) -> void:
 	travellers = map.travellers(count)
 	multimesh.instance_count = count
 	speeds.resize(count)
+	poses.resize(12 * count)
 	_cars.assign(range(count).map(func(_index: int) -> Car: return Car.new()))
 	_random.seed = 1
 	step(0)
@@ -67,6 +80,8 @@ func step(delta: float) -> void:
 		if car.held.is_empty() or travellers.status(index) != GroundworkTravellers.TRAVELLING:
 			# After the first seconds, cars appear only out of close sight.
 			put_down(index, radius * sqrt(_random.randf_range(0.3 if clock > 3 else 0.0, 1)))
+		elif position_of(index).distance_to(centre) > 1.2 * radius and put_down(index, radius):
+			continue
 		elif delta > 0:
 			_drive(index, gaps[index], delta)
 	clock += delta
@@ -74,9 +89,6 @@ func step(delta: float) -> void:
 	_new_waits = {}
 	poses = travellers.advance(speeds, delta)
 	multimesh.buffer = poses
-	var checked := _random.randi() % _cars.size()
-	if position_of(checked).distance_to(centre) > 1.2 * radius:
-		put_down(checked, radius)
 
 
 func position_of(index: int) -> Vector3:
@@ -87,12 +99,19 @@ func heading_of(index: int) -> Vector3:
 	return -Vector3(poses[12 * index + 2], poses[12 * index + 6], poses[12 * index + 10])
 
 
-## Sends a car along a route that starts where it is. It refuses while the car is at a junction.
+## Whether it is a waiting car's turn to drive over a crossing.
+func is_wanted(crossing: int) -> bool:
+	return crossing in _waits
+
+
+## Sends a car along a route that starts where it is, with the right of way that an ambulance has.
+## It refuses while the car is at a junction.
 func send(index: int, route: Dictionary) -> bool:
 	var car := _cars[index]
 	if route.is_empty() or car.held.size() != 1 or route.ways[0] != car.held[0].id:
 		return false
 	car.run = []
+	car.is_sent = true
 	return travellers.follow(index, route)
 
 
@@ -115,7 +134,8 @@ func _drive(index: int, gap: float, delta: float) -> void:
 	var speed := minf(speeds[index] + SPEEDING_UP * delta, sqrt(2 * BRAKING * room))
 	for way: Dictionary in car.held:
 		var to_start := maxf(way.end - way.length - car.driven, 0)
-		speed = minf(speed, sqrt(way.speed ** 2 + 2 * BRAKING * to_start))
+		var limit: float = way.speed if way.length < LONG_TURN else maxf(way.speed, LONG_TURN / 6)
+		speed = minf(speed, sqrt(limit ** 2 + 2 * BRAKING * to_start))
 	speeds[index] = minf(speed, room / delta)
 	car.driven += speeds[index] * delta
 
@@ -126,22 +146,39 @@ func _ask(index: int, must_know: bool, delta: float) -> void:
 		car.run = _run_ahead(index)
 	if must_know:
 		car.waited += delta
-	if car.run.is_empty() or holders.get(car.run[-1].id, 0) >= _places_in(car.run[-1]):
-		if fmod(car.waited, PATIENCE) + delta > PATIENCE:
+	var is_full: bool = not car.run or holders.get(car.run[-1].id, 0) >= _places_in(car.run[-1])
+	if is_full or car.run[0].length > LONG_TURN and not car.is_sent:
+		if (
+			car.waited > PATIENCE
+			and fmod(car.waited, 1) + delta > 1
+			and (is_full or car.tries < TRIES)
+		):
 			travellers.place(index, travellers.way(index), travellers.along(index))
 			car.run = []
+			car.tries += 1
+	if is_full or not car.run:
 		return
-	if not streets.is_green(car.run[0].id, clock):
+	var is_green := car.is_sent or car.has_had_green or streets.is_green(car.run[0].id, clock)
+	var is_its_turn: bool = car.is_sent or car.run[0].cycle > 0 or car.waited > PATIENCE
+	if is_its_turn and (is_green or streets.is_green(car.run[0].id, clock + WALK_TIME)):
+		for way: Dictionary in car.run:
+			for crossing: int in way.crossings:
+				_new_waits[crossing] = 0
+	if not is_green:
 		return
+	car.has_had_green = car.waited > PATIENCE
+	var claim := INF if car.is_sent else car.waited
 	for way: Dictionary in car.run:
-		_new_waits[way.id] = maxf(_new_waits.get(way.id, 0.0), car.waited)
-	if must_know and car.run.all(_is_clear.bind(car.waited)):
+		_new_waits[way.id] = maxf(_new_waits.get(way.id, 0.0), claim)
+	if must_know and car.run.all(_is_clear.bind(claim)):
 		var end := car.driven + travellers.left(index)
 		for way: Dictionary in car.run:
 			end += way.length
 			_hold(car, way, end)
 		car.run = []
 		car.waited = 0
+		car.has_had_green = false
+		car.tries = 0
 
 
 func _run_ahead(index: int) -> Array[Dictionary]:

@@ -1,5 +1,6 @@
 extends RefCounted
-## Judges traffic from its poses alone: whether cars touch one another or people, and how long any stands.
+## Judges traffic from its poses alone: whether cars touch one another or people, and how long any
+## stands.
 
 const People := preload("people.gd")
 const Traffic := preload("traffic.gd")

@@ -171,8 +171,8 @@ func _status_lines() -> Array[String]:
 	]
 
 
-## With no window to look at, tours until the origin shifts, or for any minutes given after --. Then it
-## walks, prints the results and quits.
+## With no window to look at, tours until the origin shifts, or for any minutes given after --. Then
+## it walks, prints the results and quits.
 func _report() -> void:
 	var arguments := OS.get_cmdline_user_args()
 	var least_seconds := 60 * float(arguments[0]) if arguments else 0.0
@@ -195,7 +195,9 @@ func _report() -> void:
 	var astray := _walkers.count_astray()
 	print("\n".join(_status_lines()))
 	print("in %.0f s: %s" % [_traffic.clock, watch.summary()])
-	print("people crossed %d roads; the map has %d tiles" % [_people.crossed, _minimap.tile_count()])
+	print(
+		"people crossed %d roads; the map has %d tiles" % [_people.crossed, _minimap.tile_count()]
+	)
 	var figures := [astray, _figures.shown_count()]
 	print("%d of %d figures are over 1 cm from where a ray puts them" % figures)
 	print("the player is %s" % ("standing" if _player.is_standing else "falling"))

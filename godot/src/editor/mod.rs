@@ -9,9 +9,10 @@ mod snap;
 mod town_bar;
 
 use godot::classes::editor_plugin::{AfterGuiInput, CustomControlContainer};
+use godot::classes::resource_loader::CacheMode;
 use godot::classes::{
     Camera3D, Control, EditorInterface, EditorPlugin, IEditorPlugin, InputEvent, InputEventKey,
-    InputEventMouseButton, MenuButton,
+    InputEventMouseButton, MenuButton, ResourceLoader,
 };
 use godot::global::{Key, KeyModifierMask, MouseButton};
 use godot::prelude::*;
@@ -59,6 +60,9 @@ impl IEditorPlugin for GroundworkEditor {
         self.town_bar = Some(bar);
         if let Some(mut history) = history {
             history.connect("version_changed", &self.base().callable("show_history"));
+        }
+        if let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() {
+            files.connect("resources_reimported", &self.base().callable("reload_scenes"));
         }
         self.to_gd().add_export_plugin(&self.export);
         if is_headless() {
@@ -128,6 +132,19 @@ impl GroundworkEditor {
     fn show_history(&mut self) {
         self.town_bar.iter_mut().for_each(|bar| bar.bind_mut().follow_history());
         self.base().update_overlays();
+    }
+
+    /// The editor reloads a model that is imported again only if a scene has an instance of it. A kit has none.
+    #[func]
+    fn reload_scenes(&self, paths: PackedStringArray) {
+        let mut loader = ResourceLoader::singleton();
+        for path in paths.as_slice() {
+            if loader.has_cached(path)
+                && loader.load(path).is_some_and(|it| it.is_class("PackedScene"))
+            {
+                loader.load_ex(path).cache_mode(CacheMode::REPLACE).done();
+            }
+        }
     }
 
     #[func(gd_self)]

@@ -1,6 +1,6 @@
 extends SceneTree
-## Travellers beside Curve3D, and driving routes beside AStar3D. A number after -- changes the side of
-## the city in metres.
+## Travellers beside Curve3D, and driving routes beside AStar3D. A number after -- changes the side
+## of the city in metres.
 
 const TRAVELLERS := 10000
 const FRAMES := 120
@@ -54,14 +54,17 @@ func compare_travellers(streets: GroundworkStreets, lanes: Array) -> float:
 		for index: int in TRAVELLERS:
 			distances[index] = fmod(distances[index] + speeds[index] / 60, lengths[index])
 			poses[index] = curves[index].sample_baked_with_rotation(distances[index])
-	var ours := median_usec(range(FRAMES).map(func(_frame): return travellers.advance.bind(speeds, 1 / 60.0)))
+	var ours := median_usec(
+		range(FRAMES).map(func(_frame): return travellers.advance.bind(speeds, 1 / 60.0))
+	)
 	var peer := median_usec(range(FRAMES).map(func(_frame): return with_curves))
 	print("%d travellers: %.0f µs a frame" % [TRAVELLERS, ours])
 	print("  with Curve3D: %.0f µs, %.1f times as long" % [peer, peer / ours])
 	return peer / ours
 
 
-## The peer has a point at the end of each lane, and is told the two at which a route starts and ends.
+## The peer has a point at the end of each lane, and is told the two at which a route starts and
+## ends.
 func compare_routes(streets: GroundworkStreets, lanes: Array, side: float) -> float:
 	var graph := AStar3D.new()
 	var top_speed: float = lanes.map(func(lane): return lane.speed).max()
@@ -80,7 +83,9 @@ func compare_routes(streets: GroundworkStreets, lanes: Array, side: float) -> fl
 		var route := streets.driving_route(from, -from)
 		if route:
 			our_calls.append(streets.driving_route.bind(from, -from))
-			peer_calls.append(graph.get_point_path.bind(numbers[route.ways[0]], numbers[route.ways[-1]]))
+			peer_calls.append(
+				graph.get_point_path.bind(numbers[route.ways[0]], numbers[route.ways[-1]])
+			)
 	var ours := median_usec(our_calls)
 	var peer := median_usec(peer_calls)
 	print("%d driving routes from edge to edge: %.0f µs each" % [our_calls.size(), ours])

@@ -124,7 +124,8 @@ func test_a_bad_kit_names_its_entry():
 		"kit.buildings[1] (no scene)": GroundworkKitEntry.new(),
 		"kit.buildings[1] (no scene): ": null,
 		"kit.buildings[1] (res://written/nothing.tscn): the model is empty": empty,
-		"kit.buildings[1] (scene 1) is 900.0 × 900.0 m, which is too large": entry_of(Vector3.ONE * 90),
+		"kit.buildings[1] (scene 1) is 900.0 × 900.0 m, which is too large":
+		entry_of(Vector3.ONE * 90),
 		"kit.buildings[1] (scene 1): its footprint": entry_of(BOLLARD),
 	}
 	for message in bad:

@@ -11,7 +11,8 @@ const MOVED := {"position": Vector3(500, 20, -300), "rotation": Vector3(0, 1, 0)
 
 func pose_of(poses: PackedFloat32Array, index: int) -> Transform3D:
 	var first := 12 * index
-	var column := func(at): return Vector3(poses[first + at], poses[first + at + 4], poses[first + at + 8])
+	var column := func(at):
+		return Vector3(poses[first + at], poses[first + at + 4], poses[first + at + 8])
 	return Transform3D(column.call(0), column.call(1), column.call(2), column.call(3))
 
 
@@ -72,12 +73,16 @@ func test_travellers_follow_routes_from_door_to_door():
 	var city := await built_city(TOWN.merged(MOVED))
 	var streets := city.street_map()
 	for doors in trips_between(city.lots(), 5):
-		var routes := [streets.driving_route, streets.walking_route].map(func(find): return find.callv(doors))
+		var routes := [streets.driving_route, streets.walking_route].map(
+			func(find): return find.callv(doors)
+		)
 		near(routes[1].points[-1].distance_to(doors[1]), 0, 0.05)
 		var travellers := streets.travellers(3)
 		check(travellers.follow(0, routes[0]) and travellers.follow(1, routes[1]))
 		same(travellers.ways_ahead(0, 1000), routes[0].ways.slice(1))
-		var speeds := PackedFloat32Array(routes.map(func(route): return length_of(route.points)) + [1])
+		var speeds := PackedFloat32Array(
+			routes.map(func(route): return length_of(route.points)) + [1]
+		)
 		travellers.advance(speeds, 0.99)
 		same(travellers.status(0), GroundworkTravellers.TRAVELLING)
 		var poses := travellers.advance(speeds, 0.02)

@@ -1,5 +1,6 @@
 extends Node3D
-## Walks NavigationAgent3Ds from door to door, and notes any that treads on a road outside a crossing.
+## Walks NavigationAgent3Ds from door to door, and notes any that treads on a road outside a
+## crossing.
 
 const Parts := preload("parts.gd")
 

@@ -20,7 +20,9 @@ func test_a_baked_scene_draws_and_collides_as_the_site_did():
 
 
 func test_a_baked_town_keeps_its_kit_and_its_navigation():
-	var expected: Dictionary = FileAccess.open("res://baked/dressed.expected", FileAccess.READ).get_var()
+	var expected: Dictionary = (
+		FileAccess.open("res://baked/dressed.expected", FileAccess.READ).get_var()
+	)
 	add_child(load("res://baked/dressed.scn").instantiate())
 	same(Parts.places_of(self, expected.size).size(), expected.count)
 	var map := get_world_3d().navigation_map

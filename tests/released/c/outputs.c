@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include <stdio.h>
+#include <string.h>
 
 // Each holds 5 by 6 samples, 16 m apart, that rise by 2 m along a row and 0.25 m from row to row.
 static void open_heightmap(const char *path, const GwHeightmapOptions *options) {
@@ -70,8 +71,10 @@ static void open_plan(void) {
     OK(gw_plan_route(plan, &from, &(GwPoint){31.5, -1.6}, &first, 1, &count));
     CHECK(count > 5 && is_near(first.y, -7.25099, 1e-3));
 
-    static char json[1 << 16];
+    static char json[1 << 18];
     OK(gw_plan_to_json(plan, json, sizeof json - 1, &count));
+    // Later releases write more after the lots, such as streets, which have classes too.
+    *strstr(json, "\"lots\"") = 0;
     CHECK(count_of(json, "\"class\"") == 41 && count_of(json, "\"outline\"") == 2);
     CHECK(count_of(json, "\"minor\"") == count_of(file.data, "\"minor\""));
     OK(gw_plan_destroy(plan));

@@ -110,7 +110,8 @@ public:
     void CreateMeshSection_LinearColor(int32, const TArray<FVector> &Vertices,
                                        const TArray<int32> &Triangles,
                                        const TArray<FVector> &Normals, const TArray<FVector2D> &UV0,
-const TArray<FVector2D> &InUV1, const TArray<FVector2D> &InUV2, const TArray<FVector2D> &,
+                                       const TArray<FVector2D> &InUV1,
+                                       const TArray<FVector2D> &InUV2, const TArray<FVector2D> &,
                                        const TArray<FLinearColor> &VertexColors,
                                        const TArray<FProcMeshTangent> &, bool bCreateCollision) {
         Geometry = {Vertices, Normals, UV0, VertexColors, Triangles};

@@ -17,6 +17,9 @@ use crate::roads::{Block, Disc, DrawnRoad, MAX_WIDTH, RoadSettings, Roads};
 use crate::terrain::Heightfield;
 use crate::{Job, JobError, Problem};
 
+/// In metres.
+const NARROWEST_TOWN: f64 = 200.0;
+
 /// The cosine of 25°.
 const PINCH_COSINE: f64 = 0.9063;
 
@@ -60,8 +63,9 @@ impl Plan {
         problems.extend(standards.places.iter().filter_map(|place| self.warn_if_empty(place)));
         let inspector = Inspector::new(self, standards);
         let mut findings = inspector.inspect_parts(self.roads(), land, carved, job)?;
-        // A village's lanes end where its last house stands.
-        if !is_rural && standards.places.is_empty() {
+        // A village's lanes end where its last house stands, and a narrow map holds only a village.
+        let [min, max] = land.corners();
+        if !is_rural && standards.places.is_empty() && (max - min).min_element() >= NARROWEST_TOWN {
             inspector.inspect_dead_ends(&mut findings);
         }
         inspector.inspect_connections(&mut findings);

@@ -26,6 +26,8 @@ const END_MARGIN: f64 = 1.0;
 
 /// A car starts to swing out this many of a turning circle's radii before its middle.
 const SWING_RADII: f64 = 1.5;
+/// It needs this many times as much if the road bends there.
+const BENT_SWING: f64 = 1.7;
 
 /// A station is a distance along it from its first node.
 pub(crate) struct Stretch {
@@ -109,11 +111,26 @@ impl Stretch {
         let mut stretch =
             Self { halves, stations, mouths, has_crossing: [false; 2], is_inner: false };
         stretch.mouths = [0, 1].map(|end| {
-            let swing = SWING_RADII * design.turning_radius;
-            let least = if stretch.is_dead_end(end, roads) { swing } else { 0.0 };
+            let least = if stretch.is_dead_end(end, roads) {
+                stretch.swing(end, roads, design)
+            } else {
+                0.0
+            };
             mouths[end].max(least).min(length).max(LEAST_MOUTH)
         });
         stretch
+    }
+
+    /// How far from a dead end a car starts to swing into its circle.
+    fn swing(&self, end: usize, roads: &Roads, design: &Design) -> f64 {
+        let usual = SWING_RADII * design.turning_radius;
+        let from_tip = |at: usize| {
+            if end == 0 { self.stations[at] } else { self.length() - self.stations[at + 1] }
+        };
+        let last = roads.heading(self.halves[end * (self.halves.len() - 1)]);
+        let is_bent = |at: usize| roads.heading(self.halves[at]).dot(last) < SHARP_COSINE;
+        let needs_more = (0..self.halves.len()).any(|at| from_tip(at) < usual && is_bent(at));
+        if needs_more { BENT_SWING * usual } else { usual }
     }
 
     fn is_dead_end(&self, end: usize, roads: &Roads) -> bool {

@@ -233,6 +233,7 @@ fn corners_along([entry, exit]: [Ray; 2], inner: &[[DVec2; 2]]) -> Option<Vec<DV
     let mut kept = Vec::from_iter((0..corners.len()).filter(is_kept).map(|at| corners[at]));
     kept.dedup_by(|a, b| a.distance(*b) < 0.01);
     // Lines that are nearly opposite meet far away, or never.
-    let is_near = |corner: &DVec2| rays.iter().any(|ray| ray.point.distance(*corner) < FURTHEST_CORNER);
+    let is_near =
+        |corner: &DVec2| rays.iter().any(|ray| ray.point.distance(*corner) < FURTHEST_CORNER);
     (goes_forward(0) && goes_forward(last) && corners.iter().all(is_near)).then_some(kept)
 }

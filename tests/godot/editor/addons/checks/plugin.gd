@@ -1,7 +1,7 @@
 @tool
 extends EditorPlugin
-## Runs each test_ method of the suites in a scene of its own, and quits. Arguments after -- pick the
-## tests whose names contain one, and "bench" runs the benchmark instead.
+## Runs each test_ method of the suites in a scene of its own, and quits. Arguments after -- pick
+## the tests whose names contain one, and "bench" runs the benchmark instead.
 
 const SUITES := [preload("actions.gd"), preload("town.gd")]
 const Bench := preload("bench.gd")

@@ -1,6 +1,7 @@
 @tool
 extends "editor_suite.gd"
-## The town tools above the 3D view, and the guide's steps from a folder of models to a dressed town.
+## The town tools above the 3D view, and the guide's steps from a folder of models to a dressed
+## town.
 
 const Models := preload("res://support/models.gd")
 
@@ -77,7 +78,9 @@ func test_a_building_is_picked_changed_and_deleted_with_undo():
 	await city.built
 	await ticks(2)
 	near(city.lot_at(middle_of(lot)).height, 33)
-	check(Parts.ray(scene.get_world_3d(), middle_of(lot).x, middle_of(lot).z) >= middle_of(lot).y + 33)
+	check(
+		Parts.ray(scene.get_world_3d(), middle_of(lot).x, middle_of(lot).z) >= middle_of(lot).y + 33
+	)
 	same(city.edits.size(), 1)
 
 	var key := InputEventKey.new()

@@ -77,17 +77,20 @@ bool AGroundworkCity::LotAt(FVector Location, FGroundworkLot &Lot) const {
     const GwPoint At = ToPlan(*this, Location);
     const int32 Index = GetResult() != nullptr ? Logged(GetResult()->Plan.lot_at(At.x, At.z)) : -1;
     const auto Slot = static_cast<size_t>(Index);
-    Lot = Index >= 0 ? ToLot(GetResult()->Lots[Slot], GetResult()->LotInfos[Slot], Index, GetActorTransform())
+    Lot = Index >= 0 ? ToLot(GetResult()->Lots[Slot], GetResult()->LotInfos[Slot], Index,
+                             GetActorTransform())
                      : FGroundworkLot();
     return Index >= 0;
 }
 
 TArray<FGroundworkLot> AGroundworkCity::GetLots() const {
-    return GetResult() != nullptr ? Groundwork::LotsOf(GetResult()->Plan, GetActorTransform()) : TArray<FGroundworkLot>();
+    return GetResult() != nullptr ? Groundwork::LotsOf(GetResult()->Plan, GetActorTransform())
+                                  : TArray<FGroundworkLot>();
 }
 
 TArray<FGroundworkStreet> AGroundworkCity::GetStreets() const {
-    return GetResult() != nullptr ? Groundwork::StreetsOf(GetResult()->Plan, GetActorTransform()) : TArray<FGroundworkStreet>();
+    return GetResult() != nullptr ? Groundwork::StreetsOf(GetResult()->Plan, GetActorTransform())
+                                  : TArray<FGroundworkStreet>();
 }
 
 TArray<uint8> AGroundworkCity::GetRoadMask(int32 &Columns) const {

@@ -39,7 +39,9 @@ void AGroundworkGenerator::Advance(double Milliseconds) {
     if (IsBuilding() && Running->IsDone() && Running->Failure.IsSet()) {
         Fail();
     }
-    const auto IsGenerated = [this] { return IsBuilding() && Running->IsDone() && !Running->Failure.IsSet(); };
+    const auto IsGenerated = [this] {
+        return IsBuilding() && Running->IsDone() && !Running->Failure.IsSet();
+    };
     if (IsGenerated() && Running->Model.handle() != 0) {
         Model->BeginShow(std::move(Running->Model));
     }
@@ -139,7 +141,8 @@ void AGroundworkGenerator::FollowTransform() {
     const FTransform &Now = GetActorTransform();
     if (StreetMap != nullptr) {
         using namespace Groundwork;
-        Succeeded(StreetMap->Core.place(ToCore(Now.GetLocation()), ToCore(Now.GetRotation()), DirectionToCore(Now.GetScale3D())));
+        Succeeded(StreetMap->Core.place(ToCore(Now.GetLocation()), ToCore(Now.GetRotation()),
+                                        DirectionToCore(Now.GetScale3D())));
     }
     if (GetHeightfield() == nullptr || Ground == nullptr || !bRegisterWithGround) {
         Unregister();

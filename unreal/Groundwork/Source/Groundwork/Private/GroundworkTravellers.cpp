@@ -5,7 +5,8 @@
 
 bool UGroundworkTravellers::Place(int32 Index, int64 Way, double Along) {
     using namespace Groundwork;
-    return Logged(Core.place(static_cast<size_t>(Index), static_cast<GwWayId>(Way), ToMetres(Along)));
+    return Logged(
+        Core.place(static_cast<size_t>(Index), static_cast<GwWayId>(Way), ToMetres(Along)));
 }
 
 bool UGroundworkTravellers::Follow(int32 Index, const FGroundworkRoute &Route) {

@@ -56,8 +56,7 @@ bool AGroundworkWorld::StartStreaming() {
     if (!Succeeded(Dressed.status)) {
         return false;
     }
-    auto Opened = groundwork::World::create(Dressed.value,
-                                            InContent(RecipeFolder).c_str(), InCore);
+    auto Opened = groundwork::World::create(Dressed.value, InContent(RecipeFolder).c_str(), InCore);
     if (!Succeeded(Opened.status)) {
         return false;
     }
@@ -65,7 +64,8 @@ bool AGroundworkWorld::StartStreaming() {
     Stream = MakePimpl<groundwork::World>(std::move(Opened.value));
     Schedule = MakePimpl<groundwork::Schedule>(groundwork::Schedule::create().value);
     Model->KitModels = Models;
-    return Succeeded(Stream->set_street_map(GetStreetMap()->Core)) && Succeeded(Stream->set_schedule(*Schedule, GW_ABILITY_INSTANCING));
+    return Succeeded(Stream->set_street_map(GetStreetMap()->Core)) &&
+           Succeeded(Stream->set_schedule(*Schedule, GW_ABILITY_INSTANCING));
 }
 
 void AGroundworkWorld::StopStreaming() {
@@ -123,7 +123,8 @@ void AGroundworkWorld::LogNewProblems() {
     }
     const std::vector<GwProblem> All = Groundwork::Logged(Stream->problems());
     for (auto Index = static_cast<size_t>(Problems.Num()); Index < All.size(); Index++) {
-        const FGroundworkProblem Problem = Groundwork::ToProblem(All[Index], Stream->problem_infos().value[Index]);
+        const FGroundworkProblem Problem =
+            Groundwork::ToProblem(All[Index], Stream->problem_infos().value[Index]);
         UE_LOG(LogGroundwork, Warning, TEXT("%s: %s: %s"), *GetName(), *Problem.Code,
                *Problem.Message);
         Problems.Add(Problem);
@@ -215,7 +216,8 @@ bool AGroundworkWorld::LotAt(FVector Location, FGroundworkLot &Lot) {
     GwLot Found{};
     const int32 Index = FollowActor() ? Groundwork::Logged(Stream->lot_at(At.x, At.z, Found)) : -1;
     GwLotInfo Info{};
-    const bool bFound = Index >= 0 && Groundwork::Logged(Stream->lot_info_at(At.x, At.z, Info)) >= 0;
+    const bool bFound =
+        Index >= 0 && Groundwork::Logged(Stream->lot_info_at(At.x, At.z, Info)) >= 0;
     Lot = bFound ? Groundwork::ToLot(Found, Info, Index, FTransform::Identity) : FGroundworkLot();
     return bFound;
 }

@@ -79,27 +79,32 @@ void FModelGroup::SetDrawn(bool bDrawn) const {
 void FModelGroup::AddBatch(const GwStep &Step, UGroundworkModelComponent &Owner) {
     using namespace Groundwork;
     // A key that the kit lacks came from the recipe, and its box is drawn.
-    const bool bIsInKit = Step.kit_use != GW_KIT_NONE && Step.kit_key < static_cast<uint32_t>(Owner.KitModels.Num());
-    const FGroundworkKitEntry *Entry = bIsInKit ? &Owner.KitModels[static_cast<int32>(Step.kit_key)] : nullptr;
+    const bool bIsInKit =
+        Step.kit_use != GW_KIT_NONE && Step.kit_key < static_cast<uint32_t>(Owner.KitModels.Num());
+    const FGroundworkKitEntry *Entry =
+        bIsInKit ? &Owner.KitModels[static_cast<int32>(Step.kit_key)] : nullptr;
     if (bIsInKit && Step.kit_use == GW_KIT_WHOLE) {
         AddActor(Step, *Entry, Owner);
         return;
     }
-    UMeshComponent *Part = bIsInKit ? MakeInstances(Step, Entry->Mesh, Owner) : MakeGenerated(Step, Owner);
+    UMeshComponent *Part =
+        bIsInKit ? MakeInstances(Step, Entry->Mesh, Owner) : MakeGenerated(Step, Owner);
     // BlockAll is WorldStatic, which makes a Movable component ground.
     Part->SetCollisionProfileName(Step.collider != GW_COLLIDER_NONE
                                       ? UCollisionProfile::BlockAll_ProfileName
                                       : UCollisionProfile::NoCollision_ProfileName);
     Part->MinDrawDistance = static_cast<float>(ToCentimetres(Step.visible_from));
     // To Unreal, 0 is no limit.
-    Part->SetCullDistance(FMath::IsFinite(Step.visible_to) ? static_cast<float>(ToCentimetres(Step.visible_to)) : 0);
+    Part->SetCullDistance(
+        FMath::IsFinite(Step.visible_to) ? static_cast<float>(ToCentimetres(Step.visible_to)) : 0);
     Part->SetCastShadow(Step.casts_shadow != 0);
     Part->SetVisibility(false);
     Attach(*Part, Owner);
     Parts.Emplace(Part);
 }
 
-void FModelGroup::AddActor(const GwStep &Step, const FGroundworkKitEntry &Entry, UGroundworkModelComponent &Owner) {
+void FModelGroup::AddActor(const GwStep &Step, const FGroundworkKitEntry &Entry,
+                           UGroundworkModelComponent &Owner) {
     auto *Holder = NewObject<UChildActorComponent>(&Owner, NAME_None, RF_Transient);
     Holder->SetRelativeTransform(Groundwork::ToUnreal(Source->Instances[Step.first]));
     Holder->SetChildActorClass(Entry.ActorClass);
@@ -117,7 +122,8 @@ void FModelGroup::Attach(USceneComponent &Part, UGroundworkModelComponent &Owner
     Part.RegisterComponent();
 }
 
-UMeshComponent *FModelGroup::MakeInstances(const GwStep &Step, UStaticMesh *Mesh, UGroundworkModelComponent &Owner) const {
+UMeshComponent *FModelGroup::MakeInstances(const GwStep &Step, UStaticMesh *Mesh,
+                                           UGroundworkModelComponent &Owner) const {
     TArray<FTransform> Transforms;
     for (size_t Index = Step.first; Index < Step.first + Step.count; Index++) {
         Transforms.Add(Groundwork::ToUnreal(Source->Instances[Index]));

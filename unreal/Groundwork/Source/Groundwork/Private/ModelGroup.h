@@ -42,8 +42,10 @@ private:
     };
 
     void AddBatch(const GwStep &Step, UGroundworkModelComponent &Owner);
-    void AddActor(const GwStep &Step, const FGroundworkKitEntry &Entry, UGroundworkModelComponent &Owner);
-    UMeshComponent *MakeInstances(const GwStep &Step, UStaticMesh *Mesh, UGroundworkModelComponent &Owner) const;
+    void AddActor(const GwStep &Step, const FGroundworkKitEntry &Entry,
+                  UGroundworkModelComponent &Owner);
+    UMeshComponent *MakeInstances(const GwStep &Step, UStaticMesh *Mesh,
+                                  UGroundworkModelComponent &Owner) const;
     UMeshComponent *MakeGenerated(const GwStep &Step, UGroundworkModelComponent &Owner);
     static void Attach(USceneComponent &Part, UGroundworkModelComponent &Owner);
     void SetDrawn(bool bDrawn) const;

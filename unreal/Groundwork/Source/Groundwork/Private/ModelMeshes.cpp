@@ -43,7 +43,8 @@ void FModelMesh::Fill(UProceduralMeshComponent &Component, GwCollider Collider) 
         Tangents.Emplace(TangentTo(Normal), false);
     }
     Component.bUseComplexAsSimpleCollision = !IsConvex(Collider);
-    Component.CreateMeshSection_LinearColor(0, Positions, Indices, Normals, UVs, GrassAndRock, SandAndEarth, TArray<FVector2D>(), Colours, Tangents,
+    Component.CreateMeshSection_LinearColor(0, Positions, Indices, Normals, UVs, GrassAndRock,
+                                            SandAndEarth, TArray<FVector2D>(), Colours, Tangents,
                                             Collider != GW_COLLIDER_NONE);
     if (IsConvex(Collider)) {
         Component.AddCollisionConvexMesh(Positions);

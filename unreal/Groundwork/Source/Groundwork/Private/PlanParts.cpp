@@ -9,7 +9,8 @@ static FString SpellId(uint64_t Id) {
     return FString::Printf(TEXT("%08llx"), static_cast<unsigned long long>(Id));
 }
 
-FGroundworkLot ToLot(const GwLot &Core, const GwLotInfo &Info, int32 Index, const FTransform &ToWorld) {
+FGroundworkLot ToLot(const GwLot &Core, const GwLotInfo &Info, int32 Index,
+                     const FTransform &ToWorld) {
     FGroundworkLot Lot;
     Lot.Index = Index;
     for (const GwPoint &Corner :

@@ -7,7 +7,8 @@
 /** Lots, streets and problems as Blueprints see them. */
 namespace Groundwork {
 
-FGroundworkLot ToLot(const GwLot &Core, const GwLotInfo &Info, int32 Index, const FTransform &ToWorld);
+FGroundworkLot ToLot(const GwLot &Core, const GwLotInfo &Info, int32 Index,
+                     const FTransform &ToWorld);
 
 /** An empty plan has none. */
 TArray<FGroundworkLot> LotsOf(const groundwork::Plan &Plan, const FTransform &ToWorld);

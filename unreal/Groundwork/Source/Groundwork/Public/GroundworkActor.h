@@ -41,7 +41,8 @@ public:
     UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Groundwork")
     TObjectPtr<UGroundworkModelComponent> Model;
 
-    /** The lanes and footways of a city or a world. The one map follows each build, the tiles and the actor. Call this on the game thread. */
+    /** The lanes and footways of a city or a world. The one map follows each build, the tiles and
+     * the actor. Call this on the game thread. */
     UFUNCTION(BlueprintPure, Category = "Groundwork")
     UGroundworkStreetMap *GetStreetMap();
 

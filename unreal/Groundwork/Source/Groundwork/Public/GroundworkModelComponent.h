@@ -35,7 +35,8 @@ public:
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Groundwork")
     TObjectPtr<UMaterialInterface> VertexColourMaterial = nullptr;
 
-    /** If set, it is used as it is for the land. UV 1 holds the weights of grass and rock, and UV 2 those of sand and earth. */
+    /** If set, it is used as it is for the land. UV 1 holds the weights of grass and rock, and UV 2
+     * those of sand and earth. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Groundwork")
     TObjectPtr<UMaterialInterface> TerrainMaterial = nullptr;
 

@@ -124,7 +124,8 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     FGroundworkWay GetWay(int64 Id) const;
 
-    /** The nearest place on a lane or a footway, seen from above. Unless the heading is zero, a way that runs against it counts as 8 m further off. */
+    /** The nearest place on a lane or a footway, seen from above. Unless the heading is zero, a way
+     * that runs against it counts as 8 m further off. */
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     FGroundworkSpot Nearest(EGroundworkTravelMode Mode, FVector Location, FVector Heading) const;
 
@@ -136,7 +137,8 @@ public:
     UFUNCTION(BlueprintPure, Category = "Groundwork")
     bool IsGreen(int64 Lane, double Seconds) const;
 
-    /** Makes up to 1,000,000, who start unplaced, or logs why not and returns null. Call it on the game thread, and keep the result in a property. */
+    /** Makes up to 1,000,000, who start unplaced, or logs why not and returns null. Call it on the
+     * game thread, and keep the result in a property. */
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     UGroundworkTravellers *CreateTravellers(int32 Count);
 

@@ -53,7 +53,8 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     void KeepAside(int32 Index, double Distance);
 
-    /** Moves each on at its speed in centimetres a second, and gives its pose, whose X axis points along the way. The pose of one who is on no way has a scale of 0. */
+    /** Moves each on at its speed in centimetres a second, and gives its pose, whose X axis points
+     * along the way. The pose of one who is on no way has a scale of 0. */
     UFUNCTION(BlueprintCallable, Category = "Groundwork")
     bool Advance(const TArray<float> &Speeds, float Seconds, TArray<FTransform> &Poses);
 

@@ -16,6 +16,15 @@ const MOUNTAINS := """{
 		{ "centre": [-200, 250], "radius": 110 }, { "centre": [200, -250], "radius": 0 }
 	] }
 }"""
+const PASS := """{
+	"version": 1,
+	"terrain": {
+		"shape": { "noise": { "noise": { "wavelength": 700, "octaves": 3 }, "amplitude": 230 } }
+	},
+	"city": { "seed": 2, "places": [
+		{ "centre": [364, 240], "radius": 110 }, { "centre": [16, -272], "radius": 0 }
+	] }
+}"""
 
 var _city := GroundworkCity.new()
 var _camera := Camera3D.new()
@@ -31,6 +40,8 @@ func _ready() -> void:
 ## Returns false if the town could not be built.
 func show_view(title: String) -> bool:
 	_city.recipe_json = TOWN if title in TITLES.slice(0, 3) else MOUNTAINS
+	if title.begins_with("hairpins"):
+		_city.recipe_json = PASS
 	if not _city.build():
 		return false
 	_daylight.set_reach(1400.0)
@@ -46,7 +57,7 @@ func show_view(title: String) -> bool:
 		"country":
 			_drive_to(int(0.35 * _climb().size()))
 		"hairpins-above":
-			_fly_over(_climb()[_tightest_bend()], Vector3(60, 130, 110))
+			_fly_over(_climb()[_tightest_bend()], Vector3(90, 170, 170))
 		"hairpins-road":
 			_drive_to(_tightest_bend() - 6)
 	return true
@@ -78,7 +89,11 @@ func _stand_before(lots: Array[Dictionary], share: float) -> void:
 
 
 func _climb() -> PackedVector3Array:
-	return _city.route(Vector3(-200, 0, 250), Vector3(200, 0, -250))
+	var recipe: Dictionary = JSON.parse_string(_city.recipe_json)
+	var ends: Array[Vector3] = []
+	for place: Dictionary in recipe.city.places:
+		ends.append(Vector3(place.centre[0] as float, 0, place.centre[1] as float))
+	return _city.route(ends[0], ends[1])
 
 
 func _drive_to(index: int) -> void:
@@ -91,8 +106,9 @@ func _drive_to(index: int) -> void:
 func _tightest_bend() -> int:
 	const REACH := 12
 	var road := _climb()
-	var best := REACH
-	for index: int in range(REACH, road.size() - REACH):
+	var best := road.size() - REACH - 1
+	# The first part is in the village.
+	for index: int in range(int(0.4 * road.size()), road.size() - REACH):
 		var gap := road[index - REACH].distance_to(road[index + REACH])
 		if gap < road[best - REACH].distance_to(road[best + REACH]):
 			best = index

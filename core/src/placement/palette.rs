@@ -43,11 +43,12 @@ pub(super) fn all() -> impl Iterator<Item = Material> {
     PALETTE.iter().map(|entry| town_material(entry.0))
 }
 
-/// A town has so many doors that those far away are left out.
+/// A town has so many doors and street trees that those far away are left out.
 pub(super) fn town_material(name: &str) -> Material {
     let material = material_or_grey(name);
     match name {
         "door" => Material { visible_within: 80.0, casts_shadow: false, ..material },
+        "young_leaves" => Material { visible_within: 400.0, ..material },
         _ => material,
     }
 }

@@ -25,8 +25,13 @@ const UPRIGHT: Surface =
     Surface { role: Role::Prop, casts_shadow: true, ..Surface::paved("", [0.0; 3]) };
 static PATH: Surface =
     Surface { visible_within: 150.0, ..Surface::paved("path", [0.44, 0.4, 0.33]) };
-static HEDGE: Surface =
-    Surface { name: "hedge", colour: [0.04, 0.14, 0.03], visible_within: 200.0, ..UPRIGHT };
+static HEDGE: Surface = Surface {
+    name: "hedge",
+    colour: [0.04, 0.14, 0.03],
+    visible_within: 200.0,
+    casts_shadow: false,
+    ..UPRIGHT
+};
 static FENCE: Surface = Surface {
     name: "fence",
     colour: [0.55, 0.5, 0.42],

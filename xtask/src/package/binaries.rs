@@ -130,9 +130,7 @@ fn compile(crates: &str) -> Result<Vec<PathBuf>> {
             Err(cause) => eprintln!("note: the binaries will need this system's glibc: {cause:#}"),
         }
     }
-    if std::env::var_os("NOBUILD").is_none() {
-        build.run()?;
-    } // NOBUILD
+    build.run()?;
     Ok(folders)
 }
 

@@ -21,7 +21,12 @@
 #define CALL(function, ...) ((__typeof__(&(function)))find(#function))(__VA_ARGS__)
 #define OK(...) REQUIRE(CALL(__VA_ARGS__) == GW_OK)
 
+// Rust's runtime never returns its thread keys. Under MinGW they last for about 150 loads.
+#ifdef _WIN32
+enum { ROUNDS = 50 };
+#else
 enum { ROUNDS = 100 };
+#endif
 
 typedef void (*Function)(void);
 

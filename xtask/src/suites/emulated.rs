@@ -16,7 +16,6 @@ use crate::tools::{self, native, system};
 const WORK: [&str; 11] = [
     "site walled_town --seed 3 --out out/town",
     "site canyon --size 90 --out out/canyon",
-    "site files/site.json --out out/recipe",
     "city files/village.json --out out/city",
     "city files/village.json --tile-size 256 --write city.json,city.glb --out out/tiled",
     "heightmap files/slope.asc out/slope.exr",
@@ -25,6 +24,7 @@ const WORK: [&str; 11] = [
     "scan files/room.ply --write scene.glb,scene.ply --out out/cloud",
     "bundle site basin --size 70 --out out/basin.zip",
     "bundle model out/canyon/site.glb --out out/bundle",
+    "bundle validate out/basin.zip",
 ];
 const AWKWARD_FOLDER: &str = "Mes données 地図";
 
@@ -111,9 +111,9 @@ fn writes_the_same(work: &Path, foreign: impl Fn(&str) -> Command) -> Result<()>
         theirs.current_dir(there.join(AWKWARD_FOLDER)).read()?;
     }
     let [recipe, out] =
-        ["files/site.json", "à part"].map(|name| format!("{AWKWARD_FOLDER}/{name}"));
-    command(&own, "site").args([&recipe, "--out", &out]).current_dir(&here).read()?;
-    foreign("site").args([&recipe, "--out", &out]).current_dir(&there).read()?;
+        ["files/village.json", "à part"].map(|name| format!("{AWKWARD_FOLDER}/{name}"));
+    command(&own, "city").args([&recipe, "--out", &out]).current_dir(&here).read()?;
+    foreign("city").args([&recipe, "--out", &out]).current_dir(&there).read()?;
 
     let files = files_in(&here)?;
     ensure!(files.len() == files_in(&there)?.len(), "the two wrote different numbers of files");

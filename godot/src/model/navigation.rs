@@ -23,6 +23,9 @@ const AGENT_RADIUS: f32 = 0.5;
 const AGENT_CLIMB: f32 = 0.5;
 const AGENT_HEIGHT: f32 = 1.5;
 
+/// The engine's default partition takes hundreds of times as long on a net of narrow strips.
+const MONOTONE_PARTITION: i32 = 1;
+
 pub struct Region {
     position: Vector3,
     mesh: Variant,
@@ -95,6 +98,7 @@ fn empty_mesh(side: f32, corners: &[Vector3]) -> Variant {
         ("region_min_size", 0.0),
     ];
     numbers.into_iter().for_each(|(property, value)| mesh.set(property, &value.to_variant()));
+    mesh.set("sample_partition_type", &MONOTONE_PARTITION.to_variant());
     mesh.set("filter_baking_aabb", &bounds.to_variant());
     mesh.to_variant()
 }

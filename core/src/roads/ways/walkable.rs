@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{WayKind, Ways};
+use super::Ways;
 use crate::geometry::plane::at_height;
 
 // In metres.
@@ -12,8 +12,10 @@ use crate::geometry::plane::at_height;
 const MARGIN: f64 = 2.0;
 /// Each strip runs on past its ends, which closes the wedge at a bend.
 const OVERLAP: f64 = 0.3;
-/// A baker cuts across the corner between a crossing and a pavement, so this is left off its sides.
-const CROSSING_MARGIN: f64 = 0.5;
+/// A baker cuts across the corner between a crossing and a pavement, so this is left off each side.
+const SIDE_MARGIN: f64 = 0.5;
+/// A baker may break a strip that is narrowed further.
+const NARROWEST: f64 = 1.6;
 /// From a border to each end of a link across it.
 const LINK_REACH: f64 = 0.2;
 
@@ -45,8 +47,7 @@ impl Ways {
             within.is_none_or(|[min, max]| middle == middle.clamp(min.into(), max.into()))
         };
         for way in self.footways().iter().step_by(2).chain(&self.fringe) {
-            let width =
-                way.width - if way.kind == WayKind::Crossing { 2.0 * CROSSING_MARGIN } else { 0.0 };
+            let width = (way.width - 2.0 * SIDE_MARGIN).max(way.width.min(NARROWEST));
             for &[from, to] in way.points.array_windows() {
                 let reach = MARGIN + way.width;
                 let [first, last] = [from.min(to).xz() - reach, from.max(to).xz() + reach]

@@ -22,7 +22,9 @@ var _crossings := []
 func walk_all(walks: Array, streets: GroundworkStreets):
 	var ways := Array(streets.footways()).map(streets.way)
 	_crossings = ways.filter(func(way): return way.kind == "crossing")
-	await _wait_for_map()
+	# The server takes in new regions at its next ticks.
+	for tick in 10:
+		await get_tree().physics_frame
 	var agents := walks.map(_agent_for)
 	for tick in MOST_TICKS:
 		await get_tree().physics_frame
@@ -30,18 +32,6 @@ func walk_all(walks: Array, streets: GroundworkStreets):
 		if agents.is_empty():
 			return
 	faults.append("%d never arrived" % agents.size())
-
-
-## The server takes in new regions on another thread, a few frames later.
-func _wait_for_map():
-	var map := get_world_3d().navigation_map
-	var is_ready := func(region): return NavigationServer3D.region_get_iteration_id(region) > 0
-	while not NavigationServer3D.map_get_regions(map).all(is_ready):
-		await get_tree().physics_frame
-	NavigationServer3D.map_set_use_async_iterations(map, false)
-	for tick in 10:
-		await get_tree().physics_frame
-		OS.delay_msec(5)
 
 
 ## Its settings are those that the guide gives.

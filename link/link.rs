@@ -10,11 +10,12 @@ pub fn configure(library: Option<&str>) {
     }
     // Without a name of its own, a library is looked for at the path where it was linked.
     let naming = match (library, env::var("CARGO_CFG_TARGET_OS").as_deref()) {
-        (Some(name), Ok("linux")) => format!("-soname,lib{name}.so"),
-        (Some(name), Ok("macos")) => format!("-install_name,@rpath/lib{name}.dylib"),
+        (Some(name), Ok("linux")) => format!("-Wl,-soname,lib{name}.so"),
+        // Apple's compiler and a bare LLD both take this form.
+        (Some(name), Ok("macos")) => format!("-install_name @rpath/lib{name}.dylib"),
         _ => return,
     };
-    println!("cargo::rustc-link-arg-cdylib=-Wl,{naming}");
+    naming.split(' ').for_each(|argument| println!("cargo::rustc-link-arg-cdylib={argument}"));
 }
 
 /// A binary needs the glibc that it was linked against, so the tasks fetch an old one.

@@ -1,5 +1,6 @@
-//! Compiles for the other platforms from Linux: with MinGW for Windows, and with Zig for the rest.
+//! Compiles for the other platforms from Linux: with MinGW for Windows, LLD for macOS, and Zig for ARM.
 
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -32,12 +33,35 @@ pub fn compile(platform: Platform, crates: &str) -> Result<Vec<PathBuf>> {
 }
 
 fn builder(platform: Platform, target: &str) -> Result<Command> {
-    if platform.os == Os::Windows {
-        tools::mingw()?;
-        return Ok(cargo(&format!("build --target {target}")));
+    let mut build = cargo("");
+    match platform.os {
+        Os::Windows => {
+            tools::mingw()?;
+            build.args(["build", "--target", target]);
+        }
+        // Zig's linker would export every symbol, and demand a recent macOS.
+        Os::Macos => {
+            build.args(["build", "--target", target]).env("SDKROOT", macos_libraries()?);
+            build.arg(format!("--config=target.{target}.linker='rust-lld'"));
+        }
+        Os::Linux => {
+            build.args(["zigbuild", "--target", &format!("{target}.{GLIBC}")]);
+            build.env("PATH", tools::path_with_zig()?);
+        }
     }
-    let suffix = if platform.os == Os::Linux { format!(".{GLIBC}") } else { String::new() };
-    let mut build = cargo(&format!("zigbuild --target {target}{suffix}"));
-    build.env("PATH", tools::path_with_zig()?);
     Ok(build)
+}
+
+/// Takes the place of Apple's SDK. Rust names these libraries, but uses only what `System` has.
+fn macos_libraries() -> Result<PathBuf> {
+    let root = target_folder()?.join("xtask/macos/MacOSX.sdk");
+    let folder = root.join("usr/lib");
+    fs::create_dir_all(&folder)?;
+    let list = tools::zig_library_folder()?.join("libc/darwin/libSystem.tbd");
+    // LLD refuses the whole list for this new kind of ARM, which has the same symbols.
+    let symbols = fs::read_to_string(list)?.replace("arm64e.x1-", "arm64-");
+    for name in ["System", "c", "m", "iconv"] {
+        fs::write(folder.join(format!("lib{name}.tbd")), &symbols)?;
+    }
+    Ok(root)
 }

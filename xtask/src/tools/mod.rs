@@ -71,6 +71,13 @@ pub fn zig(arguments: &str) -> Result<Command> {
     Ok(command(zig_programs()?.join("python"), &format!("-m ziglang {arguments}")))
 }
 
+/// Where Zig keeps each system's headers and lists of symbols.
+pub fn zig_library_folder() -> Result<PathBuf> {
+    let script = "import ziglang; print(ziglang.__path__[0])";
+    let package = command(zig_programs()?.join("python"), "-c").arg(script).read()?;
+    Ok(PathBuf::from(package.trim()).join("lib"))
+}
+
 /// A `PATH` on which `cargo zigbuild` is found, and finds Zig.
 pub fn path_with_zig() -> Result<OsString> {
     let others = std::env::var_os("PATH").unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Many cars or people, each at a place on a way, moved on in one call.
 
 use std::collections::VecDeque;
+use std::hint::black_box;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
@@ -156,16 +157,27 @@ impl Travellers {
     /// None goes backwards.
     pub fn advance(&mut self, speeds: &[f32], seconds: f32, poses: &mut [Pose]) {
         self.catch_up();
-        for (index, ((leg, speed), pose)) in self.legs.iter_mut().zip(speeds).zip(poses).enumerate()
-        {
+        let mut past_their_leg = Vec::new();
+        let moving = self.legs.iter_mut().zip(speeds).zip(poses.iter_mut());
+        for (index, ((leg, speed), pose)) in moving.enumerate() {
             #[expect(clippy::manual_clamp, reason = "unlike `clamp`, these turn NaN into 0")]
             let step = (speed * seconds).max(0.0).min(LONGEST_MOVE);
             leg.along += step;
             if leg.along > leg.length {
-                let traveller = &mut self.travellers[index];
-                *leg = traveller.move_to(traveller.before + f64::from(leg.along), &self.now);
+                past_their_leg.push(index);
             }
             *pose = leg.pose();
+        }
+        // Ways lie all over memory. In so short a loop, the processor fetches many at once.
+        for &index in &past_their_leg {
+            let Traveller { place, piece, .. } = self.travellers[index];
+            let points = &self.now.way(place).points;
+            black_box([piece, piece + 3].map(|at| points[at.min(points.len() - 1)].x));
+        }
+        for index in past_their_leg {
+            let (traveller, leg) = (&mut self.travellers[index], &mut self.legs[index]);
+            *leg = traveller.move_to(traveller.before + f64::from(leg.along), &self.now);
+            poses[index] = leg.pose();
         }
     }
 

@@ -56,7 +56,9 @@ fn queries(area: &Area, physics: &Physics) -> Vec<Gd<PhysicsShapeQueryParameters
     if !physics.is_jolt {
         // The margin fills the corners that a ball leaves, and does not widen the search.
         let ball = |centre_y| column(physics.probes.ball.get_rid(), centre_y, 5.0 * span, side);
-        queries.extend([top + span, bottom - span].map(ball));
+        // First, since it finds most meshes at their first triangle, where the box may try them all.
+        queries.insert(0, ball(top + span));
+        queries.push(ball(bottom - span));
     }
     queries
 }

@@ -169,8 +169,8 @@ impl Travellers {
             *pose = leg.pose();
         }
         // Ways lie all over memory. In so short a loop, the processor fetches many at once.
-        for &index in &past_their_leg {
-            let Traveller { place, piece, .. } = self.travellers[index];
+        let waiting = past_their_leg.iter().map(|&index| &self.travellers[index]);
+        for &Traveller { place, piece, .. } in waiting.filter(|each| each.is_on_a_way()) {
             let points = &self.now.way(place).points;
             black_box([piece, piece + 3].map(|at| points[at.min(points.len() - 1)].x));
         }

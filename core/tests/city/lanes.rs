@@ -195,3 +195,11 @@ fn a_saved_plan_gives_the_same_lanes_and_footways() {
         groundwork_core::city::Plan::from_json(city.plan().to_short_json().as_bytes()).unwrap();
     assert!(read.ways().all() == city.plan().ways().all());
 }
+
+#[test]
+fn an_unplaced_traveller_stays_nowhere_on_a_map_with_no_ways() {
+    let mut cars = Travellers::new(StreetMap::default(), 1);
+    let mut poses = [[1.0; 12]];
+    cars.advance(&[10.0], 1.0, &mut poses);
+    assert_eq!((poses[0], cars.progress(0).status), ([0.0; 12], Status::Unplaced));
+}

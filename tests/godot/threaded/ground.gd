@@ -54,6 +54,7 @@ func test_on_a_worker_a_warm_point_answers_and_a_cold_one_resolves_later():
 func test_a_worker_reads_while_tiles_fill_and_go():
 	await start_warm()
 	var done := [false]
+	var reads := [0]
 	var read := func():
 		var seen := {}
 		while not done[0]:
@@ -61,6 +62,7 @@ func test_a_worker_reads_while_tiles_fill_and_go():
 				seen["unknown" if is_nan(y) else snappedf(y, 0.01)] = true
 			ground.ground_at(8, 8)
 			ground.stats()
+			reads[0] += 1
 		return seen.keys().filter(func(y): return y is float)
 	var thread := Thread.new()
 	thread.start(read)
@@ -68,5 +70,9 @@ func test_a_worker_reads_while_tiles_fill_and_go():
 		ground.invalidate()
 		ground.cell_size = 1 + lap % 2
 		await warm()
+		# On a busy machine the worker could sleep through every moment at which the tiles are warm.
+		var with_a_whole_read: int = reads[0] + 2
+		while reads[0] < with_a_whole_read:
+			await ticks(1)
 	done[0] = true
 	same(thread.wait_to_finish(), [3.0])

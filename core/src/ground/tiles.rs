@@ -16,6 +16,9 @@ const MAX_FILLS: usize = 64;
 /// A tile that only queries asked for goes when it has not been read for so long: half a minute at
 /// 60 ticks a second. Watching it would cost time for nothing.
 const MAX_IDLE_TICKS: u32 = 1800;
+/// A tile that a focus has left goes sooner, unless it is read again. A vehicle would otherwise trail
+/// a kilometre of watched ground.
+const TICKS_LEFT_BEHIND: u64 = 60;
 
 pub(super) enum FillState {
     AwaitsShapes,
@@ -43,6 +46,8 @@ pub(super) struct Tiles {
     fills: Vec<ActiveFill>,
     /// The tiles around the focus points. They are never evicted.
     pinned: FxHashSet<TileKey>,
+    /// The tiles that were pinned a moment ago, each with the tick on which the focus left it.
+    left_behind: FxHashMap<TileKey, u64>,
     /// The tiles that a prefetch asked for. They do not expire.
     prefetched: FxHashSet<TileKey>,
     /// The areas of the tiles evicted since this was last emptied.
@@ -61,6 +66,7 @@ impl Tiles {
             admission: Admission::default(),
             fills: Vec::new(),
             pinned: FxHashSet::default(),
+            left_behind: FxHashMap::default(),
             prefetched: FxHashSet::default(),
             evicted: Vec::new(),
             capacity: if settings.cache { settings.max_tiles as usize } else { 0 },
@@ -78,6 +84,13 @@ impl Tiles {
         self.queue.len() + self.fills.len()
     }
 
+    /// Whether all that waits is the rim round a focus, whose nearer tiles are filled.
+    pub fn are_only_wanted_ahead(&self) -> bool {
+        2 * self.queued() <= self.pinned.len()
+            && self.queue.len() == 0
+            && self.fills.iter().all(|active| active.request.need == Need::Focus)
+    }
+
     pub fn is_queued(&self, tile: TileKey) -> bool {
         self.queue.holds(tile) || self.fill_of(tile).is_some()
     }
@@ -86,6 +99,19 @@ impl Tiles {
         self.now = now;
         self.cache.set_tick(now);
         self.admission.tick(now);
+        self.drop_left_behind();
+    }
+
+    /// Evicts the tiles that a focus left a moment ago, and that nothing has read since.
+    fn drop_left_behind(&mut self) {
+        let now = self.now;
+        let due = self.left_behind.extract_if(|_, left_at| now > *left_at + TICKS_LEFT_BEHIND);
+        let mut due = Vec::from_iter(due.map(|(tile, _)| tile));
+        due.retain(|&tile| {
+            let idle = self.cache.idle_ticks(tile).map_or(0, u64::from);
+            idle >= TICKS_LEFT_BEHIND && !self.prefetched.contains(&tile)
+        });
+        due.into_iter().for_each(|tile| self.evict(tile));
     }
 
     pub fn note_miss(&mut self, tile: TileKey) {
@@ -135,7 +161,9 @@ impl Tiles {
         let before = std::mem::replace(&mut self.pinned, nearest.iter().copied().collect());
         for &tile in before.difference(&self.pinned) {
             self.cache.unpin(tile);
+            self.left_behind.insert(tile, self.now);
         }
+        self.left_behind.retain(|tile, _| !self.pinned.contains(tile));
         self.queue.shed(Need::Focus, 0);
         for tile in nearest {
             self.request(Request { tile, need: Need::Focus, evicts_before: u64::MAX });

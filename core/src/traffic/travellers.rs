@@ -157,7 +157,7 @@ impl Travellers {
     /// None goes backwards.
     pub fn advance(&mut self, speeds: &[f32], seconds: f32, poses: &mut [Pose]) {
         self.catch_up();
-        let mut past_their_leg = Vec::new();
+        let mut past_their_leg = Vec::with_capacity(self.legs.len() / 8);
         let moving = self.legs.iter_mut().zip(speeds).zip(poses.iter_mut());
         for (index, ((leg, speed), pose)) in moving.enumerate() {
             #[expect(clippy::manual_clamp, reason = "unlike `clamp`, these turn NaN into 0")]
@@ -168,16 +168,37 @@ impl Travellers {
             }
             *pose = leg.pose();
         }
-        // Ways lie all over memory. In so short a loop, the processor fetches many at once.
-        let waiting = past_their_leg.iter().map(|&index| &self.travellers[index]);
-        for &Traveller { place, piece, .. } in waiting.filter(|each| each.is_on_a_way()) {
-            let points = &self.now.way(place).points;
-            black_box([piece, piece + 3].map(|at| points[at.min(points.len() - 1)].x));
-        }
+        self.read_ahead(&past_their_leg);
         for index in past_their_leg {
             let (traveller, leg) = (&mut self.travellers[index], &mut self.legs[index]);
             *leg = traveller.move_to(traveller.before + f64::from(leg.along), &self.now);
             poses[index] = leg.pose();
+        }
+    }
+
+    /// Brings what some travellers are about to need into the processor's cache. Ways lie all over
+    /// memory, and in such short loops it fetches many at once.
+    fn read_ahead(&self, indices: &[usize]) {
+        let travellers = indices.iter().map(|&index| &self.travellers[index]);
+        let placed = travellers.filter(|each| each.is_on_a_way());
+        let ways = Vec::from_iter(placed.map(|each| (each, self.now.way(each.place))));
+        let mut entered = Vec::with_capacity(ways.len());
+        for (traveller, way) in ways {
+            let last = way.points.len() - 1;
+            black_box(way.points[traveller.piece].x);
+            black_box(way.points[last.min(traveller.piece + 3)].x);
+            black_box(way.length);
+            entered.extend(traveller.next.filter(|_| traveller.piece + 1 == last));
+        }
+        for &place in &entered {
+            let way = self.now.way(place);
+            black_box((way.points[0].x, way.last_point().x, way.next.first().copied()));
+        }
+        for place in entered {
+            for &index in &self.now.way(place).next {
+                let onward = self.now.way(Place { index, ..place });
+                black_box((onward.id, onward.kind));
+            }
         }
     }
 
@@ -353,7 +374,8 @@ impl Traveller {
             let (flat, cosine) = heading.xz().normalize_and_length();
             Vec4::new(flat.x, flat.y, cosine, heading.y)
         };
-        let [facing, last_facing] = [self.piece, self.piece + 1].map(facing_at);
+        let facing = facing_at(self.piece);
+        let last_facing = facing_at(self.piece + 1);
         let placed = |point: DVec3, facing: Vec4| {
             now.to_host.transform_point3(point).as_vec3()
                 + Vec3::new(-facing.y, 0.0, facing.x) * self.aside
@@ -390,7 +412,9 @@ impl Leg {
         let facing = self.facing + self.turning * self.along;
         // Both pairs are brought back to length 1. The tiny term keeps an unplaced traveller's zeros.
         let squares = facing * facing;
-        let facing = facing / (squares + squares.yxwz() + f32::MIN_POSITIVE).sqrt();
+        let squares = squares + squares.yxwz() + f32::MIN_POSITIVE;
+        // Unlike glam's own, these four roots become one instruction.
+        let facing = facing / Vec4::from_array(squares.to_array().map(f32::sqrt));
         let Vec2 { x, y: z } = facing.xy();
         let Vec2 { x: cosine, y: sine } = facing.zw();
         let at = self.start + self.per_metre * self.along;

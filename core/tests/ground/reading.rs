@@ -175,6 +175,22 @@ fn ground_that_nobody_reads_is_let_go_unless_it_was_prefetched() {
 }
 
 #[test]
+fn ground_that_a_focus_has_left_is_soon_let_go_unless_it_is_read() {
+    let mut ground = ground_with(patient);
+    let mut host = Host::default();
+    host.put(1, vec![plane(0.0)]);
+    for x in [0.0, 1000.0, 2000.0, 0.0] {
+        ground.set_focus(&[[x, 0.0]]).unwrap();
+        fill(&mut ground, &mut host, &mut unavailable);
+    }
+    let is_held = |ground: &Ground, x| ground.reader().cached_y(x, 1.0).is_some();
+    host.tick(&mut ground, 1);
+    assert!(is_held(&ground, 2001.0));
+    host.tick(&mut ground, 70);
+    assert_eq!([1.0, 1001.0, 2001.0].map(|x| is_held(&ground, x)), [true, false, true]);
+}
+
+#[test]
 fn a_body_that_disagrees_with_the_rays_is_unreadable_and_is_named_once() {
     let checked_within = Some([DVec3::new(-9.0, 0.0, -9.0), DVec3::splat(9.0)]);
     let ball =

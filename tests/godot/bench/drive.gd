@@ -49,6 +49,7 @@ func _initialize():
 	var due := Time.get_ticks_usec()
 	for kilometre in kilometres:
 		var peak := 0.0
+		var heap_peak := 0.0
 		for frame in roundi(1000 / SPEED * 60):
 			due = maxi(due + FRAME_USEC, Time.get_ticks_usec())
 			OS.delay_usec(maxi(due - Time.get_ticks_usec(), 0))
@@ -61,8 +62,9 @@ func _initialize():
 			spent = {"world": 0.0, "ground": 0.0}
 			if frame % 30 == 0:
 				peak = maxf(peak, megabytes())
+				heap_peak = maxf(heap_peak, heap_megabytes())
 		peaks.append(roundi(peak))
-		print("km %d: %d MB, %d nodes" % [kilometre + 1, peak, get_node_count()])
+		print("km %d: %d MB, of which %d in use on the heap" % [kilometre + 1, peak, heap_peak])
 	var away := world.origin + Vector2(vehicle.position.x, vehicle.position.z)
 	print(
 		(
@@ -178,8 +180,14 @@ func waited_usec() -> float:
 	return int(file.get_line().get_slice(" ", 1)) / 1000.0 if file else 0.0
 
 
-## The bytes in use, on Linux. Elsewhere, what the engine and the world count of themselves.
+## The whole process on Linux, and elsewhere only its heap.
 func megabytes() -> float:
+	var pages := FileAccess.open("/proc/self/statm", FileAccess.READ)
+	return int(pages.get_line().get_slice(" ", 1)) * 4096 / 1e6 if pages else heap_megabytes()
+
+
+## The bytes in use, on Linux. Elsewhere, what the engine and the world count of themselves.
+func heap_megabytes() -> float:
 	if OS.get_name() != "Linux":
 		return (OS.get_static_memory_usage() + world.stats().bytes) / 1e6
 	return int(OS.get_environment("BYTES_IN_USE")) / 1e6

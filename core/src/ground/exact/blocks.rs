@@ -18,6 +18,9 @@ use crate::ground::{RayCaster, Region};
 const BLOCK_SIDE: f64 = 64.0;
 /// A block is read this far past its border, in metres, for the rims of its neighbours' shapes.
 const MARGIN: f64 = 0.01;
+/// What listing costs a host for a block and for each body, where each shape costs 1.
+const BLOCK_COST: usize = 16;
+const BODY_COST: usize = 4;
 /// The most unreadable colliders that are remembered, so that each is reported once.
 const MAX_REPORTED: usize = 1 << 16;
 
@@ -62,6 +65,8 @@ struct Known {
 pub struct Block {
     pub tiles: TileRange,
     pub area: Area,
+    /// Whether it has yet to be read whole, so that no tile depends on it.
+    pub is_new: bool,
     /// Whether it must be listed before its shapes can be trusted.
     pub is_stale: bool,
     /// The last listing, to which the next is usually equal.
@@ -70,13 +75,16 @@ pub struct Block {
     bodies: BTreeMap<u64, Known>,
     /// What workers are given, until a body changes.
     snapshot: Option<Arc<[BodyShapes]>>,
-    /// The number of shapes, as a measure of what a listing costs the host.
-    pub shape_count: usize,
+    shape_count: usize,
 }
 
 impl Block {
     pub fn is_current(&self) -> bool {
         !self.is_stale && self.unread.is_empty()
+    }
+
+    pub fn listing_cost(&self) -> usize {
+        BLOCK_COST + BODY_COST * self.bodies.len() + self.shape_count
     }
 
     pub fn snapshot(&mut self) -> Arc<[BodyShapes]> {
@@ -152,6 +160,7 @@ impl Blocks {
         self.all.entry(tiles.first()).or_insert_with(|| Block {
             tiles,
             area: grid.area_of_range(&tiles).grown(MARGIN),
+            is_new: true,
             is_stale: true,
             listed: Vec::new(),
             unread: Vec::new(),
@@ -231,6 +240,7 @@ impl Blocks {
                 break;
             }
         }
+        block.is_new &= !block.is_current();
         if block.is_current() { Progress::Done } else { Progress::Later }
     }
 }

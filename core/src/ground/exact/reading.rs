@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::blocks::Host;
+use super::blocks::{Block, Host};
 use super::order::Order;
 use super::pieces::MAX_PIECES;
 use super::source::{Progress, ShapeSource};
@@ -12,11 +12,11 @@ use crate::ground::tiles::FillState;
 use crate::ground::{Event, Ground, RayCaster};
 use crate::threads::{Pool, spare_cores};
 
-/// Blocks are listed ahead of their turn until this many shapes have been, so a small scene is
-/// looked at whole on every tick.
-const SHAPES_LISTED_EARLY: usize = 512;
-/// What listing an empty block costs, in shapes.
-const BLOCK_COST: usize = 16;
+/// A scene that costs no more than so many shapes to list is looked at whole on every tick.
+const SMALL_SCENE: usize = 512;
+
+/// The share of the budget for the tiles that a moving focus is coming to, which can wait a little.
+const SHARE_FOR_TILES_AHEAD: f64 = 0.2;
 
 /// Ticks that follow one another this closely are a loop that waits for tiles, not frames.
 const LOOP_GAP: Duration = Duration::from_millis(1);
@@ -43,10 +43,12 @@ impl Ground {
         self.list_in_turn(&mut host);
         self.glance(&mut host);
         self.take_indexed(None);
-        host.deadline = start + budget;
+        while self.tiles.start_next() {}
+        let share = if self.tiles.are_only_wanted_ahead() { SHARE_FOR_TILES_AHEAD } else { 1.0 };
+        host.deadline = start + budget.mul_f64(share);
         self.start_tiles(&mut host);
         if is_looping {
-            self.take_indexed(Some(host.deadline));
+            self.take_indexed(Some(start + budget));
         }
         if let Some(refusal) = self.blocks.bookkeeping.refusal.take() {
             self.events.push(Event::Warning(refusal));
@@ -66,22 +68,18 @@ impl Ground {
         host: &mut Host<impl ShapeSource + ?Sized, impl RayCaster + ?Sized>,
     ) {
         let count = self.blocks.all.len();
-        let due = count.div_ceil(self.settings.watch_every as usize);
-        // A few large blocks each wait for their own tick, and are not listed on every one.
-        let period = u64::from(self.settings.watch_every) / count.max(1) as u64;
-        let due = if self.now.is_multiple_of(period.max(1)) { due } else { 0 };
-        let mut cost = 0;
-        for turn in 0..count {
+        let period = u64::from(self.settings.watch_every);
+        // Each block has one turn in a period, and the turns are spread evenly over its ticks.
+        let turns_by = |tick: u64| (tick * count as u64 / period) as usize;
+        let due = turns_by(self.now % period + 1) - turns_by(self.now % period);
+        let cost: usize = self.blocks.all.values().map(Block::listing_cost).sum();
+        for _ in 0..if cost <= SMALL_SCENE { count } else { due } {
             let Some(key) = self.blocks.after(self.blocks.last_listed) else { return };
             let block = &self.blocks.all[&key];
-            cost += BLOCK_COST + block.shape_count;
-            if turn >= due && cost > SHAPES_LISTED_EARLY {
-                return;
-            }
             self.blocks.last_listed = Some(key);
             if !self.tiles.keeps_any_in(block.tiles) {
                 self.blocks.remove(key);
-            } else if self.settings.watch_colliders {
+            } else if self.settings.watch_colliders && !block.is_new {
                 self.update_block(key, true, host);
             }
             if Instant::now() >= host.deadline {
@@ -96,6 +94,9 @@ impl Ground {
             let Some(key) = self.blocks.after(self.blocks.last_glanced) else { return };
             self.blocks.last_glanced = Some(key);
             let block = &self.blocks.all[&key];
+            if block.is_new {
+                continue;
+            }
             let is_watched = block.is_current() && self.settings.watch_colliders;
             let has_changed = is_watched && host.source.has_changed(&block.area);
             self.update_block(key, has_changed, host);
@@ -123,7 +124,6 @@ impl Ground {
     fn start_tiles(&mut self, host: &mut Host<impl ShapeSource + ?Sized, impl RayCaster + ?Sized>) {
         let grid = *self.tiles.grid();
         let mut unfinished = Vec::new();
-        while self.tiles.start_next() {}
         for (turn, tile) in self.tiles.awaiting_shapes().into_iter().enumerate() {
             let key = self.blocks.holding(tile, &grid);
             let has_time = turn == 0 || Instant::now() < host.deadline;

@@ -96,6 +96,7 @@ impl Way {
             *point = (*point * STEPS_IN_A_METRE).round() / STEPS_IN_A_METRE + 0.0
         });
         points.dedup_by(|a, b| a.xz() == b.xz());
+        points.shrink_to_fit();
         let telling = [points[0], *points.get(1)?, points[points.len() - 1]];
         let hash = telling.into_iter().fold(0, |hash, point| mix(hash ^ joint_at(point, kind)));
         let length = points.array_windows().map(|[from, to]| from.distance(*to)).sum();
@@ -175,6 +176,7 @@ impl Ways {
         );
         let lane_count = all.len();
         all.extend(footways);
+        all.shrink_to_fit();
         let mut by_start = Vec::from_iter(all.iter().map(Way::start).zip(0..));
         by_start.sort_unstable();
         let by_id = all.iter().map(|way| way.id).zip(0..).collect();

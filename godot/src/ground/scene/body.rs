@@ -12,7 +12,7 @@ use groundwork_core::{DAffine3, DVec3};
 
 use super::geometry::{Geometry, Origin};
 use super::{Physics, jolt};
-use crate::convert::Mirror;
+use crate::convert::{Mirror, if_alive};
 use crate::ground::rays::is_static;
 
 /// A body that is not ground is let go when its origin is this far from a square, in metres.
@@ -48,6 +48,9 @@ struct Owned {
 pub struct KnownBody {
     pub rid: Rid,
     pub owner: Option<InstanceId>,
+    /// The owner, if that is a node. It may have been freed.
+    node: Option<Gd<Node>>,
+    maker: Maker,
     pub revision: u64,
     /// `None` if it has been freed, has left the space, or is an area or a soft body.
     outline: Option<Outline>,
@@ -66,6 +69,8 @@ impl KnownBody {
         Self {
             rid,
             owner: None,
+            node: None,
+            maker: Maker::Script,
             revision: 0,
             outline: None,
             is_ground: false,
@@ -107,9 +112,9 @@ impl KnownBody {
         }
         let outline = outline_of(self.rid, physics);
         let is_solid = outline.is_some() && self.is_solid(physics);
-        let owner = self.owner.and_then(|id| Gd::<Object>::try_from_instance_id(id).ok());
-        let node = owner.and_then(|owner| owner.try_cast::<Node>().ok());
-        let is_ground = is_solid && !node.clone().is_some_and(|node| physics.rays.ignores(node));
+        let node = self.node.as_ref().and_then(if_alive);
+        let maker = if node.is_some() { self.maker.clone() } else { Maker::Script };
+        let is_ground = is_solid && !node.is_some_and(|node| physics.rays.ignores(node));
         if is_ground != self.is_ground || is_ground && outline != self.outline {
             self.revision = physics.next_revision();
             self.parts_seen = 0;
@@ -120,7 +125,6 @@ impl KnownBody {
         self.parts.truncate(count);
 
         if let Some(outline) = outline.filter(|_| is_ground) {
-            let maker = Maker::of(node);
             if self.parts_seen == 0 {
                 maker.list_owned(count, &mut self.owned);
             }
@@ -192,10 +196,19 @@ impl KnownBody {
                 != 0
             && server.body_get_space(self.rid) == physics.space;
         if is_solid {
-            self.owner =
-                InstanceId::try_from_i64(server.body_get_object_instance_id(self.rid) as i64);
+            let owner = server.body_get_object_instance_id(self.rid);
+            self.set_owner(InstanceId::try_from_i64(owner as i64));
         }
         is_solid
+    }
+
+    /// Casting costs more than all the rest of a look at a small body, so it is done once.
+    fn set_owner(&mut self, owner: Option<InstanceId>) {
+        if std::mem::replace(&mut self.owner, owner) != owner {
+            let object = owner.and_then(|id| Gd::<Object>::try_from_instance_id(id).ok());
+            self.node = object.and_then(|object| object.try_cast().ok());
+            self.maker = Maker::of(self.node.clone());
+        }
     }
 
     fn collider(&self) -> u64 {
@@ -288,6 +301,7 @@ fn stops_a_ray(body: Rid, index: usize, shape: &Shape, physics: &mut Physics) ->
 }
 
 /// What made a body, which decides what more can be learnt of its shapes.
+#[derive(Clone)]
 enum Maker {
     Node(Gd<CollisionObject3D>),
     Grid(Gd<GridMap>),

@@ -109,7 +109,7 @@ impl Tiles {
         let mut due = Vec::from_iter(due.map(|(tile, _)| tile));
         due.retain(|&tile| {
             let idle = self.cache.idle_ticks(tile).map_or(0, u64::from);
-            idle >= TICKS_LEFT_BEHIND && !self.prefetched.contains(&tile)
+            idle > TICKS_LEFT_BEHIND && !self.prefetched.contains(&tile)
         });
         due.into_iter().for_each(|tile| self.evict(tile));
     }

@@ -203,3 +203,26 @@ fn an_unplaced_traveller_stays_nowhere_on_a_map_with_no_ways() {
     cars.advance(&[10.0], 1.0, &mut poses);
     assert_eq!((poses[0], cars.progress(0).status), ([0.0; 12], Status::Unplaced));
 }
+
+#[test]
+fn the_way_round_a_dead_end_on_a_bend_keeps_to_its_own_side() {
+    let on_bend = |step: u8| {
+        DVec2::new(200.0, 214.0) + 14.0 * DVec2::from_angle(0.25 * f64::from(step) - 1.57)
+    };
+    let points =
+        Vec::from_iter([[100.0, 200.0]].into_iter().chain((0..9).map(|step| on_bend(step).into())));
+    let city = from_json(
+        &flat(),
+        json!({ "city": { "streets": false, "drawn": [{ "points": points }] } }),
+    );
+    let tip = on_bend(8);
+    let turns = city.plan().ways().lanes().iter().filter(|lane| lane.kind == WayKind::JunctionLane);
+    let before_circle = |point: &DVec2| (9.0..40.0).contains(&point.distance(tip));
+    let points =
+        Vec::from_iter(turns.flat_map(|lane| &lane.points).map(|at| at.xz()).filter(before_circle));
+    assert!(points.len() >= 4);
+    for point in points {
+        let middle = city.plan().nearest_road_point(point.into()).unwrap().xz();
+        assert!(middle.distance(point) > 0.9, "{point}");
+    }
+}

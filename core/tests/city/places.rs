@@ -90,3 +90,33 @@ fn a_pad_is_level_and_has_a_road_to_its_gate() {
     let route = city.plan().route([100.0, 200.0], [350.0, 200.0]).unwrap();
     assert!(route.last().unwrap().xz().distance(DVec2::new(350.0, 200.0)) < 1.0);
 }
+
+#[test]
+fn no_lane_joins_a_road_from_the_inside_of_a_hairpin() {
+    let land = escarpment();
+    let places =
+        json!([{ "centre": [250, 250], "radius": 80 }, { "centre": [420, 250], "radius": 0 }]);
+    let mut junctions = 0;
+    for seed in crate::sweep::seeds(4, 20) {
+        let city = from_json(&land, json!({ "city": { "seed": seed, "places": places } }));
+        let nodes = city.plan().roads().nodes();
+        let mut arms = vec![Vec::new(); nodes.len()];
+        for street in &city.plan().streets().streets {
+            let mut line = street.nodes.clone();
+            for _ in 0..2 {
+                let offsets = line.iter().map(|&node| (nodes[node] - nodes[line[0]]).xz());
+                let far = offsets.into_iter().find(|offset| offset.length() > 10.0);
+                arms[line[0]].extend(far.map(|far| (street.class, far.normalize())));
+                line.reverse();
+            }
+        }
+        for mut arms in arms {
+            arms.sort_by_key(|arm| arm.0 == RoadClass::Minor);
+            if let [(_, first), (RoadClass::Major, second), (RoadClass::Minor, lane)] = arms[..] {
+                junctions += 1;
+                assert!((first + second).dot(lane) < 0.46, "seed {seed}");
+            }
+        }
+    }
+    assert!(junctions > 0);
+}

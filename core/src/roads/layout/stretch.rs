@@ -26,8 +26,9 @@ const END_MARGIN: f64 = 1.0;
 
 /// A car starts to swing out this many of a turning circle's radii before its middle.
 const SWING_RADII: f64 = 1.5;
-/// It needs this many times as much if the road bends there.
+/// It needs this many times as much if the road bends there, to a heading with less than this cosine.
 const BENT_SWING: f64 = 1.7;
+const BENT_COSINE: f64 = 0.97;
 
 /// A station is a distance along it from its first node.
 pub(crate) struct Stretch {
@@ -128,7 +129,7 @@ impl Stretch {
             if end == 0 { self.stations[at] } else { self.length() - self.stations[at + 1] }
         };
         let last = roads.heading(self.halves[end * (self.halves.len() - 1)]);
-        let is_bent = |at: usize| roads.heading(self.halves[at]).dot(last) < SHARP_COSINE;
+        let is_bent = |at: usize| roads.heading(self.halves[at]).dot(last) < BENT_COSINE;
         let needs_more = (0..self.halves.len()).any(|at| from_tip(at) < usual && is_bent(at));
         if needs_more { BENT_SWING * usual } else { usual }
     }

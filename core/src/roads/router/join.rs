@@ -5,11 +5,14 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::{Course, End, Meeting, Router};
 use crate::geometry::Grid;
 use crate::geometry::plane::distance_to_segment;
-use crate::roads::{Edge, Roads};
+use crate::roads::{Edge, HalfEdge, Roads};
 use crate::{Job, JobError};
 
 /// The cosine of the sharpest bend at which a road may be joined.
 const STRAIGHT_ENOUGH: f64 = 0.96;
+/// A bend is judged so many metres each way. It is tight if it turns by about so many radians there.
+const BEND_REACH: f64 = 10.0;
+const MOST_CURL: f64 = 0.45;
 
 impl Router<'_> {
     /// Joins each end in turn, nearest first, to the roads so far, unless one passes `served_within`
@@ -85,6 +88,21 @@ impl Router<'_> {
     }
 }
 
+/// The side that a road curls towards round one of its nodes, or zero if it hardly does. A road that
+/// joined from there would lie too close to it for their heights to part.
+fn inside_of_bend(roads: &Roads, node: usize) -> DVec2 {
+    let point = |node: usize| roads.nodes()[node].xz();
+    let towards = |&half: &HalfEdge| {
+        let mut halves =
+            std::iter::successors(Some(half), |&half| roads.only_way_on(half)).take(16);
+        let is_far = |&half: &HalfEdge| point(roads.end(half)).distance(point(node)) > BEND_REACH;
+        let far = halves.find(is_far).unwrap_or(half);
+        (point(roads.end(far)) - point(node)).normalize_or_zero()
+    };
+    let curl: DVec2 = roads.fan(node).iter().map(towards).sum();
+    if curl.length() > MOST_CURL { curl } else { DVec2::ZERO }
+}
+
 /// The nodes on the ground where a road is straight or ends, `apart` from every junction.
 fn junction_places(roads: &Roads, apart: f64) -> Vec<End> {
     let is_plain = |node: usize| match *roads.fan(node) {
@@ -104,7 +122,9 @@ fn junction_places(roads: &Roads, apart: f64) -> Vec<End> {
             junctions.near([point.xz(); 2], apart).all(|other| other.distance(point.xz()) > apart);
         let meeting = match *roads.fan(node) {
             [only] => Meeting::Along(roads.heading(only)),
-            ref fan => Meeting::Across(roads.heading(fan[0])),
+            ref fan => {
+                Meeting::Across { road: roads.heading(fan[0]), inside: inside_of_bend(roads, node) }
+            }
         };
         (is_on_ground && is_apart).then_some(End { point: point.xz(), y: Some(point.y), meeting })
     };

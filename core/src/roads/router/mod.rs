@@ -37,7 +37,11 @@ pub(crate) struct End {
 pub(crate) enum Meeting {
     Freely,
     /// Squarely, at another road with this heading.
-    Across(DVec2),
+    Across {
+        road: DVec2,
+        /// The side that this road curls towards, from which it cannot be joined, or else zero.
+        inside: DVec2,
+    },
     /// In line with a dead end, which leads on with this heading.
     Along(DVec2),
 }

@@ -231,7 +231,9 @@ impl Router<'_> {
         let (heading, length) = (goal.point - tip.point).normalize_and_length();
         let (reach, is_aligned) = match goal.meeting {
             Meeting::Freely => (2.0 * STEP, true),
-            Meeting::Across(road) => (reach, road.dot(heading).abs() < NARROWEST_MEETING),
+            Meeting::Across { road, inside } => {
+                (reach, road.dot(heading).abs() < NARROWEST_MEETING && inside.dot(heading) >= 0.0)
+            }
             Meeting::Along(road) => (reach, road.dot(heading) > LAST_TURN),
         };
         if !(LEAST_STRAIGHT..reach).contains(&length)
@@ -244,8 +246,11 @@ impl Router<'_> {
         let mut tips = vec![*tip];
         for piece in 1..pieces as u32 {
             let point = tip.point.lerp(goal.point, f64::from(piece) / pieces);
-            let grade =
-                if matches!(goal.meeting, Meeting::Across(_)) { APPROACH_GRADE_SHARE } else { 1.0 };
+            let grade = if matches!(goal.meeting, Meeting::Across { .. }) {
+                APPROACH_GRADE_SHARE
+            } else {
+                1.0
+            };
             tips.push(self.advance(tips.last()?, point, heading, grade)?);
         }
         let before = *tips.last()?;

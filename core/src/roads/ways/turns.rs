@@ -8,7 +8,7 @@ use glam::{DVec2, Vec3Swizzles};
 use super::easing::eased;
 use super::lanes::{Port, sideways};
 use crate::geometry::curves::{Ray, filleted, loop_round};
-use crate::geometry::plane::resampled;
+use crate::geometry::plane::{flattened, resampled};
 use crate::roads::layout::{Intersection, Layout};
 
 /// The most that one piece of a curve turns, in radians.
@@ -74,11 +74,34 @@ fn rough_loop([entry, exit]: [Ray; 2], intersection: &Intersection, layout: &Lay
     const EIGHTHS: u8 = 8;
     let centre = intersection.anchor;
     let radius = layout.design.turning_radius - CIRCLE_GAPS[0];
-    let to_mouth = (entry.point.midpoint(exit.point) - centre).normalize_or_zero() * radius;
+    let [way_in, way_out] = [entry, exit].map(|ray| up_to_circle(ray.point, intersection, layout));
+    let neck = way_in[way_in.len() - 1].midpoint(way_out[way_out.len() - 1]);
+    let to_mouth = (neck - centre).normalize_or_zero() * radius;
     let step = -layout.design.kept_side() * TAU / f64::from(EIGHTHS);
     let round =
         (1..EIGHTHS).map(|at| centre + DVec2::from_angle(step * f64::from(at)).rotate(to_mouth));
-    [entry.point].into_iter().chain(round).chain([exit.point]).collect()
+    way_in.into_iter().chain(round).chain(way_out.into_iter().rev()).collect()
+}
+
+/// The line from the end of a lane to the rim of the turning circle, keeping its place across the road.
+fn up_to_circle(from: DVec2, intersection: &Intersection, layout: &Layout) -> Vec<DVec2> {
+    let ([arm], []) = (&intersection.arms[..], &intersection.inner[..]) else { return vec![from] };
+    let stretch = &layout.stretches[arm.stretch];
+    let rim = stretch.station_from(arm.end, layout.design.turning_radius + CIRCLE_GAPS[0]);
+    let aside = (from - arm.mouth).dot(arm.heading.perp());
+    let (span, offset) = match arm.end {
+        0 => (rim..stretch.span().start, aside),
+        _ => (stretch.span().end..rim, -aside),
+    };
+    if span.end - span.start < LEAST_RADIUS {
+        return vec![from];
+    }
+    let mut line = flattened(&stretch.line(&span, offset, layout.roads));
+    if arm.end == 0 {
+        line.reverse();
+    }
+    line[0] = from;
+    line
 }
 
 fn room_from_kerb(entry: &Port, intersection: &Intersection, layout: &Layout) -> f64 {

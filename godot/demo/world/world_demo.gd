@@ -6,6 +6,7 @@ const CarModel := preload("../traffic/car_model.gd")
 const ChaseCamera := preload("../car/chase_camera.gd")
 const Daylight := preload("../daylight.gd")
 const Figures := preload("../ground/figures.gd")
+const Lights := preload("../traffic/lights.gd")
 const Minimap := preload("minimap.gd")
 const People := preload("../traffic/people.gd")
 const Player := preload("../ground/player.gd")
@@ -24,6 +25,7 @@ const SHIFT_BEYOND := 256.0
 var is_touring := true
 
 var _people: People
+var _lights: Lights
 var _metres := 0.0
 ## The ways of the pilot's route, without the last few. On any other it needs a new one.
 var _toured := PackedInt64Array()
@@ -91,6 +93,8 @@ func _start() -> void:
 	_traffic.multimesh = CarModel.multimesh()
 	_traffic.start(world.street_map(), CARS)
 	_people = People.new(_traffic, PEOPLE)
+	_lights = Lights.new(_traffic)
+	add_child(_lights)
 	_walkers.populate(_ground)
 	_set_walking(false)
 	_set_touring(true)
@@ -153,6 +157,7 @@ func _follow_origin(offset: Vector3) -> void:
 	for node: Node3D in [_focus, _player, _car, chase]:
 		node.position += offset
 	_traffic.centre += offset
+	_lights.follow_origin(offset)
 	_move_traffic(0)
 
 
@@ -178,6 +183,7 @@ func _report() -> void:
 	var least_seconds := 60 * float(arguments[0]) if arguments else 0.0
 	var is_sound := world.load_now()
 	var watch := Watch.new()
+	var has_had_lights := false
 	for tick: int in 60 * (least_seconds + 180):
 		await _tick()
 		if world.origin != Vector2.ZERO and _traffic.clock > least_seconds:
@@ -187,6 +193,7 @@ func _report() -> void:
 		# The cars take a moment to find their lanes.
 		if tick % 6 == 0 and _traffic.clock > 2:
 			watch.look_at(_traffic, _people)
+			has_had_lights = has_had_lights or _lights.count() > 0
 	for tick: int in 120:
 		await _tick()
 	_set_walking(true)
@@ -204,6 +211,7 @@ func _report() -> void:
 	var holds: Array[bool] = [
 		is_sound and world.origin != Vector2.ZERO and _player.is_standing,
 		watch.faults.is_empty() and watch.fewest_cars >= 200 and _people.crossed > 0,
+		has_had_lights,
 		astray <= 2 and _figures.shown_count() > 0 and _minimap.tile_count() > 0,
 	]
 	get_tree().quit(1 if false in holds else 0)

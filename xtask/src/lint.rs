@@ -16,14 +16,15 @@ const STRICTLY: &str = "--all-targets -- --deny warnings";
 pub fn run(names: &[&str]) -> Result<()> {
     crate::tasks::side_by_side(
         "lint",
+        // The longest come first, so that no core idles at the end.
         &[
             ("c", c_and_cpp),
+            ("gdscript", gdscript),
             ("rust", rust),
             ("systems", c_for_each_system),
             ("fuzz", fuzz),
             ("windows", windows),
             ("rustdoc", rustdoc),
-            ("gdscript", gdscript),
             ("csharp", csharp),
             ("shell", shell),
             ("workflow", workflow),

@@ -8,6 +8,7 @@ use godot::classes::{Material, Mesh, MeshInstance3D};
 use godot::prelude::*;
 use groundwork_core::DVec3;
 use groundwork_core::level::{HostModel, Kit, KitEntry, MaterialSwap, Zone};
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 pub use self::kit::GroundworkKit;
@@ -24,6 +25,14 @@ const SLOTS: [&[&str]; 3] = [
 /// Those of them that a site puts on props, which have no UVs unless they are asked for.
 const ON_PROPS: [&str; 3] = ["asphalt", "track", "paving"];
 
+/// How often each scene has been loaded again in place, which changes nothing that could be compared.
+static RELOADS: Mutex<BTreeMap<InstanceId, u32>> = Mutex::new(BTreeMap::new());
+
+/// Makes every level whose kit has this scene out of date.
+pub fn note_reload(scene: InstanceId) {
+    *RELOADS.lock().entry(scene).or_default() += 1;
+}
+
 /// What a node's properties say, at one time.
 #[derive(Clone, Default, PartialEq)]
 pub struct Art {
@@ -37,8 +46,8 @@ pub struct Art {
 #[derive(Clone, Default, PartialEq)]
 struct Listed {
     scene: Option<Gd<PackedScene>>,
-    /// It changes when the editor imports or saves the scene again.
-    state: Option<InstanceId>,
+    /// The first changes when the editor saves the scene again, and the second when it imports it.
+    version: Option<(InstanceId, u32)>,
     entry: KitEntry,
     is_whole: bool,
 }
@@ -126,8 +135,11 @@ impl Listed {
         entry.yaw = given.yaw;
         let chosen = (0..).zip(Zone::ALL).filter(|(bit, _)| given.zones >> bit & 1 == 1);
         entry.zones = chosen.map(|(_, zone)| zone).collect();
-        let state = given.scene.as_ref().and_then(|scene| Some(scene.get_state()?.instance_id()));
-        Self { scene: given.scene.clone(), state, entry, is_whole: given.whole_scene }
+        let version = given.scene.as_ref().and_then(|scene| {
+            let reloads = RELOADS.lock().get(&scene.instance_id()).copied().unwrap_or(0);
+            Some((scene.get_state()?.instance_id(), reloads))
+        });
+        Self { scene: given.scene.clone(), version, entry, is_whole: given.whole_scene }
     }
 }
 

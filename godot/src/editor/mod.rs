@@ -19,6 +19,7 @@ use godot::prelude::*;
 
 use self::export::GroundworkExport;
 use self::town_bar::GroundworkTownBar;
+use crate::art::note_reload;
 use crate::city::GroundworkCity;
 use crate::display::is_headless;
 
@@ -140,9 +141,10 @@ impl GroundworkEditor {
         let mut loader = ResourceLoader::singleton();
         for path in paths.as_slice() {
             if loader.has_cached(path)
-                && loader.load(path).is_some_and(|it| it.is_class("PackedScene"))
+                && let Some(scene) = loader.load(path).filter(|it| it.is_class("PackedScene"))
             {
                 loader.load_ex(path).cache_mode(CacheMode::REPLACE).done();
+                note_reload(scene.instance_id());
             }
         }
     }

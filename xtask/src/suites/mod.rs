@@ -22,9 +22,11 @@ use crate::{bindings, demo};
 pub fn run(names: &[&str]) -> Result<()> {
     crate::tasks::side_by_side(
         "test",
+        // The longest come first, so that no core idles at the end.
         &[
             ("rust", || rust_tests().run()),
             ("windows", emulated::windows),
+            ("packages", packages::run),
             ("bindings", bindings::check),
             ("gltf", gltf::run),
             ("c", c::run),
@@ -38,7 +40,6 @@ pub fn run(names: &[&str]) -> Result<()> {
             ("game", game::run),
             ("docs", docs::run),
             ("released", released::run),
-            ("packages", packages::run),
         ],
         names,
     )

@@ -193,10 +193,17 @@ func test_a_town_follows_a_model_that_is_imported_again():
 	await select_city()
 	city.kit = GroundworkKit.new()
 	city.kit.add_buildings = "res://sheds"
-	await city.built
+	await expect_first_lot_to_reach(COTTAGE.y * 10)
 	# The editor tells files apart by the second in which they were written.
 	OS.delay_msec(1100)
 	await import_model(COTTAGE * 12, "res://sheds/shed.glb")
-	while city.is_building():
+	await expect_first_lot_to_reach(COTTAGE.y * 12)
+
+
+## A change in place is noticed only between builds, so other builds may stand first.
+func expect_first_lot_to_reach(height: float):
+	for tick in 20000:
+		if absf(city.lots()[0].height - height) < 0.01:
+			break
 		await ticks(1)
-	near(city.lots()[0].height, COTTAGE.y * 12)
+	near(city.lots()[0].height, height)

@@ -57,6 +57,13 @@ pub fn for_each(mut work: impl FnMut(&mut Ground, &mut Mount)) {
     });
 }
 
+/// What the grounds' ticks have taken of this frame.
+pub fn time_spent_in_frame() -> Duration {
+    let mut total = Duration::ZERO;
+    for_each(|_, mount| total += mount.spent_in_frame());
+    total
+}
+
 pub struct Mount {
     pub rays: Rays,
     pub listeners: Vec<(&'static str, Callable)>,
@@ -75,6 +82,8 @@ pub struct Mount {
     awaits_late_ground: Option<bool>,
     /// What is left of this tick's time for bodies that enter the tree.
     time_for_arrivals: Duration,
+    /// The number of the last frame with a tick, and the time that its ticks took.
+    spent: (u64, Duration),
 }
 
 impl Mount {
@@ -99,6 +108,7 @@ impl Mount {
             is_between_scenes: false,
             awaits_late_ground: None,
             time_for_arrivals: Duration::ZERO,
+            spent: (0, Duration::ZERO),
         };
         mount.configure(ground);
         mount
@@ -143,6 +153,7 @@ impl Mount {
         self.time_for_arrivals =
             Duration::from_secs_f64(ground.settings().shape_budget_ms / 2000.0);
         let Some((_, shapes)) = &mut self.shapes else { return };
+        let start = Instant::now();
         shapes.tick(&self.rays);
         ground.tick_with_shapes(shapes, &mut self.rays);
         while let Some(collider) = ground.next_unreadable() {
@@ -150,6 +161,13 @@ impl Mount {
                 godot_warn!("SceneGround: {}", warnings::unreadable(collider, cause));
             }
         }
+        let frame = Engine::singleton().get_process_frames();
+        self.spent = (frame, self.spent_in_frame() + start.elapsed());
+    }
+
+    fn spent_in_frame(&self) -> Duration {
+        let (frame, time) = self.spent;
+        if frame == Engine::singleton().get_process_frames() { time } else { Duration::ZERO }
     }
 
     /// Draws the cache around a point, or without one takes the drawing away.

@@ -116,7 +116,7 @@ impl INode3D for GroundworkWorld {
                 let seconds = self.frame_budget_msec.clamp(0.0, MAX_BUDGET_MSEC) / 1000.0;
                 let budget = Duration::try_from_secs_f64(seconds).unwrap_or_default();
                 // Deferred, so that the node is not borrowed while scripts run.
-                self.run_deferred_gd(move |this| Self::tick(this, budget));
+                self.run_deferred_gd(move |this| Self::tick_beside_grounds(this, budget));
             }
             _ => {}
         }

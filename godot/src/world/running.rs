@@ -10,7 +10,7 @@ use groundwork_core::{DVec3, Job};
 
 use super::heights;
 use super::node::GroundworkWorld;
-use crate::ground::{land_id, offer_land, set_awaited, withdraw_land};
+use crate::ground::{land_id, offer_land, set_awaited, time_spent_in_frame, withdraw_land};
 use crate::model::{ABILITIES, Change, OpenArt, Step, navigation, steps_of};
 use crate::problems::{self, report_failure};
 use crate::worker::Outcome;
@@ -55,6 +55,11 @@ impl GroundworkWorld {
 
     pub(super) fn shift(&self) -> DVec3 {
         DVec3::new(self.origin.x.into(), 0.0, self.origin.y.into())
+    }
+
+    /// Tiles can wait and a ground's watching cannot, so that may take up to half of the budget.
+    pub(super) fn tick_beside_grounds(this: Gd<Self>, budget: Duration) {
+        Self::tick(this, budget - time_spent_in_frame().min(budget / 2));
     }
 
     /// One frame's work. The node is unborrowed whenever scripts can run.

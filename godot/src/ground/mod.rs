@@ -16,8 +16,8 @@ mod running;
 mod scene;
 mod warnings;
 
-pub use self::mount::time_spent_in_frame;
 pub use awaited::set_awaited;
 pub use fast_call::register_fast_calls;
 pub use land::{LAND_WANTED, land_id, offer_land, withdraw_land};
+pub use mount::time_spent_in_frame;
 pub use rays::is_static;

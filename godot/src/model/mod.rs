@@ -20,4 +20,4 @@ mod steps;
 pub use group::{OpenArt, hand_over, takes_children};
 pub use materials::decode;
 pub use scheduled::{Change, ScheduledNodes};
-pub use steps::{ABILITIES, Shape, Step, changes_of, marker_transform, steps_of};
+pub use steps::{ABILITIES, Shape, Step, changes_of, marker_transform, steps_from, steps_of};

@@ -76,8 +76,11 @@ pub enum Shape {
 }
 
 pub fn steps_of(model: &Model, abilities: Abilities, job: Job) -> Outcome<Vec<Step>> {
-    let arranged = model.arrange(abilities, job).map_err(|error| error.to_string())?;
-    Ok(converted(&arranged)?.into_iter().flatten().collect())
+    steps_from(model.arrange(abilities, job).map_err(|error| error.to_string())?)
+}
+
+pub fn steps_from(mut arranged: Arranged) -> Outcome<Vec<Step>> {
+    Ok(converted(&mut arranged)?.into_iter().flatten().collect())
 }
 
 /// The steps of the parts that are not `standing`, and the parts that stay. If much has changed, they are
@@ -87,7 +90,7 @@ pub fn changes_of(
     standing: &FxHashSet<u64>,
     job: Job,
 ) -> Outcome<(Vec<Step>, Option<FxHashSet<u64>>)> {
-    let arranged = model
+    let mut arranged = model
         .arrange_changes(ABILITIES, |part| standing.contains(&part), job)
         .map_err(|error| error.to_string())?;
     let kept = FxHashSet::from_iter(
@@ -96,7 +99,7 @@ pub fn changes_of(
     if !kept.is_empty() && (kept.len() as f64) < LEAST_KEPT_SHARE * arranged.parts.len() as f64 {
         return changes_of(model, &FxHashSet::default(), job);
     }
-    let mut converted = converted(&arranged)?;
+    let mut converted = converted(&mut arranged)?;
     let mut steps = Vec::from_iter(kept.is_empty().then_some(Step::Open));
     for (part, range) in arranged.parts.iter().filter(|part| !part.1.is_empty()) {
         steps.push(Step::Part(*part));
@@ -105,9 +108,10 @@ pub fn changes_of(
     Ok((steps, Some(kept).filter(|kept| !kept.is_empty())))
 }
 
-/// The box that stands for a kit's scene needs no mesh.
-fn converted(arranged: &Arranged) -> Outcome<Vec<Option<Step>>> {
-    let Model { meshes, materials, instances, markers, .. } = &arranged.model;
+/// Each mesh is emptied once it is converted, so that a model is never held twice. The box that stands for
+/// a kit's scene needs no mesh.
+fn converted(arranged: &mut Arranged) -> Outcome<Vec<Option<Step>>> {
+    let Model { meshes, materials, instances, markers, .. } = &mut arranged.model;
     let mut undecoded = Vec::from_iter(materials.iter().map(Some));
     let convert = |step: steps::Step| {
         Ok(Some(match step {
@@ -116,7 +120,9 @@ fn converted(arranged: &Arranged) -> Outcome<Vec<Option<Step>>> {
             steps::Step::Mesh(index) => {
                 let material = meshes[index].material;
                 let decoded = undecoded[material].take().map(DecodedMaterial::of).transpose()?;
-                Step::Mesh { index, arrays: arrays(&meshes[index]), material, decoded }
+                let mesh = std::mem::take(&mut meshes[index]);
+                meshes[index].material = material;
+                Step::Mesh { index, arrays: arrays(&mesh), material, decoded }
             }
             steps::Step::Batch(range, _, sight) => match &instances[range] {
                 all if let Some(key) = meshes[all[0].mesh].key => {
@@ -138,7 +144,7 @@ fn converted(arranged: &Arranged) -> Outcome<Vec<Option<Step>>> {
                 }
             },
             steps::Step::Shape(index, collider) => {
-                Step::Shape(index, Shape::of(&meshes[index], collider))
+                Step::Shape(index, Shape::of(&std::mem::take(&mut meshes[index]), collider))
             }
             steps::Step::Body(range) => Step::Body(instances[range].iter().map(placed).collect()),
             steps::Step::Marker(index) => Step::Marker {

@@ -11,13 +11,17 @@ use groundwork_core::{DVec3, Job};
 use super::heights;
 use super::node::GroundworkWorld;
 use crate::ground::{land_id, offer_land, set_awaited, time_spent_in_frame, withdraw_land};
-use crate::model::{ABILITIES, Change, OpenArt, Step, navigation, steps_of};
+use crate::model::{ABILITIES, Change, OpenArt, Step, navigation, steps_from};
 use crate::problems::{self, report_failure};
 use crate::worker::Outcome;
 
+/// While so many tiles wait for their nodes, no more are taken, since they would only hold memory.
+const MOST_UNFINISHED: usize = 2;
+
 fn prepare(tile: &mut Tile, has_navigation: bool, job: Job) -> Outcome<Vec<Step>> {
-    let mut steps =
-        steps_of(&tile.take_model(), Abilities { needs_short_steps: true, ..ABILITIES }, job)?;
+    let abilities = Abilities { needs_short_steps: true, ..ABILITIES };
+    let arranged = tile.take_model().arrange(abilities, job).map_err(|error| error.to_string())?;
+    let mut steps = steps_from(arranged)?;
     if has_navigation && tile.detail == Detail::Near {
         steps.extend(navigation::of_tile(tile, job)?);
     }
@@ -57,9 +61,15 @@ impl GroundworkWorld {
         DVec3::new(self.origin.x.into(), 0.0, self.origin.y.into())
     }
 
-    /// Tiles can wait and a ground's watching cannot, so that may take up to half of the budget.
-    pub(super) fn tick_beside_grounds(this: Gd<Self>, budget: Duration) {
-        Self::tick(this, budget - time_spent_in_frame().min(budget / 2));
+    /// Tiles can wait and a ground's watching cannot, so its time comes out of the budget. If that
+    /// would leave under half, the world sits the frame out, but never two in a row.
+    pub(super) fn tick_beside_grounds(mut this: Gd<Self>, budget: Duration) {
+        let spent = time_spent_in_frame();
+        let sits_out = spent > budget / 2 && !this.bind().has_sat_out;
+        this.bind_mut().has_sat_out = sits_out;
+        if !sits_out {
+            Self::tick(this, budget - spent.min(budget / 2));
+        }
     }
 
     /// One frame's work. The node is unborrowed whenever scripts can run.
@@ -153,7 +163,8 @@ impl GroundworkWorld {
             _ = core.set_focus(index as u64, point);
         }
         self.focus_count = focuses.len();
-        if core.feed(&mut self.nodes.schedule.borrow_mut()) {
+        let has_room = self.nodes.schedule.borrow().unfinished_count() < MOST_UNFINISHED;
+        if has_room && core.feed(&mut self.nodes.schedule.borrow_mut()) {
             self.offer();
         }
         self.log_new_problems();

@@ -157,7 +157,7 @@
 			Saved with the scene, so that a later Groundwork can convert the other properties. It is set when the node is loaded or enters the tree; leave it alone.
 		</member>
 		<member name="frame_budget_msec" type="float" setter="set_frame_budget_msec" getter="get_frame_budget_msec" default="1.0">
-			The main thread's time in a frame for making nodes, freeing them and calling [member height_source]. Each of those that is waiting takes at least one step, so a frame can run over by those steps. The time that a [SceneGround] has spent in the same frame is taken off. Where that would leave under half, the world works only in every other frame, with half.
+			The main thread's time in a frame for making nodes, freeing them and calling [member height_source]. Each of those that is waiting takes at least one step, so a frame can run over by those steps. The time that a [SceneGround] has spent in the same frame is taken off, up to half of the budget. The world sits out a frame in which that time is well over its average.
 		</member>
 		<member name="has_buildings" type="bool" setter="set_has_buildings" getter="get_has_buildings" default="true">
 			If [code]false[/code], the lots are levelled and left empty, for your own script to fill.

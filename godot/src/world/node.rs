@@ -38,7 +38,7 @@ town_class! {
         pub(super) runs: u64,
         pub(super) is_started: bool,
         pub(super) is_ticking: bool,
-        pub(super) has_sat_out: bool,
+        pub(super) usual_ground_time: Duration,
         pub(super) follower: Follower,
         pub(super) focus_count: usize,
         /// So that one that leads nowhere is warned of only once.

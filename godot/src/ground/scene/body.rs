@@ -14,6 +14,7 @@ use super::geometry::{Geometry, Origin};
 use super::{Physics, jolt};
 use crate::convert::{Mirror, if_alive};
 use crate::ground::rays::is_static;
+use crate::model::SHAPE_NAMES;
 
 /// A body that is not ground is let go when its origin is this far from a square, in metres.
 const LEAVING_DISTANCE: f64 = 16.0;
@@ -58,6 +59,9 @@ pub struct KnownBody {
     parts: Vec<Part>,
     /// The parts that the look which is under way has been through.
     parts_seen: usize,
+    /// A world is a large scene however few of its bodies are near, so theirs rest between close looks.
+    is_of_tile: bool,
+    parts_due_at: u64,
     owned: Vec<Owned>,
     looked_at: Option<u64>,
     /// Set where Jolt gives the whole body another scale than it was told.
@@ -76,6 +80,8 @@ impl KnownBody {
             is_ground: false,
             parts: Vec::new(),
             parts_seen: 0,
+            is_of_tile: false,
+            parts_due_at: 0,
             owned: Vec::new(),
             looked_at: None,
             is_distorted: false,
@@ -115,7 +121,8 @@ impl KnownBody {
         let node = self.node.as_ref().and_then(if_alive);
         let maker = if node.is_some() { self.maker.clone() } else { Maker::Script };
         let is_ground = is_solid && !node.is_some_and(|node| physics.rays.ignores(node));
-        if is_ground != self.is_ground || is_ground && outline != self.outline {
+        let has_changed = is_ground != self.is_ground || is_ground && outline != self.outline;
+        if has_changed {
             self.revision = physics.next_revision();
             self.parts_seen = 0;
         }
@@ -124,7 +131,8 @@ impl KnownBody {
         let count = outline.filter(|_| is_ground).map_or(0, |outline| outline.shape_count);
         self.parts.truncate(count);
 
-        if let Some(outline) = outline.filter(|_| is_ground) {
+        let is_due = has_changed || self.parts_seen > 0 || physics.now >= self.parts_due_at;
+        if let Some(outline) = outline.filter(|_| is_ground && is_due) {
             if self.parts_seen == 0 {
                 maker.list_owned(count, &mut self.owned);
             }
@@ -139,6 +147,8 @@ impl KnownBody {
                 }
             }
             self.check_scale(outline.transform, physics);
+            let rest = if self.is_of_tile { physics.rays.settings.watch_every / 2 } else { 0 };
+            self.parts_due_at = physics.now + u64::from(rest);
         }
         self.parts_seen = 0;
         self.looked_at = Some(physics.now);
@@ -208,6 +218,7 @@ impl KnownBody {
             let object = owner.and_then(|id| Gd::<Object>::try_from_instance_id(id).ok());
             self.node = object.and_then(|object| object.try_cast().ok());
             self.maker = Maker::of(self.node.clone());
+            self.is_of_tile = self.node.as_ref().is_some_and(|node| node.has_meta(SHAPE_NAMES));
         }
     }
 

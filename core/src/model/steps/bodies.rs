@@ -16,7 +16,7 @@ const MAX_SHARED_BODIES: usize = 2048;
 
 /// The physics sorts a shape's triangles in one step, which takes about a millisecond for each thousand.
 const SHAPE_TRIANGLES: usize = 8192;
-const SHORT_STEP_TRIANGLES: usize = 256;
+const SHORT_STEP_TRIANGLES: usize = 512;
 /// Engines simplify a hull with more faces than this.
 const MAX_HULL_TRIANGLES: usize = 255;
 

@@ -15,7 +15,7 @@ const MAX_FILLS: usize = 64;
 
 /// A tile that only queries asked for goes when it has not been read for so long: half a minute at
 /// 60 ticks a second. Watching it would cost time for nothing.
-const MAX_IDLE_TICKS: u32 = 1800;
+const MAX_IDLE_TICKS: u64 = 1800;
 /// A tile that a focus has left goes sooner, unless it is read again. A vehicle would otherwise trail
 /// a kilometre of watched ground.
 const TICKS_LEFT_BEHIND: u64 = 60;
@@ -106,12 +106,16 @@ impl Tiles {
     fn drop_left_behind(&mut self) {
         let now = self.now;
         let due = self.left_behind.extract_if(|_, left_at| now > *left_at + TICKS_LEFT_BEHIND);
-        let mut due = Vec::from_iter(due.map(|(tile, _)| tile));
-        due.retain(|&tile| {
-            let idle = self.cache.idle_ticks(tile).map_or(0, u64::from);
-            idle > TICKS_LEFT_BEHIND && !self.prefetched.contains(&tile)
-        });
-        due.into_iter().for_each(|tile| self.evict(tile));
+        for (tile, _) in Vec::from_iter(due) {
+            self.evict_if_idle(tile, TICKS_LEFT_BEHIND);
+        }
+    }
+
+    fn evict_if_idle(&mut self, tile: TileKey, most_ticks: u64) {
+        let is_idle = self.cache.idle_ticks(tile).is_some_and(|idle| u64::from(idle) > most_ticks);
+        if is_idle && !self.pinned.contains(&tile) && !self.prefetched.contains(&tile) {
+            self.evict(tile);
+        }
     }
 
     pub fn note_miss(&mut self, tile: TileKey) {
@@ -290,12 +294,7 @@ impl Tiles {
 
     /// Evicts the tiles of a range that have expired, and says whether any is held or wanted still.
     pub fn keeps_any_in(&mut self, range: TileRange) -> bool {
-        for tile in range.tiles() {
-            let is_idle = self.cache.idle_ticks(tile).is_some_and(|ticks| ticks > MAX_IDLE_TICKS);
-            if is_idle && !self.pinned.contains(&tile) && !self.prefetched.contains(&tile) {
-                self.evict(tile);
-            }
-        }
+        range.tiles().for_each(|tile| self.evict_if_idle(tile, MAX_IDLE_TICKS));
         range.tiles().any(|tile| self.cache.holds(tile) || self.is_queued(tile))
     }
 

@@ -19,6 +19,7 @@ struct Host {
     is_busy: bool,
     sees_change: bool,
     listed: Vec<Area>,
+    turns: usize,
     released: usize,
     reads: usize,
 }
@@ -44,6 +45,11 @@ impl ShapeSource for Host {
             checked_within,
         }));
         if self.is_busy { Progress::Later } else { Progress::Done }
+    }
+
+    fn list_in_turn(&mut self, area: &Area, deadline: Instant, bodies: &mut Vec<Body>) -> Progress {
+        self.turns += 1;
+        self.list(area, deadline, bodies)
     }
 
     fn read(&mut self, body: u64, _: &Area, shapes: &mut Vec<Shape>) -> Progress {
@@ -125,6 +131,21 @@ fn a_change_that_the_host_points_out_is_followed_on_the_next_tick_or_at_once() {
     assert!(!is_cached(&ground, 4.5, 4.5));
     fill(&mut ground, &mut host, &mut unavailable);
     assert_eq!(ground.reader().cached_y(4.5, 4.5), Some(Answer::Ground(1.0)));
+}
+
+#[test]
+fn a_listing_that_may_find_a_change_is_never_asked_for_as_a_turn() {
+    let (mut ground, mut host) = warm_block(|settings| settings.watch_every = 1);
+    let mut turns_and_others = |ground: &mut Ground| {
+        host.listed.clear();
+        host.turns = 0;
+        host.tick(ground, 1);
+        (host.turns, host.listed.len() - host.turns)
+    };
+    assert_eq!(turns_and_others(&mut ground), (1, 0));
+    ground.invalidate(Region::Box(Area::new(3.0, 3.0, 5.0, 5.0))).unwrap();
+    assert_eq!(turns_and_others(&mut ground), (0, 1));
+    assert_eq!(turns_and_others(&mut ground), (1, 0));
 }
 
 #[test]

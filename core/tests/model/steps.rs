@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use groundwork_core::level::Generator;
-use groundwork_core::model::steps::{Abilities, Action, Arranged, Collider, Schedule, Step};
+use groundwork_core::model::steps::{
+    Abilities, Action, Arranged, Collider, FrameShare, Schedule, Step,
+};
 use groundwork_core::model::{Model, Role};
 use groundwork_core::{DVec3, Folder, Job, city};
 
@@ -125,4 +127,17 @@ fn a_level_stands_until_its_successor_is_whole() {
     assert_eq!(frame(&mut schedule), [hidden, (new, Action::DestroyOne)]);
     assert_eq!(frame(&mut schedule), [(new, Action::Close)]);
     assert!(schedule.is_idle());
+}
+
+#[test]
+fn steps_sit_out_a_busy_frame_but_not_steady_work() {
+    let micros = Duration::from_micros;
+    let mut share = FrameShare::default();
+    let mut left_after = |spent| share.left_of(micros(1600), micros(spent));
+    assert_eq!(left_after(100), Some(micros(1500)));
+    assert_eq!(left_after(5000), None);
+    assert_eq!(left_after(0), Some(micros(1600)));
+    let sat_out = (0..1000).filter(|_| left_after(1200).is_none()).count();
+    assert!((1..100).contains(&sat_out), "{sat_out}");
+    assert_eq!(left_after(1200), Some(micros(800)));
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use glam::{DVec3, Vec3Swizzles};
 use groundwork_core::ground::{Ground, Hit, Ray, Settings};
+use groundwork_core::model::steps::Schedule;
 use groundwork_core::world::{
     Detail, Event, HeightSource, Recipe, Tile, TileError, TileMaker, World,
 };
@@ -290,4 +291,30 @@ fn dropping_a_world_cancels_and_joins_its_threads() {
     }
     drop(world);
     assert_eq!(Arc::strong_count(&working), 1);
+}
+
+#[test]
+fn a_schedule_that_is_behind_is_fed_no_more_tiles() {
+    let mut recipe = recipe(0);
+    recipe.streaming.horizon = 0.0;
+    let mut world = World::new(&recipe, &Folder::default(), None, |_, _| Ok(vec![()])).unwrap();
+    let mut schedule = Schedule::default();
+    world.set_focus(0, Some([60.0, 50.0])).unwrap();
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(1));
+    while schedule.unfinished_count() < 2 {
+        world.feed(&mut schedule);
+        pause();
+    }
+    assert!(world.stats().waiting > 0);
+    for _ in 0..300 {
+        assert!(!world.feed(&mut schedule));
+        pause();
+    }
+    while world.stats().waiting > 0 || !schedule.is_idle() {
+        world.feed(&mut schedule);
+        schedule.begin_frame(std::time::Duration::MAX);
+        while schedule.next_action().is_some() {}
+        pause();
+    }
+    assert_eq!(schedule.standing_tiles().count(), 21);
 }

@@ -8,6 +8,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use groundwork_core::city::Settings;
+use groundwork_core::model::steps::FrameShare;
 use groundwork_core::traffic::StreetMap;
 use groundwork_core::world::{LandSettings, Recipe, StreamSettings, World};
 
@@ -38,7 +39,7 @@ town_class! {
         pub(super) runs: u64,
         pub(super) is_started: bool,
         pub(super) is_ticking: bool,
-        pub(super) usual_ground_time: Duration,
+        pub(super) frame_share: FrameShare,
         pub(super) follower: Follower,
         pub(super) focus_count: usize,
         /// So that one that leads nowhere is warned of only once.

@@ -15,14 +15,6 @@ use crate::model::{ABILITIES, Change, OpenArt, Step, navigation, steps_from};
 use crate::problems::{self, report_failure};
 use crate::worker::Outcome;
 
-/// While so many tiles wait for their nodes, no more are taken, since they would only hold memory.
-const MOST_UNFINISHED: usize = 2;
-
-/// The grounds' usual time is an average over about so many frames. They are busier than usual if they
-/// pass it by one part in so many of the budget.
-const FRAMES_AVERAGED: u32 = 32;
-const NOTABLE_PART: u32 = 16;
-
 fn prepare(tile: &mut Tile, has_navigation: bool, job: Job) -> Outcome<Vec<Step>> {
     let abilities = Abilities { needs_short_steps: true, ..ABILITIES };
     let arranged = tile.take_model().arrange(abilities, job).map_err(|error| error.to_string())?;
@@ -66,15 +58,10 @@ impl GroundworkWorld {
         DVec3::new(self.origin.x.into(), 0.0, self.origin.y.into())
     }
 
-    /// Tiles can wait and a ground's watching cannot. So the world sits out the frames in which grounds
-    /// are busier than usual, and in the others their time comes out of its budget, up to half of that.
     pub(super) fn tick_beside_grounds(mut this: Gd<Self>, budget: Duration) {
-        let spent = time_spent_in_frame();
-        let usual = this.bind().usual_ground_time;
-        this.bind_mut().usual_ground_time =
-            (usual * (FRAMES_AVERAGED - 1) + spent) / FRAMES_AVERAGED;
-        if spent <= usual + budget / NOTABLE_PART {
-            Self::tick(this, budget - spent.min(budget / 2));
+        let left = this.bind_mut().frame_share.left_of(budget, time_spent_in_frame());
+        if let Some(left) = left {
+            Self::tick(this, left);
         }
     }
 
@@ -169,8 +156,7 @@ impl GroundworkWorld {
             _ = core.set_focus(index as u64, point);
         }
         self.focus_count = focuses.len();
-        let has_room = self.nodes.schedule.borrow().unfinished_count() < MOST_UNFINISHED;
-        if has_room && core.feed(&mut self.nodes.schedule.borrow_mut()) {
+        if core.feed(&mut self.nodes.schedule.borrow_mut()) {
             self.offer();
         }
         self.log_new_problems();

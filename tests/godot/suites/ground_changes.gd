@@ -65,6 +65,24 @@ func test_moved_resized_disabled_and_edited_colliders_are_seen():
 		same(matches_rays(Rect2(-15, -15, 30, 30), 1500), 1.0)
 
 
+func test_an_edit_in_a_large_scene_is_seen_in_its_turn_or_at_once_after_invalidate():
+	var body := Build.box(Vector3(0, 4, 0), Vector3(4, 1, 4))
+	for index in 200:
+		body.add_child(body.get_child(0).duplicate())
+	start([body], {"watch_every": 60})
+	await warm()
+	for height in range(2, 9):
+		body.get_child(0).shape.size.y = height
+		ground.invalidate(Rect2(-1, -1, 2, 2))
+		for tick in 10:
+			near(ground.ground_y(0.5, 0.5), 4 + height / 2.0)
+			await ticks(1)
+	await warm()
+	body.get_child(0).shape.size.y = 1
+	await ticks(60)
+	near(ground.ground_y(0.5, 0.5), 4.5)
+
+
 func test_a_still_level_drops_nothing():
 	start([Build.floor_at(0), Build.grid_map(2), Build.csg_box(Vector3(9, 2, 0), Vector3.ONE)])
 	await ticks(12)

@@ -62,13 +62,19 @@ struct Known {
     shapes: BodyShapes,
 }
 
+/// Why a block must be listed before its shapes can be trusted. The stronger reason is the greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    HasItsTurn,
+    MayHaveChanged,
+}
+
 pub struct Block {
     pub tiles: TileRange,
     pub area: Area,
     /// Whether it has yet to be read whole, so that no tile depends on it.
     pub is_new: bool,
-    /// Whether it must be listed before its shapes can be trusted.
-    pub is_stale: bool,
+    pub needs_listing: Option<Reason>,
     /// The last listing, to which the next is usually equal.
     listed: Vec<Body>,
     unread: Vec<Body>,
@@ -80,7 +86,7 @@ pub struct Block {
 
 impl Block {
     pub fn is_current(&self) -> bool {
-        !self.is_stale && self.unread.is_empty()
+        self.needs_listing.is_none() && self.unread.is_empty()
     }
 
     pub fn listing_cost(&self) -> usize {
@@ -161,7 +167,7 @@ impl Blocks {
             tiles,
             area: grid.area_of_range(&tiles).grown(MARGIN),
             is_new: true,
-            is_stale: true,
+            needs_listing: Some(Reason::MayHaveChanged),
             listed: Vec::new(),
             unread: Vec::new(),
             bodies: BTreeMap::new(),
@@ -191,13 +197,15 @@ impl Blocks {
 
     /// Has a region listed again before a tile is made there.
     pub fn mark_stale(&mut self, region: &Region) {
-        self.all.values_mut().for_each(|block| block.is_stale |= region.touches(&block.area));
+        for block in self.all.values_mut().filter(|block| region.touches(&block.area)) {
+            block.needs_listing = Some(Reason::MayHaveChanged);
+        }
     }
 
     /// Has the bodies in a region read again before a tile is made there, whatever their revisions.
     pub fn distrust(&mut self, region: &Region) {
         for block in self.all.values_mut().filter(|block| region.touches(&block.area)) {
-            block.is_stale = true;
+            block.needs_listing = Some(Reason::MayHaveChanged);
             block.listed.clear();
             for known in block.bodies.values_mut() {
                 if known.shapes.0.is_empty()
@@ -217,12 +225,16 @@ impl Blocks {
         host: &mut Host<impl ShapeSource + ?Sized, impl RayCaster + ?Sized>,
     ) -> Progress {
         let Some(block) = self.all.get_mut(&key) else { return Progress::Done };
-        if block.is_stale {
+        if let Some(reason) = block.needs_listing {
             self.listing.clear();
-            if host.source.list(&block.area, host.deadline, &mut self.listing) == Progress::Later {
+            let list = match reason {
+                Reason::HasItsTurn => ShapeSource::list_in_turn,
+                Reason::MayHaveChanged => ShapeSource::list,
+            };
+            if list(host.source, &block.area, host.deadline, &mut self.listing) == Progress::Later {
                 return Progress::Later;
             }
-            block.is_stale = false;
+            block.needs_listing = None;
             if self.listing != block.listed || block.listed.is_empty() {
                 std::mem::swap(&mut self.listing, &mut block.listed);
                 compare_listing(block, &mut self.bookkeeping);

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::blocks::{Block, Host};
+use super::blocks::{Block, Host, Reason};
 use super::order::Order;
 use super::pieces::MAX_PIECES;
 use super::source::{Progress, ShapeSource};
@@ -73,14 +73,18 @@ impl Ground {
         let turns_by = |tick: u64| (tick * count as u64 / period) as usize;
         let due = turns_by(self.now % period + 1) - turns_by(self.now % period);
         let cost: usize = self.blocks.all.values().map(Block::listing_cost).sum();
-        for _ in 0..if cost <= SMALL_SCENE { count } else { due } {
+        let (turns, reason) = match cost <= SMALL_SCENE {
+            true => (count, Reason::MayHaveChanged),
+            false => (due, Reason::HasItsTurn),
+        };
+        for _ in 0..turns {
             let Some(key) = self.blocks.after(self.blocks.last_listed) else { return };
             let block = &self.blocks.all[&key];
             self.blocks.last_listed = Some(key);
             if !self.tiles.keeps_any_in(block.tiles) {
                 self.blocks.remove(key);
             } else if self.settings.watch_colliders && !block.is_new {
-                self.update_block(key, true, host);
+                self.update_block(key, Some(reason), host);
             }
             if Instant::now() >= host.deadline {
                 return;
@@ -99,7 +103,7 @@ impl Ground {
             }
             let is_watched = block.is_current() && self.settings.watch_colliders;
             let has_changed = is_watched && host.source.has_changed(&block.area);
-            self.update_block(key, has_changed, host);
+            self.update_block(key, has_changed.then_some(Reason::MayHaveChanged), host);
             if Instant::now() >= host.deadline {
                 return;
             }
@@ -109,11 +113,11 @@ impl Ground {
     fn update_block(
         &mut self,
         key: TileKey,
-        is_stale: bool,
+        needs_listing: Option<Reason>,
         host: &mut Host<impl ShapeSource + ?Sized, impl RayCaster + ?Sized>,
     ) -> Progress {
         let Some(block) = self.blocks.all.get_mut(&key) else { return Progress::Later };
-        block.is_stale |= is_stale;
+        block.needs_listing = block.needs_listing.max(needs_listing);
         let tiles = block.tiles;
         let progress = self.blocks.update(key, host);
         let changed = std::mem::take(&mut self.blocks.bookkeeping.changed);
@@ -129,7 +133,7 @@ impl Ground {
             let has_time = turn == 0 || Instant::now() < host.deadline;
             if has_time
                 && !unfinished.contains(&key)
-                && self.update_block(key, false, host) == Progress::Later
+                && self.update_block(key, None, host) == Progress::Later
             {
                 unfinished.push(key);
             }

@@ -35,6 +35,12 @@ pub trait ShapeSource {
     /// to find what has changed. Work that would go on past the deadline should be left for later.
     fn list(&mut self, area: &Area, deadline: Instant, bodies: &mut Vec<Body>) -> Progress;
 
+    /// The same when an area of a large scene only has its turn, which comes every `watch_every` ticks.
+    /// A body that has just had another area's turn need not be looked at again.
+    fn list_in_turn(&mut self, area: &Area, deadline: Instant, bodies: &mut Vec<Body>) -> Progress {
+        self.list(area, deadline, bodies)
+    }
+
     /// Adds the shapes of a listed body. Those that do not lie over the area may be left out, and a
     /// body that has gone since it was listed has none.
     fn read(&mut self, body: u64, area: &Area, shapes: &mut Vec<Shape>) -> Progress;

@@ -37,6 +37,7 @@ use std::ops::Range;
 use glam::DVec3;
 
 pub use self::bodies::has_area;
+pub use self::pace::FrameShare;
 pub use self::schedule::{Action, Group, HORIZON, Schedule};
 use super::{Instance, Mesh, Model};
 use crate::{Job, JobError};

@@ -6,6 +6,26 @@ use std::time::{Duration, Instant};
 const DESTROYING_SHARE: f64 = 0.25;
 /// Long steps alternate with short ones, so each step forgets only a little of the longest.
 const MEMORY: f64 = 0.75;
+/// The usual time of other work is an average over about so many frames.
+const FRAMES_AVERAGED: u32 = 32;
+/// Other work is busier than usual if it passes that time by one part in so many of the budget.
+const NOTABLE_PART: u32 = 16;
+
+/// Shares each frame between steps, which can wait, and work that cannot, such as a ground's watching.
+#[derive(Default)]
+pub struct FrameShare {
+    usual: Duration,
+}
+
+impl FrameShare {
+    /// What is left of a budget in a frame where the other work has `spent` some time, which takes
+    /// up to half of it. `None` means that it was busier than usual, so the steps sit this frame out.
+    pub fn left_of(&mut self, budget: Duration, spent: Duration) -> Option<Duration> {
+        let is_usual = spent <= self.usual + budget / NOTABLE_PART;
+        self.usual = (self.usual * (FRAMES_AVERAGED - 1) + spent) / FRAMES_AVERAGED;
+        is_usual.then(|| budget - spent.min(budget / 2))
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Work {

@@ -13,6 +13,8 @@ const STRAIGHT_ENOUGH: f64 = 0.96;
 /// A bend is judged so many metres each way. It is tight if it turns by about so many radians there.
 const BEND_REACH: f64 = 10.0;
 const MOST_CURL: f64 = 0.45;
+/// No more edges are followed, since a tiny ring would go on for ever.
+const MOST_BEND_EDGES: usize = 16;
 
 impl Router<'_> {
     /// Joins each end in turn, nearest first, to the roads so far, unless one passes `served_within`
@@ -93,8 +95,8 @@ impl Router<'_> {
 fn inside_of_bend(roads: &Roads, node: usize) -> DVec2 {
     let point = |node: usize| roads.nodes()[node].xz();
     let towards = |&half: &HalfEdge| {
-        let mut halves =
-            std::iter::successors(Some(half), |&half| roads.only_way_on(half)).take(16);
+        let mut halves = std::iter::successors(Some(half), |&half| roads.only_way_on(half))
+            .take(MOST_BEND_EDGES);
         let is_far = |&half: &HalfEdge| point(roads.end(half)).distance(point(node)) > BEND_REACH;
         let far = halves.find(is_far).unwrap_or(half);
         (point(roads.end(far)) - point(node)).normalize_or_zero()

@@ -11,6 +11,8 @@ use crate::world::horizon::View;
 
 /// The horizon is made again when a focus has moved this many metres.
 const HORIZON_SLACK: f64 = 128.0;
+/// While so many tiles wait for their steps, no more are taken, since they would only hold memory.
+const MOST_UNFINISHED: usize = 2;
 
 /// The horizon that was last asked for.
 pub(super) struct Horizon<T> {
@@ -34,13 +36,16 @@ impl<T> Horizon<T> {
 }
 
 impl<S: Send + 'static> World<Vec<S>> {
-    /// Moves every waiting event into a schedule, which then takes the tiles nearest to a focus first.
+    /// Moves the waiting events into a schedule, which then takes the tiles nearest to a focus first.
+    /// They stay waiting while the schedule is behind. Returns whether there was an event.
+    ///
     /// Call it once in each frame, in place of [`next_event`](Self::next_event). `prepare` must have
-    /// given each tile's steps. The schedule also gets the horizon, as the tile [`HORIZON`]. Returns whether there was an event.
+    /// given each tile's steps. The schedule also gets the horizon, as the tile [`HORIZON`].
     pub fn feed(&mut self, schedule: &mut Schedule<S>) -> bool {
         let mut has_changed = false;
         schedule.set_origin(self.shift());
-        while let Some(event) = self.next_event() {
+        let has_room = schedule.unfinished_count() < MOST_UNFINISHED;
+        while has_room && let Some(event) = self.next_event() {
             has_changed = true;
             match event {
                 Event::Ready { tile, prepared } => {

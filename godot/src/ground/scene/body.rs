@@ -14,10 +14,11 @@ use super::geometry::{Geometry, Origin};
 use super::{Physics, jolt};
 use crate::convert::{Mirror, if_alive};
 use crate::ground::rays::is_static;
-use crate::model::SHAPE_NAMES;
 
 /// A body that is not ground is let go when its origin is this far from a square, in metres.
 const LEAVING_DISTANCE: f64 = 16.0;
+/// The clock is read once in so many parts.
+const PARTS_AT_ONCE: usize = 32;
 const EVERYWHERE: Area =
     Area::new(-MAX_COORDINATE, -MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE);
 
@@ -59,9 +60,9 @@ pub struct KnownBody {
     parts: Vec<Part>,
     /// The parts that the look which is under way has been through.
     parts_seen: usize,
-    /// A world is a large scene however few of its bodies are near, so theirs rest between close looks.
-    is_of_tile: bool,
-    parts_due_at: u64,
+    parts_looked_at: u64,
+    /// A wide body has the turns of many blocks, and passes those up to this tick.
+    rests_until: u64,
     owned: Vec<Owned>,
     looked_at: Option<u64>,
     /// Set where Jolt gives the whole body another scale than it was told.
@@ -80,8 +81,8 @@ impl KnownBody {
             is_ground: false,
             parts: Vec::new(),
             parts_seen: 0,
-            is_of_tile: false,
-            parts_due_at: 0,
+            parts_looked_at: 0,
+            rests_until: 0,
             owned: Vec::new(),
             looked_at: None,
             is_distorted: false,
@@ -113,7 +114,7 @@ impl KnownBody {
     /// Checks every shape, and changes the revision if any differs. After a deadline it goes on where
     /// it stopped.
     pub fn look(&mut self, deadline: Instant, physics: &mut Physics) -> Progress {
-        if self.looked_at == Some(physics.now) {
+        if self.looked_at == Some(physics.now) && !self.are_parts_due(physics) {
             return Progress::Done;
         }
         let outline = outline_of(self.rid, physics);
@@ -131,7 +132,7 @@ impl KnownBody {
         let count = outline.filter(|_| is_ground).map_or(0, |outline| outline.shape_count);
         self.parts.truncate(count);
 
-        let is_due = has_changed || self.parts_seen > 0 || physics.now >= self.parts_due_at;
+        let is_due = has_changed || self.are_parts_due(physics);
         if let Some(outline) = outline.filter(|_| is_ground && is_due) {
             if self.parts_seen == 0 {
                 maker.list_owned(count, &mut self.owned);
@@ -139,7 +140,7 @@ impl KnownBody {
             while self.parts_seen < count {
                 self.look_at_part(self.parts_seen, outline.transform, &maker, physics);
                 self.parts_seen += 1;
-                if self.parts_seen.is_multiple_of(32)
+                if self.parts_seen.is_multiple_of(PARTS_AT_ONCE)
                     && self.parts_seen < count
                     && Instant::now() >= deadline
                 {
@@ -147,12 +148,20 @@ impl KnownBody {
                 }
             }
             self.check_scale(outline.transform, physics);
-            let rest = if self.is_of_tile { physics.rays.settings.watch_every / 2 } else { 0 };
-            self.parts_due_at = physics.now + u64::from(rest);
+            self.parts_looked_at = physics.now;
+            if physics.is_in_turn {
+                self.rests_until = physics.now + u64::from(physics.rays.settings.watch_every / 2);
+            }
         }
         self.parts_seen = 0;
         self.looked_at = Some(physics.now);
         Progress::Done
+    }
+
+    fn are_parts_due(&self, physics: &Physics) -> bool {
+        let is_resting = physics.is_in_turn && physics.now <= self.rests_until;
+        let is_fresh = is_resting || self.parts_looked_at == physics.now;
+        self.is_ground && (self.parts_seen > 0 || !is_fresh)
     }
 
     pub fn shapes_over(&self, area: &Area, physics: &Physics) -> impl Iterator<Item = Shape> {
@@ -218,7 +227,6 @@ impl KnownBody {
             let object = owner.and_then(|id| Gd::<Object>::try_from_instance_id(id).ok());
             self.node = object.and_then(|object| object.try_cast().ok());
             self.maker = Maker::of(self.node.clone());
-            self.is_of_tile = self.node.as_ref().is_some_and(|node| node.has_meta(SHAPE_NAMES));
         }
     }
 

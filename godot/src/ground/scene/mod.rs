@@ -65,6 +65,8 @@ pub struct Physics {
     geometries: Registry<Geometry>,
     /// The number of this tick. Nothing is looked at twice in one.
     now: u64,
+    /// Whether the listing that is under way is only for a block's turn.
+    is_in_turn: bool,
     revisions: u64,
     /// Why each unreadable collider is so, until the user has been told.
     complaints: FxHashMap<u64, &'static str>,
@@ -97,6 +99,7 @@ impl Scene {
             bodies: Registry::new(),
             geometries: Registry::new(),
             now: 1,
+            is_in_turn: false,
             revisions: 0,
             complaints: FxHashMap::default(),
         };
@@ -153,6 +156,13 @@ impl ShapeSource for Scene {
         bodies.sort_unstable_by_key(|body| body.id);
         bodies.dedup();
         Progress::Done
+    }
+
+    fn list_in_turn(&mut self, area: &Area, deadline: Instant, bodies: &mut Vec<Body>) -> Progress {
+        self.physics.is_in_turn = true;
+        let progress = self.list(area, deadline, bodies);
+        self.physics.is_in_turn = false;
+        progress
     }
 
     fn read(&mut self, body: u64, area: &Area, shapes: &mut Vec<Shape>) -> Progress {

@@ -80,17 +80,29 @@ pub struct Search {
     searched_at: u64,
     /// How many members the survey that is under way has been through.
     surveyed: usize,
+    /// Whether that survey has let bodies rest.
+    is_in_turn: bool,
 }
 
 impl Search {
     pub fn new(area: Area) -> Self {
-        let queries = Vec::new();
-        let members = Vec::new();
-        Self { area, queries, members, excluded: Array::new(), searched_at: 0, surveyed: 0 }
+        Self {
+            area,
+            queries: Vec::new(),
+            members: Vec::new(),
+            excluded: Array::new(),
+            searched_at: 0,
+            surveyed: 0,
+            is_in_turn: false,
+        }
     }
 
     /// Finds new bodies and looks closely at each. After a deadline it goes on where it stopped.
     pub fn survey(&mut self, deadline: Instant, physics: &mut Physics) -> Progress {
+        if self.is_in_turn && !physics.is_in_turn {
+            self.surveyed = 0;
+        }
+        self.is_in_turn = physics.is_in_turn;
         let is_few = self.members.len() <= FEW_BODIES;
         loop {
             while let Some(member) = self.members.get_mut(self.surveyed) {

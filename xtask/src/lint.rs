@@ -12,14 +12,17 @@ use crate::tools::dotnet::Dotnet;
 use crate::tools::{self, conda, godot};
 
 const STRICTLY: &str = "--all-targets -- --deny warnings";
+/// Clang's analyzer gives up on a function after so many steps, which is its own quick setting. Most
+/// functions that reach it would reach the default too, in three times as long.
+const ANALYZER_STEPS: &str = "-Xclang -analyzer-config -Xclang max-nodes=75000";
 
 pub fn run(names: &[&str]) -> Result<()> {
     crate::tasks::side_by_side(
         "lint",
         // The longest come first, so that no core idles at the end.
         &[
-            ("c", c_and_cpp),
             ("gdscript", gdscript),
+            ("c", c_and_cpp),
             ("rust", rust),
             ("systems", c_for_each_system),
             ("fuzz", fuzz),
@@ -103,6 +106,7 @@ fn c_and_cpp() -> Result<()> {
             "--quiet --config-file=.clang-tidy",
         );
         tidy.args(programs).arg("--").args(flags.split_whitespace());
+        tidy.args(ANALYZER_STEPS.split(' '));
         tidy.args(["-Iinclude", "-Iunreal/Groundwork/Source/Groundwork/Public", "-I"])
             .arg(&engine)
             .run()?;

@@ -6,7 +6,8 @@ use std::time::Instant;
 use glam::{DAffine3, DVec3};
 use groundwork_core::geometry::{Form, Shape};
 use groundwork_core::ground::{
-    Answer, Area, Body, ChangeReason, Event, Ground, Progress, Region, Settings, ShapeSource,
+    Answer, Area, Body, ChangeReason, Event, Ground, ListReason, Progress, Region, Settings,
+    ShapeSource,
 };
 
 use crate::level::{Level, Slab, fill, ground_with, is_cached, unavailable};
@@ -19,7 +20,7 @@ struct Host {
     is_busy: bool,
     sees_change: bool,
     listed: Vec<Area>,
-    turns: usize,
+    reasons: Vec<ListReason>,
     released: usize,
     reads: usize,
 }
@@ -47,8 +48,14 @@ impl ShapeSource for Host {
         if self.is_busy { Progress::Later } else { Progress::Done }
     }
 
-    fn list_in_turn(&mut self, area: &Area, deadline: Instant, bodies: &mut Vec<Body>) -> Progress {
-        self.turns += 1;
+    fn list_because(
+        &mut self,
+        reason: ListReason,
+        area: &Area,
+        deadline: Instant,
+        bodies: &mut Vec<Body>,
+    ) -> Progress {
+        self.reasons.push(reason);
         self.list(area, deadline, bodies)
     }
 
@@ -134,18 +141,21 @@ fn a_change_that_the_host_points_out_is_followed_on_the_next_tick_or_at_once() {
 }
 
 #[test]
-fn a_listing_that_may_find_a_change_is_never_asked_for_as_a_turn() {
+fn the_host_is_told_the_strongest_reason_for_a_listing() {
     let (mut ground, mut host) = warm_block(|settings| settings.watch_every = 1);
-    let mut turns_and_others = |ground: &mut Ground| {
-        host.listed.clear();
-        host.turns = 0;
+    let mut reasons = |ground: &mut Ground| {
+        host.reasons.clear();
         host.tick(ground, 1);
-        (host.turns, host.listed.len() - host.turns)
+        host.reasons.clone()
     };
-    assert_eq!(turns_and_others(&mut ground), (1, 0));
-    ground.invalidate(Region::Box(Area::new(3.0, 3.0, 5.0, 5.0))).unwrap();
-    assert_eq!(turns_and_others(&mut ground), (0, 1));
-    assert_eq!(turns_and_others(&mut ground), (1, 0));
+    let area = Area::new(3.0, 3.0, 5.0, 5.0);
+    assert_eq!(reasons(&mut ground), [ListReason::HasItsTurn]);
+    ground.colliders_changed(area).unwrap();
+    assert_eq!(reasons(&mut ground), [ListReason::MayHaveChanged]);
+    ground.invalidate(Region::Box(area)).unwrap();
+    ground.colliders_changed(area).unwrap();
+    assert_eq!(reasons(&mut ground), [ListReason::WasInvalidated]);
+    assert_eq!(reasons(&mut ground), [ListReason::HasItsTurn]);
 }
 
 #[test]

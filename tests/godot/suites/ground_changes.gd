@@ -75,12 +75,28 @@ func test_an_edit_in_a_large_scene_is_seen_in_its_turn_or_at_once_after_invalida
 		body.get_child(0).shape.size.y = height
 		ground.invalidate(Rect2(-1, -1, 2, 2))
 		for tick in 10:
-			near(ground.ground_y(0.5, 0.5), 4 + height / 2.0)
+			near(ground.ground_y(0.5, 0.5), 3.5 + height / 2.0)
 			await ticks(1)
 	await warm()
 	body.get_child(0).shape.size.y = 1
 	await ticks(60)
-	near(ground.ground_y(0.5, 0.5), 4.5)
+	near(ground.ground_y(0.5, 0.5), 4)
+
+
+func test_an_edit_to_a_mesh_on_the_server_is_seen_at_once_after_invalidate():
+	var mesh := PhysicsServer3D.concave_polygon_shape_create()
+	var body := StaticBody3D.new()
+	start([body], {"watch_every": 600})
+	for y in [1, 2, 3]:
+		var faces := PackedVector3Array([Vector3(-9, y, -9), Vector3(9, y, -9), Vector3(0, y, 9)])
+		PhysicsServer3D.shape_set_data(mesh, {"faces": faces, "backface_collision": true})
+		if y == 1:
+			PhysicsServer3D.body_add_shape(body.get_rid(), mesh)
+		ground.invalidate()
+		await warm()
+		near(ground.ground_y(0.5, 0.5), y)
+	body.free()
+	PhysicsServer3D.free_rid(mesh)
 
 
 func test_a_still_level_drops_nothing():

@@ -7,7 +7,7 @@ use std::time::Instant;
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::source::{Body, Progress, ShapeSource};
+use super::source::{Body, ListReason, Progress, ShapeSource};
 use super::spot_check::rays_agree;
 use crate::geometry::{Area, Form, Shape};
 use crate::ground::cache::{TileGrid, TileKey, TileRange};
@@ -62,19 +62,13 @@ struct Known {
     shapes: BodyShapes,
 }
 
-/// Why a block must be listed before its shapes can be trusted. The stronger reason is the greater.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reason {
-    HasItsTurn,
-    MayHaveChanged,
-}
-
 pub struct Block {
     pub tiles: TileRange,
     pub area: Area,
     /// Whether it has yet to be read whole, so that no tile depends on it.
     pub is_new: bool,
-    pub needs_listing: Option<Reason>,
+    /// Set while it must be listed before its shapes can be trusted.
+    pub needs_listing: Option<ListReason>,
     /// The last listing, to which the next is usually equal.
     listed: Vec<Body>,
     unread: Vec<Body>,
@@ -167,7 +161,7 @@ impl Blocks {
             tiles,
             area: grid.area_of_range(&tiles).grown(MARGIN),
             is_new: true,
-            needs_listing: Some(Reason::MayHaveChanged),
+            needs_listing: Some(ListReason::MayHaveChanged),
             listed: Vec::new(),
             unread: Vec::new(),
             bodies: BTreeMap::new(),
@@ -198,14 +192,14 @@ impl Blocks {
     /// Has a region listed again before a tile is made there.
     pub fn mark_stale(&mut self, region: &Region) {
         for block in self.all.values_mut().filter(|block| region.touches(&block.area)) {
-            block.needs_listing = Some(Reason::MayHaveChanged);
+            block.needs_listing = block.needs_listing.max(Some(ListReason::MayHaveChanged));
         }
     }
 
     /// Has the bodies in a region read again before a tile is made there, whatever their revisions.
     pub fn distrust(&mut self, region: &Region) {
         for block in self.all.values_mut().filter(|block| region.touches(&block.area)) {
-            block.needs_listing = Some(Reason::MayHaveChanged);
+            block.needs_listing = Some(ListReason::WasInvalidated);
             block.listed.clear();
             for known in block.bodies.values_mut() {
                 if known.shapes.0.is_empty()
@@ -227,11 +221,9 @@ impl Blocks {
         let Some(block) = self.all.get_mut(&key) else { return Progress::Done };
         if let Some(reason) = block.needs_listing {
             self.listing.clear();
-            let list = match reason {
-                Reason::HasItsTurn => ShapeSource::list_in_turn,
-                Reason::MayHaveChanged => ShapeSource::list,
-            };
-            if list(host.source, &block.area, host.deadline, &mut self.listing) == Progress::Later {
+            let progress =
+                host.source.list_because(reason, &block.area, host.deadline, &mut self.listing);
+            if progress == Progress::Later {
                 return Progress::Later;
             }
             block.needs_listing = None;

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::blocks::{Block, Host, Reason};
+use super::blocks::{Block, Host};
 use super::order::Order;
 use super::pieces::MAX_PIECES;
-use super::source::{Progress, ShapeSource};
+use super::source::{ListReason, Progress, ShapeSource};
 use crate::ground::cache::TileKey;
 use crate::ground::sampled::Fill;
 use crate::ground::tiles::FillState;
@@ -74,8 +74,8 @@ impl Ground {
         let due = turns_by(self.now % period + 1) - turns_by(self.now % period);
         let cost: usize = self.blocks.all.values().map(Block::listing_cost).sum();
         let (turns, reason) = match cost <= SMALL_SCENE {
-            true => (count, Reason::MayHaveChanged),
-            false => (due, Reason::HasItsTurn),
+            true => (count, ListReason::MayHaveChanged),
+            false => (due, ListReason::HasItsTurn),
         };
         for _ in 0..turns {
             let Some(key) = self.blocks.after(self.blocks.last_listed) else { return };
@@ -103,7 +103,7 @@ impl Ground {
             }
             let is_watched = block.is_current() && self.settings.watch_colliders;
             let has_changed = is_watched && host.source.has_changed(&block.area);
-            self.update_block(key, has_changed.then_some(Reason::MayHaveChanged), host);
+            self.update_block(key, has_changed.then_some(ListReason::MayHaveChanged), host);
             if Instant::now() >= host.deadline {
                 return;
             }
@@ -113,7 +113,7 @@ impl Ground {
     fn update_block(
         &mut self,
         key: TileKey,
-        needs_listing: Option<Reason>,
+        needs_listing: Option<ListReason>,
         host: &mut Host<impl ShapeSource + ?Sized, impl RayCaster + ?Sized>,
     ) -> Progress {
         let Some(block) = self.blocks.all.get_mut(&key) else { return Progress::Later };

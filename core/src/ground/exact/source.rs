@@ -27,6 +27,18 @@ pub enum Progress {
     Later,
 }
 
+/// Why an area is listed. A greater reason asks for a closer look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ListReason {
+    /// It has its turn in a large scene, as it does every `watch_every` ticks. A body that has just had
+    /// another area's turn need not be looked at again.
+    HasItsTurn,
+    /// It is new, or in a small scene, or something has changed there.
+    MayHaveChanged,
+    /// The user has invalidated it, so nothing that the host remembers can be trusted.
+    WasInvalidated,
+}
+
 /// A host's static colliders: those that its rays would report as [`Hit::Ground`](crate::ground::Hit).
 ///
 /// It is asked about square blocks of the world, only where tiles are in use, and only during a tick.
@@ -35,9 +47,14 @@ pub trait ShapeSource {
     /// to find what has changed. Work that would go on past the deadline should be left for later.
     fn list(&mut self, area: &Area, deadline: Instant, bodies: &mut Vec<Body>) -> Progress;
 
-    /// The same when an area of a large scene only has its turn, which comes every `watch_every` ticks.
-    /// A body that has just had another area's turn need not be looked at again.
-    fn list_in_turn(&mut self, area: &Area, deadline: Instant, bodies: &mut Vec<Body>) -> Progress {
+    /// The same, for a host that saves work where the reason allows it.
+    fn list_because(
+        &mut self,
+        _reason: ListReason,
+        area: &Area,
+        deadline: Instant,
+        bodies: &mut Vec<Body>,
+    ) -> Progress {
         self.list(area, deadline, bodies)
     }
 

@@ -7,7 +7,7 @@ use std::time::Instant;
 use godot::classes::{CollisionObject3D, CsgShape3D, GridMap, Shape3D};
 use godot::prelude::*;
 use groundwork_core::geometry::{Form, Shape};
-use groundwork_core::ground::{Area, MAX_COORDINATE, Progress, spot_to_test};
+use groundwork_core::ground::{Area, ListReason, MAX_COORDINATE, Progress, spot_to_test};
 use groundwork_core::{DAffine3, DVec3};
 
 use super::geometry::{Geometry, Origin};
@@ -60,7 +60,8 @@ pub struct KnownBody {
     parts: Vec<Part>,
     /// The parts that the look which is under way has been through.
     parts_seen: usize,
-    parts_looked_at: u64,
+    /// The tick and the reason of the last look at them all.
+    parts_looked_at: (u64, ListReason),
     /// A wide body has the turns of many blocks, and passes those up to this tick.
     rests_until: u64,
     owned: Vec<Owned>,
@@ -81,7 +82,7 @@ impl KnownBody {
             is_ground: false,
             parts: Vec::new(),
             parts_seen: 0,
-            parts_looked_at: 0,
+            parts_looked_at: (0, ListReason::HasItsTurn),
             rests_until: 0,
             owned: Vec::new(),
             looked_at: None,
@@ -148,8 +149,8 @@ impl KnownBody {
                 }
             }
             self.check_scale(outline.transform, physics);
-            self.parts_looked_at = physics.now;
-            if physics.is_in_turn {
+            self.parts_looked_at = (physics.now, physics.reason);
+            if physics.reason == ListReason::HasItsTurn {
                 self.rests_until = physics.now + u64::from(physics.rays.settings.watch_every / 2);
             }
         }
@@ -159,8 +160,9 @@ impl KnownBody {
     }
 
     fn are_parts_due(&self, physics: &Physics) -> bool {
-        let is_resting = physics.is_in_turn && physics.now <= self.rests_until;
-        let is_fresh = is_resting || self.parts_looked_at == physics.now;
+        let is_resting =
+            physics.reason == ListReason::HasItsTurn && physics.now <= self.rests_until;
+        let is_fresh = is_resting || self.parts_looked_at >= (physics.now, physics.reason);
         self.is_ground && (self.parts_seen > 0 || !is_fresh)
     }
 

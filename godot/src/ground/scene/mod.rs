@@ -16,7 +16,7 @@ use std::time::Instant;
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsServer3D, World3D};
 use godot::prelude::*;
 use groundwork_core::geometry::Shape;
-use groundwork_core::ground::{Area, Body, Progress, ShapeSource};
+use groundwork_core::ground::{Area, Body, ListReason, Progress, ShapeSource};
 use rustc_hash::FxHashMap;
 
 use self::body::KnownBody;
@@ -65,8 +65,8 @@ pub struct Physics {
     geometries: Registry<Geometry>,
     /// The number of this tick. Nothing is looked at twice in one.
     now: u64,
-    /// Whether the listing that is under way is only for a block's turn.
-    is_in_turn: bool,
+    /// That of the latest listing.
+    reason: ListReason,
     revisions: u64,
     /// Why each unreadable collider is so, until the user has been told.
     complaints: FxHashMap<u64, &'static str>,
@@ -99,7 +99,7 @@ impl Scene {
             bodies: Registry::new(),
             geometries: Registry::new(),
             now: 1,
-            is_in_turn: false,
+            reason: ListReason::MayHaveChanged,
             revisions: 0,
             complaints: FxHashMap::default(),
         };
@@ -139,6 +139,17 @@ impl Scene {
 
 impl ShapeSource for Scene {
     fn list(&mut self, area: &Area, deadline: Instant, bodies: &mut Vec<Body>) -> Progress {
+        self.list_because(ListReason::MayHaveChanged, area, deadline, bodies)
+    }
+
+    fn list_because(
+        &mut self,
+        reason: ListReason,
+        area: &Area,
+        deadline: Instant,
+        bodies: &mut Vec<Body>,
+    ) -> Progress {
+        self.physics.reason = reason;
         let searches = self.blocks.entry(key_of(area)).or_insert_with(|| vec![Search::new(*area)]);
         let mut at = 0;
         while let Some(search) = searches.get_mut(at) {
@@ -156,13 +167,6 @@ impl ShapeSource for Scene {
         bodies.sort_unstable_by_key(|body| body.id);
         bodies.dedup();
         Progress::Done
-    }
-
-    fn list_in_turn(&mut self, area: &Area, deadline: Instant, bodies: &mut Vec<Body>) -> Progress {
-        self.physics.is_in_turn = true;
-        let progress = self.list(area, deadline, bodies);
-        self.physics.is_in_turn = false;
-        progress
     }
 
     fn read(&mut self, body: u64, area: &Area, shapes: &mut Vec<Shape>) -> Progress {

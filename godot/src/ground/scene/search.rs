@@ -7,7 +7,7 @@ use std::time::Instant;
 use godot::classes::{BoxShape3D, PhysicsShapeQueryParameters3D, SphereShape3D};
 use godot::prelude::*;
 use groundwork_core::DVec3;
-use groundwork_core::ground::{Area, Body, Progress};
+use groundwork_core::ground::{Area, Body, ListReason, Progress};
 
 use super::Physics;
 use super::body::KnownBody;
@@ -80,8 +80,7 @@ pub struct Search {
     searched_at: u64,
     /// How many members the survey that is under way has been through.
     surveyed: usize,
-    /// Whether that survey has let bodies rest.
-    is_in_turn: bool,
+    reason: ListReason,
 }
 
 impl Search {
@@ -93,16 +92,16 @@ impl Search {
             excluded: Array::new(),
             searched_at: 0,
             surveyed: 0,
-            is_in_turn: false,
+            reason: ListReason::HasItsTurn,
         }
     }
 
-    /// Finds new bodies and looks closely at each. After a deadline it goes on where it stopped.
+    /// Finds new bodies and looks closely at each. After a deadline it goes on where it stopped,
+    /// unless the reason has since grown.
     pub fn survey(&mut self, deadline: Instant, physics: &mut Physics) -> Progress {
-        if self.is_in_turn && !physics.is_in_turn {
+        if physics.reason > std::mem::replace(&mut self.reason, physics.reason) {
             self.surveyed = 0;
         }
-        self.is_in_turn = physics.is_in_turn;
         let is_few = self.members.len() <= FEW_BODIES;
         loop {
             while let Some(member) = self.members.get_mut(self.surveyed) {

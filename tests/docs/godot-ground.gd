@@ -18,3 +18,12 @@ func test_heightfields():
 	await ticks(2)
 	near(ground.ground_y(5, 5), 90)
 	same(ground.ground_y(-100, -100), null)
+
+
+func test_a_crowd_indoors():
+	start([Build.floor_at(0), Build.box(Vector3(0, 3, 0), Vector3(8, 0.2, 8))])
+	await ticks(2)
+	var feet := PackedVector3Array([Vector3(1, -0.1, 1), Vector3(1, 4, 1), Vector3(900, 7, 0)])
+	# example: ground_y_below_many
+	for index in 3:
+		near(feet[index].y, [0, 3, 7][index])

@@ -18,13 +18,19 @@ func test_an_edit():
 
 func test_traffic():
 	var city := built_city()
-	var multimesh := MultiMesh.new()
-	multimesh.transform_format = MultiMesh.TRANSFORM_3D
-	multimesh.instance_count = 5
+	var car_mesh := BoxMesh.new()
 	var delta := 0.5
-	# example: city.street_map()
+	# example: streets.travellers
 	var start := [cars.way(4), cars.along(4)]
 	for frame in 20:
 		await ticks(1)
 		# example: cars.gaps
 	check([cars.way(4), cars.along(4)] != start and cars.status(4) != GroundworkTravellers.UNPLACED)
+
+
+func test_the_demos_traffic():
+	var city := built_city()
+	# example: traffic.start
+	for frame in 120:
+		traffic.step(0.1)
+	check(Array(traffic.speeds).max() > 3)

@@ -33,7 +33,8 @@ func walk_in_town(main: Node3D):
 	for index in walkers.size():
 		var at: Vector3 = walkers[index].position
 		check(at.distance_to(starts[index]) > 0.5, "a walker moves")
-		near(Parts.ray(player.get_world_3d(), at.x, at.z), at.y, 0.02)
+		var down := PhysicsRayQueryParameters3D.create(at + Vector3.UP, at + Vector3.DOWN)
+		near(player.get_world_3d().direct_space_state.intersect_ray(down).position.y, at.y, 0.02)
 		var animation: AnimationPlayer = Parts.of_type(walkers[index], "AnimationPlayer")[0]
 		check(animation.is_playing(), "a walker is animated")
 	await see("the town")

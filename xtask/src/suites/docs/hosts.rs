@@ -44,6 +44,7 @@ fn shell(source: &Path) -> Result<Command> {
 /// The context is a suite of the Godot tests, and the only one.
 fn gdscript(source: &Path, project: &Path) -> Result<()> {
     copy_tree("tests/godot/support", &project.join("support"))?;
+    copy_tree("godot/demo/traffic", &project.join("traffic"))?;
     copy_into("tests/godot/project.godot", project)?;
     copy_into("tests/godot/run.gd", project)?;
     copy_into(source, &project.join("suites"))?;

@@ -92,7 +92,7 @@ func test_an_edit_to_a_mesh_on_the_server_is_seen_at_once_after_invalidate():
 		PhysicsServer3D.shape_set_data(mesh, {"faces": faces, "backface_collision": true})
 		if y == 1:
 			PhysicsServer3D.body_add_shape(body.get_rid(), mesh)
-		ground.invalidate()
+		ground.invalidate(Rect2(0.2, 0.2, 1, 1))
 		await warm()
 		near(ground.ground_y(0.5, 0.5), y)
 	body.free()

@@ -80,6 +80,8 @@ pub struct Search {
     searched_at: u64,
     /// How many members the survey that is under way has been through.
     surveyed: usize,
+    /// The greatest reason for that survey. The first trusts nothing, since an invalidation may have
+    /// emptied this square while its bodies lived on in the next.
     reason: ListReason,
 }
 
@@ -92,16 +94,18 @@ impl Search {
             excluded: Array::new(),
             searched_at: 0,
             surveyed: 0,
-            reason: ListReason::HasItsTurn,
+            reason: ListReason::WasInvalidated,
         }
     }
 
     /// Finds new bodies and looks closely at each. After a deadline it goes on where it stopped,
     /// unless the reason has since grown.
     pub fn survey(&mut self, deadline: Instant, physics: &mut Physics) -> Progress {
-        if physics.reason > std::mem::replace(&mut self.reason, physics.reason) {
+        if physics.reason > self.reason {
+            self.reason = physics.reason;
             self.surveyed = 0;
         }
+        physics.reason = self.reason;
         let is_few = self.members.len() <= FEW_BODIES;
         loop {
             while let Some(member) = self.members.get_mut(self.surveyed) {
@@ -144,6 +148,7 @@ impl Search {
     /// The bodies that can be ground.
     pub fn end_survey(&mut self) -> impl Iterator<Item = Body> {
         self.surveyed = 0;
+        self.reason = ListReason::HasItsTurn;
         self.members.iter().filter_map(|member| {
             let body = member.body.borrow();
             let id = body.rid.to_u64();

@@ -16,11 +16,12 @@ const MONITORS := {
 var laps := []
 
 
-func take():
+func take(objects_meant_to_stay: int):
 	var process := process_use()
 	var counts := {"threads": process.threads}
 	for what in MONITORS:
 		counts[what] = int(Performance.get_monitor(MONITORS[what]))
+	counts.objects -= objects_meant_to_stay
 	var engine := OS.get_static_memory_usage() / 1e6
 	laps.append({"counts": counts, "process": process.bytes / 1e6, "engine": engine})
 

@@ -16,6 +16,8 @@ var is_out := false
 var is_watching := false
 var tiles := 0
 var shifts := 0
+## The world keeps one material of each name, and may meet its first bridge in any lap.
+var material_names := {}
 
 
 func _ready():
@@ -27,6 +29,7 @@ func _ready():
 	witness.ground.focus = [rider.get_path()]
 	world.tile_ready.connect(func(_at, _node, _is_solid): tiles += 1)
 	world.origin_shifted.connect(func(offset): rider.position += offset)
+	get_tree().node_added.connect(note_material)
 	add_child(world)
 	add_child(witness)
 
@@ -34,6 +37,12 @@ func _ready():
 func _physics_process(delta):
 	if is_out and world.is_solid_at(rider.position + velocity / 2):
 		rider.position += velocity * delta
+
+
+func note_material(node: Node):
+	if node is GeometryInstance3D and world.is_ancestor_of(node):
+		var mesh: Mesh = node.mesh if node is MeshInstance3D else node.multimesh.mesh
+		material_names[mesh.surface_get_material(0).resource_name] = true
 
 
 ## Jumps to land that no earlier lap has seen, and rides on from there.
@@ -87,4 +96,5 @@ func faults() -> Array:
 
 
 func summary() -> String:
-	return "%d tiles, %d origin shifts, %s" % [tiles, shifts, witness.summary()]
+	var counts := [tiles, material_names.size(), shifts, witness.summary()]
+	return "%d tiles, %d materials, %d origin shifts, %s" % counts

@@ -44,7 +44,7 @@ func soak() -> Array:
 		drive.set_out(census.laps.size())
 		await scenes.play(census.laps.size())
 		await drive.come_home()
-		census.take()
+		census.take(drive.material_names.size())
 		failures = drive.faults() + scenes.faults() + census.leaks() + engine_log.take()
 		if failures or Time.get_ticks_msec() >= report_due:
 			report_due += REPORT_EVERY_MSEC

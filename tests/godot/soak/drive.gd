@@ -77,6 +77,8 @@ func come_home():
 	await witness.until(
 		"the world rests", func(): return not world.is_loading() and world.stats().freeing == 0
 	)
+	# Tiles that were prefetched on the way out would otherwise still be watched in some laps.
+	witness.ground.invalidate()
 	await witness.compare("the world at home", rider.position)
 
 

@@ -53,10 +53,12 @@ fn fuzz() -> Result<()> {
         .run()
 }
 
-/// Checks the workspace as Windows would compile it, which needs no linker.
+/// Checks the workspace as Windows would compile it, which needs no linker. The benchmarks have no
+/// code of their own for it.
 fn windows() -> Result<()> {
     const TARGET: &str = "x86_64-pc-windows-msvc";
-    let mut clippy = cargo(&format!("clippy --workspace --locked --target {TARGET}"));
+    let crates = "--workspace --exclude groundwork-benches";
+    let mut clippy = cargo(&format!("clippy {crates} --locked --target {TARGET}"));
     if !conda::has_rust_target(TARGET)? {
         let flags = json!(["--sysroot", conda::rust_sysroot(TARGET)?]);
         clippy.arg(format!("--config=target.{TARGET}.rustflags={flags}"));
@@ -64,8 +66,10 @@ fn windows() -> Result<()> {
     clippy.args(STRICTLY.split(' ')).run()
 }
 
+/// The Godot crate's reference is `godot/doc`, which a test compares with its classes.
 fn rustdoc() -> Result<()> {
-    cargo("doc --workspace --no-deps --locked").env("RUSTDOCFLAGS", "--deny warnings").run()
+    let mut document = cargo("doc --workspace --exclude groundwork-godot --no-deps --locked");
+    document.env("RUSTDOCFLAGS", "--deny warnings").run()
 }
 
 fn gdscript() -> Result<()> {

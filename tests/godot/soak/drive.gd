@@ -72,12 +72,13 @@ func set_out(lap: int):
 func come_home():
 	is_out = false
 	await witness.until("the rider stops", func(): return not is_watching)
+	witness.stop_asking()
 	jump_to(Vector2.ZERO)
 	await witness.ticks(3)
 	await witness.until(
 		"the world rests", func(): return not world.is_loading() and world.stats().freeing == 0
 	)
-	# Tiles that were prefetched on the way out would otherwise still be watched in some laps.
+	# Tiles that were asked for on the way out would otherwise still be watched in some laps.
 	witness.ground.invalidate()
 	await witness.compare("the world at home", rider.position)
 

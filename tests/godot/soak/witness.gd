@@ -71,6 +71,13 @@ func compare(what: String, centre: Vector3, reach := 6.0):
 	)
 
 
+## Until the next comparison, the thread asks about no point.
+func stop_asking():
+	_lock.lock()
+	_points = PackedVector2Array()
+	_lock.unlock()
+
+
 func invalidate_near(centre: Vector3):
 	match random.randi() % 4:
 		0:

@@ -9,6 +9,8 @@ const Traffic := preload("traffic.gd")
 const CAR := Vector2(0.85, 2.0)
 const PERSON := 0.25
 const LONGEST_STOP := 60.0
+## Cars are counted for so many seconds, while the tour is in town. Open country has room for fewer.
+const TIME_IN_TOWN := 120.0
 
 var faults: Array[String] = []
 var longest_stop := 0.0
@@ -27,7 +29,8 @@ func look_at(traffic: Traffic, people: People) -> void:
 		if traffic.heading_of(car) != Vector3.ZERO:
 			sorted.append(Vector2(traffic.position_of(car).x, car))
 			_time_stop(car, traffic.position_of(car), traffic.clock)
-	fewest_cars = sorted.size() if fewest_cars == 0 else mini(fewest_cars, sorted.size())
+	if traffic.clock < TIME_IN_TOWN:
+		fewest_cars = sorted.size() if fewest_cars == 0 else mini(fewest_cars, sorted.size())
 	for person: int in people.travellers.count():
 		if people.heading_of(person) != Vector3.ZERO:
 			sorted.append(Vector2(people.position_of(person).x, count + person))
@@ -47,7 +50,7 @@ func look_at(traffic: Traffic, people: People) -> void:
 
 func summary() -> String:
 	var figures := [fewest_cars, longest_stop, faults.size(), faults.slice(0, 3)]
-	return "at least %d cars, of which none stood over %.0f s; %d faults %s" % figures
+	return "at least %d cars in town, and none stood over %.0f s; %d faults %s" % figures
 
 
 func _time_stop(car: int, place: Vector3, clock: float) -> void:

@@ -47,7 +47,7 @@ pub use self::answer::{Answer, Surface};
 pub use self::debug::{DebugSquare, SquareState};
 pub use self::events::{ChangeReason, Event};
 pub(crate) use self::exact::floors_at;
-pub use self::exact::{Body, ListReason, Progress, ShapeSource, spot_to_test};
+pub use self::exact::{Body, Progress, ShapeSource, spot_to_test};
 pub use self::rays::{Hit, Ray, RayCaster, RayResult};
 pub use self::reader::Reader;
 pub use self::region::Region;

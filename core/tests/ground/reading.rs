@@ -6,8 +6,7 @@ use std::time::Instant;
 use glam::{DAffine3, DVec3};
 use groundwork_core::geometry::{Form, Shape};
 use groundwork_core::ground::{
-    Answer, Area, Body, ChangeReason, Event, Ground, ListReason, Progress, Region, Settings,
-    ShapeSource,
+    Answer, Area, Body, ChangeReason, Event, Ground, Progress, Region, Settings, ShapeSource,
 };
 
 use crate::level::{Level, Slab, fill, ground_with, is_cached, unavailable};
@@ -20,7 +19,7 @@ struct Host {
     is_busy: bool,
     sees_change: bool,
     listed: Vec<Area>,
-    reasons: Vec<ListReason>,
+    distrusts: usize,
     released: usize,
     reads: usize,
 }
@@ -48,17 +47,6 @@ impl ShapeSource for Host {
         if self.is_busy { Progress::Later } else { Progress::Done }
     }
 
-    fn list_because(
-        &mut self,
-        reason: ListReason,
-        area: &Area,
-        deadline: Instant,
-        bodies: &mut Vec<Body>,
-    ) -> Progress {
-        self.reasons.push(reason);
-        self.list(area, deadline, bodies)
-    }
-
     fn read(&mut self, body: u64, _: &Area, shapes: &mut Vec<Shape>) -> Progress {
         self.reads += 1;
         shapes.extend_from_slice(&self.bodies[&body].1);
@@ -67,6 +55,10 @@ impl ShapeSource for Host {
 
     fn has_changed(&mut self, _: &Area) -> bool {
         self.sees_change
+    }
+
+    fn distrust(&mut self) {
+        self.distrusts += 1;
     }
 
     fn release(&mut self, _: &Area) {
@@ -141,21 +133,12 @@ fn a_change_that_the_host_points_out_is_followed_on_the_next_tick_or_at_once() {
 }
 
 #[test]
-fn the_host_is_told_the_strongest_reason_for_a_listing() {
-    let (mut ground, mut host) = warm_block(|settings| settings.watch_every = 1);
-    let mut reasons = |ground: &mut Ground| {
-        host.reasons.clear();
-        host.tick(ground, 1);
-        host.reasons.clone()
-    };
-    let area = Area::new(3.0, 3.0, 5.0, 5.0);
-    assert_eq!(reasons(&mut ground), [ListReason::HasItsTurn]);
-    ground.colliders_changed(area).unwrap();
-    assert_eq!(reasons(&mut ground), [ListReason::MayHaveChanged]);
-    ground.invalidate(Region::Box(area)).unwrap();
-    ground.colliders_changed(area).unwrap();
-    assert_eq!(reasons(&mut ground), [ListReason::WasInvalidated]);
-    assert_eq!(reasons(&mut ground), [ListReason::HasItsTurn]);
+fn the_host_hears_once_of_an_invalidation_even_where_nothing_is_cached() {
+    let (mut ground, mut host) = warm_block(|_| {});
+    assert_eq!(host.distrusts, 0);
+    ground.invalidate(Region::Box(Area::new(900.0, 900.0, 901.0, 901.0))).unwrap();
+    host.tick(&mut ground, 3);
+    assert_eq!(host.distrusts, 1);
 }
 
 #[test]

@@ -20,7 +20,7 @@ use crate::art::KitModel;
 use crate::convert::if_alive;
 
 /// Metadata on a body without shape nodes: a name for each of its shapes, by index.
-const SHAPE_NAMES: &str = "shape_names";
+pub const SHAPE_NAMES: &str = "shape_names";
 
 /// How a node wants its groups made.
 #[derive(Default)]

@@ -17,7 +17,7 @@ pub mod navigation;
 mod scheduled;
 mod steps;
 
-pub use group::{OpenArt, hand_over, takes_children};
+pub use group::{OpenArt, SHAPE_NAMES, hand_over, takes_children};
 pub use materials::decode;
 pub use scheduled::{Change, ScheduledNodes};
 pub use steps::{ABILITIES, Shape, Step, changes_of, marker_transform, steps_from, steps_of};

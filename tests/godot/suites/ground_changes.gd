@@ -65,10 +65,9 @@ func test_moved_resized_disabled_and_edited_colliders_are_seen():
 		same(matches_rays(Rect2(-15, -15, 30, 30), 1500), 1.0)
 
 
-func test_an_edit_in_a_large_scene_is_seen_in_its_turn_or_at_once_after_invalidate():
+func test_an_edit_to_a_tiles_body_is_seen_in_time_or_at_once_after_invalidate():
 	var body := Build.box(Vector3(0, 4, 0), Vector3(4, 1, 4))
-	for index in 200:
-		body.add_child(body.get_child(0).duplicate())
+	body.set_meta("shape_names", PackedStringArray(["road"]))
 	start([body], {"watch_every": 60})
 	await warm()
 	for height in range(2, 9):

@@ -7,7 +7,7 @@ use std::time::Instant;
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::source::{Body, ListReason, Progress, ShapeSource};
+use super::source::{Body, Progress, ShapeSource};
 use super::spot_check::rays_agree;
 use crate::geometry::{Area, Form, Shape};
 use crate::ground::cache::{TileGrid, TileKey, TileRange};
@@ -67,8 +67,8 @@ pub struct Block {
     pub area: Area,
     /// Whether it has yet to be read whole, so that no tile depends on it.
     pub is_new: bool,
-    /// Set while it must be listed before its shapes can be trusted.
-    pub needs_listing: Option<ListReason>,
+    /// Whether it must be listed before its shapes can be trusted.
+    pub is_stale: bool,
     /// The last listing, to which the next is usually equal.
     listed: Vec<Body>,
     unread: Vec<Body>,
@@ -80,7 +80,7 @@ pub struct Block {
 
 impl Block {
     pub fn is_current(&self) -> bool {
-        self.needs_listing.is_none() && self.unread.is_empty()
+        !self.is_stale && self.unread.is_empty()
     }
 
     pub fn listing_cost(&self) -> usize {
@@ -145,6 +145,8 @@ pub struct Blocks {
     pub bookkeeping: Bookkeeping,
     /// Areas that the host has yet to be told are no longer in use.
     pub released: Vec<Area>,
+    /// Whether the host has yet to be told of an invalidation.
+    pub is_distrusted: bool,
     /// The blocks that were listed and glanced at last.
     pub last_listed: Option<TileKey>,
     pub last_glanced: Option<TileKey>,
@@ -161,7 +163,7 @@ impl Blocks {
             tiles,
             area: grid.area_of_range(&tiles).grown(MARGIN),
             is_new: true,
-            needs_listing: Some(ListReason::MayHaveChanged),
+            is_stale: true,
             listed: Vec::new(),
             unread: Vec::new(),
             bodies: BTreeMap::new(),
@@ -191,15 +193,14 @@ impl Blocks {
 
     /// Has a region listed again before a tile is made there.
     pub fn mark_stale(&mut self, region: &Region) {
-        for block in self.all.values_mut().filter(|block| region.touches(&block.area)) {
-            block.needs_listing = block.needs_listing.max(Some(ListReason::MayHaveChanged));
-        }
+        self.all.values_mut().for_each(|block| block.is_stale |= region.touches(&block.area));
     }
 
     /// Has the bodies in a region read again before a tile is made there, whatever their revisions.
     pub fn distrust(&mut self, region: &Region) {
+        self.is_distrusted = true;
         for block in self.all.values_mut().filter(|block| region.touches(&block.area)) {
-            block.needs_listing = Some(ListReason::WasInvalidated);
+            block.is_stale = true;
             block.listed.clear();
             for known in block.bodies.values_mut() {
                 if known.shapes.0.is_empty()
@@ -219,14 +220,12 @@ impl Blocks {
         host: &mut Host<impl ShapeSource + ?Sized, impl RayCaster + ?Sized>,
     ) -> Progress {
         let Some(block) = self.all.get_mut(&key) else { return Progress::Done };
-        if let Some(reason) = block.needs_listing {
+        if block.is_stale {
             self.listing.clear();
-            let progress =
-                host.source.list_because(reason, &block.area, host.deadline, &mut self.listing);
-            if progress == Progress::Later {
+            if host.source.list(&block.area, host.deadline, &mut self.listing) == Progress::Later {
                 return Progress::Later;
             }
-            block.needs_listing = None;
+            block.is_stale = false;
             if self.listing != block.listed || block.listed.is_empty() {
                 std::mem::swap(&mut self.listing, &mut block.listed);
                 compare_listing(block, &mut self.bookkeeping);

@@ -24,7 +24,7 @@ pub(super) use self::blocks::Blocks;
 pub(super) use self::floors::{Floors, fine_top};
 pub(crate) use self::index::floors_at;
 pub(super) use self::order::Indexed;
-pub use self::source::{Body, ListReason, Progress, ShapeSource};
+pub use self::source::{Body, Progress, ShapeSource};
 pub use self::spot_check::spot_to_test;
 
 /// A surface reaches this far past its rim, as a share of a tile's side. That covers the rounding

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::blocks::{Block, Host};
 use super::order::Order;
 use super::pieces::MAX_PIECES;
-use super::source::{ListReason, Progress, ShapeSource};
+use super::source::{Progress, ShapeSource};
 use crate::ground::cache::TileKey;
 use crate::ground::sampled::Fill;
 use crate::ground::tiles::FillState;
@@ -36,6 +36,9 @@ impl Ground {
         let is_looping = self.blocks.last_read.is_some_and(|last| start - last < LOOP_GAP);
         let budget = Duration::from_secs_f64(self.settings.shape_budget_ms / 1000.0);
         self.blocks.released.drain(..).for_each(|area| source.release(&area));
+        if std::mem::take(&mut self.blocks.is_distrusted) {
+            source.distrust();
+        }
 
         // Watching leaves half of the time to any tiles that wait.
         let deadline = start + if self.tiles.queued() > 0 { budget / 2 } else { budget };
@@ -73,18 +76,14 @@ impl Ground {
         let turns_by = |tick: u64| (tick * count as u64 / period) as usize;
         let due = turns_by(self.now % period + 1) - turns_by(self.now % period);
         let cost: usize = self.blocks.all.values().map(Block::listing_cost).sum();
-        let (turns, reason) = match cost <= SMALL_SCENE {
-            true => (count, ListReason::MayHaveChanged),
-            false => (due, ListReason::HasItsTurn),
-        };
-        for _ in 0..turns {
+        for _ in 0..if cost <= SMALL_SCENE { count } else { due } {
             let Some(key) = self.blocks.after(self.blocks.last_listed) else { return };
             let block = &self.blocks.all[&key];
             self.blocks.last_listed = Some(key);
             if !self.tiles.keeps_any_in(block.tiles) {
                 self.blocks.remove(key);
             } else if self.settings.watch_colliders && !block.is_new {
-                self.update_block(key, Some(reason), host);
+                self.update_block(key, true, host);
             }
             if Instant::now() >= host.deadline {
                 return;
@@ -103,7 +102,7 @@ impl Ground {
             }
             let is_watched = block.is_current() && self.settings.watch_colliders;
             let has_changed = is_watched && host.source.has_changed(&block.area);
-            self.update_block(key, has_changed.then_some(ListReason::MayHaveChanged), host);
+            self.update_block(key, has_changed, host);
             if Instant::now() >= host.deadline {
                 return;
             }
@@ -113,11 +112,11 @@ impl Ground {
     fn update_block(
         &mut self,
         key: TileKey,
-        needs_listing: Option<ListReason>,
+        is_stale: bool,
         host: &mut Host<impl ShapeSource + ?Sized, impl RayCaster + ?Sized>,
     ) -> Progress {
         let Some(block) = self.blocks.all.get_mut(&key) else { return Progress::Later };
-        block.needs_listing = block.needs_listing.max(needs_listing);
+        block.is_stale |= is_stale;
         let tiles = block.tiles;
         let progress = self.blocks.update(key, host);
         let changed = std::mem::take(&mut self.blocks.bookkeeping.changed);
@@ -133,7 +132,7 @@ impl Ground {
             let has_time = turn == 0 || Instant::now() < host.deadline;
             if has_time
                 && !unfinished.contains(&key)
-                && self.update_block(key, None, host) == Progress::Later
+                && self.update_block(key, false, host) == Progress::Later
             {
                 unfinished.push(key);
             }

@@ -27,18 +27,6 @@ pub enum Progress {
     Later,
 }
 
-/// Why an area is listed. A greater reason asks for a closer look.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ListReason {
-    /// It has its turn in a large scene, as it does every `watch_every` ticks. A body that has just had
-    /// another area's turn need not be looked at again.
-    HasItsTurn,
-    /// It is new, or in a small scene, or something has changed there.
-    MayHaveChanged,
-    /// The user has invalidated it, so nothing that the host remembers can be trusted.
-    WasInvalidated,
-}
-
 /// A host's static colliders: those that its rays would report as [`Hit::Ground`](crate::ground::Hit).
 ///
 /// It is asked about square blocks of the world, only where tiles are in use, and only during a tick.
@@ -46,17 +34,6 @@ pub trait ShapeSource {
     /// Adds every body that may lie over an area, at any height. It is called again every few ticks,
     /// to find what has changed. Work that would go on past the deadline should be left for later.
     fn list(&mut self, area: &Area, deadline: Instant, bodies: &mut Vec<Body>) -> Progress;
-
-    /// The same, for a host that saves work where the reason allows it.
-    fn list_because(
-        &mut self,
-        _reason: ListReason,
-        area: &Area,
-        deadline: Instant,
-        bodies: &mut Vec<Body>,
-    ) -> Progress {
-        self.list(area, deadline, bodies)
-    }
 
     /// Adds the shapes of a listed body. Those that do not lie over the area may be left out, and a
     /// body that has gone since it was listed has none.
@@ -66,6 +43,10 @@ pub trait ShapeSource {
     fn has_changed(&mut self, _area: &Area) -> bool {
         false
     }
+
+    /// Tells that the user has invalidated some ground, so the next listings must look at every body
+    /// afresh, even one that was looked at a moment ago.
+    fn distrust(&mut self) {}
 
     /// Tells that an area is no longer in use.
     fn release(&mut self, _area: &Area) {}

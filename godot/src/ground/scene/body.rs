@@ -7,18 +7,17 @@ use std::time::Instant;
 use godot::classes::{CollisionObject3D, CsgShape3D, GridMap, Shape3D};
 use godot::prelude::*;
 use groundwork_core::geometry::{Form, Shape};
-use groundwork_core::ground::{Area, ListReason, MAX_COORDINATE, Progress, spot_to_test};
+use groundwork_core::ground::{Area, MAX_COORDINATE, Progress, spot_to_test};
 use groundwork_core::{DAffine3, DVec3};
 
 use super::geometry::{Geometry, Origin};
 use super::{Physics, jolt};
 use crate::convert::{Mirror, if_alive};
 use crate::ground::rays::is_static;
+use crate::model::SHAPE_NAMES;
 
 /// A body that is not ground is let go when its origin is this far from a square, in metres.
 const LEAVING_DISTANCE: f64 = 16.0;
-/// The clock is read once in so many parts.
-const PARTS_AT_ONCE: usize = 32;
 const EVERYWHERE: Area =
     Area::new(-MAX_COORDINATE, -MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE);
 
@@ -60,10 +59,10 @@ pub struct KnownBody {
     parts: Vec<Part>,
     /// The parts that the look which is under way has been through.
     parts_seen: usize,
-    /// The tick and the reason of the last look at them all.
-    parts_looked_at: (u64, ListReason),
-    /// A wide body has the turns of many blocks, and passes those up to this tick.
-    rests_until: u64,
+    /// A world is a large scene however few of its bodies are near, so theirs rest between close looks.
+    is_of_tile: bool,
+    /// The tick on which the last look at the parts began.
+    parts_seen_at: u64,
     owned: Vec<Owned>,
     looked_at: Option<u64>,
     /// Set where Jolt gives the whole body another scale than it was told.
@@ -82,8 +81,8 @@ impl KnownBody {
             is_ground: false,
             parts: Vec::new(),
             parts_seen: 0,
-            parts_looked_at: (0, ListReason::HasItsTurn),
-            rests_until: 0,
+            is_of_tile: false,
+            parts_seen_at: 0,
             owned: Vec::new(),
             looked_at: None,
             is_distorted: false,
@@ -95,8 +94,8 @@ impl KnownBody {
     }
 
     pub fn has_waited(&self, physics: &Physics) -> bool {
-        let period = u64::from(physics.rays.settings.watch_every);
-        self.looked_at.is_none_or(|tick| physics.now >= tick + period)
+        let period = physics.rays.settings.watch_every;
+        self.looked_at.is_none_or(|tick| !physics.is_resting(tick, period))
     }
 
     pub fn has_moved(&self, physics: &mut Physics) -> bool {
@@ -115,7 +114,7 @@ impl KnownBody {
     /// Checks every shape, and changes the revision if any differs. After a deadline it goes on where
     /// it stopped.
     pub fn look(&mut self, deadline: Instant, physics: &mut Physics) -> Progress {
-        if self.looked_at == Some(physics.now) && !self.are_parts_due(physics) {
+        if self.looked_at == Some(physics.now) {
             return Progress::Done;
         }
         let outline = outline_of(self.rid, physics);
@@ -133,15 +132,21 @@ impl KnownBody {
         let count = outline.filter(|_| is_ground).map_or(0, |outline| outline.shape_count);
         self.parts.truncate(count);
 
-        let is_due = has_changed || self.are_parts_due(physics);
+        if self.parts_seen_at < physics.distrusted_at {
+            self.parts_seen = 0;
+        }
+        let rest = if self.is_of_tile { physics.rays.settings.watch_every / 2 } else { 0 };
+        let is_due =
+            has_changed || self.parts_seen > 0 || !physics.is_resting(self.parts_seen_at, rest);
         if let Some(outline) = outline.filter(|_| is_ground && is_due) {
             if self.parts_seen == 0 {
+                self.parts_seen_at = physics.now;
                 maker.list_owned(count, &mut self.owned);
             }
             while self.parts_seen < count {
                 self.look_at_part(self.parts_seen, outline.transform, &maker, physics);
                 self.parts_seen += 1;
-                if self.parts_seen.is_multiple_of(PARTS_AT_ONCE)
+                if self.parts_seen.is_multiple_of(32)
                     && self.parts_seen < count
                     && Instant::now() >= deadline
                 {
@@ -149,21 +154,10 @@ impl KnownBody {
                 }
             }
             self.check_scale(outline.transform, physics);
-            self.parts_looked_at = (physics.now, physics.reason);
-            if physics.reason == ListReason::HasItsTurn {
-                self.rests_until = physics.now + u64::from(physics.rays.settings.watch_every / 2);
-            }
         }
         self.parts_seen = 0;
         self.looked_at = Some(physics.now);
         Progress::Done
-    }
-
-    fn are_parts_due(&self, physics: &Physics) -> bool {
-        let is_resting =
-            physics.reason == ListReason::HasItsTurn && physics.now <= self.rests_until;
-        let is_fresh = is_resting || self.parts_looked_at >= (physics.now, physics.reason);
-        self.is_ground && (self.parts_seen > 0 || !is_fresh)
     }
 
     pub fn shapes_over(&self, area: &Area, physics: &Physics) -> impl Iterator<Item = Shape> {
@@ -229,6 +223,7 @@ impl KnownBody {
             let object = owner.and_then(|id| Gd::<Object>::try_from_instance_id(id).ok());
             self.node = object.and_then(|object| object.try_cast().ok());
             self.maker = Maker::of(self.node.clone());
+            self.is_of_tile = self.node.as_ref().is_some_and(|node| node.has_meta(SHAPE_NAMES));
         }
     }
 

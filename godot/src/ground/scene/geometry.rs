@@ -6,7 +6,6 @@ use godot::classes::physics_server_3d::ShapeType;
 use godot::classes::{ConcavePolygonShape3D, CsgShape3D};
 use godot::prelude::*;
 use groundwork_core::geometry::{Diagonal, Form, HeightGrid, Hull, Shape, Sides, TriangleMesh};
-use groundwork_core::ground::ListReason;
 use groundwork_core::{DAffine3, DQuat, DVec3};
 
 use super::{Physics, jolt};
@@ -119,10 +118,10 @@ impl Geometry {
                 }
             }
             _ => {
-                let period = u64::from(physics.rays.settings.watch_every).div_ceil(2);
-                let is_resting = physics.reason < ListReason::WasInvalidated
-                    && self.refreshed_at.is_some_and(|at| physics.now < at + period);
-                if self.complaint.is_some() || is_resting {
+                let period = physics.rays.settings.watch_every.div_ceil(2);
+                if self.complaint.is_some()
+                    || self.refreshed_at.is_some_and(|at| physics.is_resting(at, period))
+                {
                     return;
                 }
                 let (faces, is_two_sided) = self.mesh_data(physics);

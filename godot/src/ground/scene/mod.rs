@@ -16,7 +16,7 @@ use std::time::Instant;
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsServer3D, World3D};
 use godot::prelude::*;
 use groundwork_core::geometry::Shape;
-use groundwork_core::ground::{Area, Body, ListReason, Progress, ShapeSource};
+use groundwork_core::ground::{Area, Body, Progress, ShapeSource};
 use rustc_hash::FxHashMap;
 
 use self::body::KnownBody;
@@ -65,14 +65,19 @@ pub struct Physics {
     geometries: Registry<Geometry>,
     /// The number of this tick. Nothing is looked at twice in one.
     now: u64,
-    /// That of the latest listing.
-    reason: ListReason,
+    /// Nothing that was seen before this tick is trusted.
+    distrusted_at: u64,
     revisions: u64,
     /// Why each unreadable collider is so, until the user has been told.
     complaints: FxHashMap<u64, &'static str>,
 }
 
 impl Physics {
+    /// Whether what was seen on a tick still stands, if it may rest for so many ticks.
+    fn is_resting(&self, seen_at: u64, rest: u32) -> bool {
+        seen_at >= self.distrusted_at && self.now < seen_at + u64::from(rest)
+    }
+
     fn next_revision(&mut self) -> u64 {
         self.revisions += 1;
         self.revisions
@@ -99,7 +104,7 @@ impl Scene {
             bodies: Registry::new(),
             geometries: Registry::new(),
             now: 1,
-            reason: ListReason::MayHaveChanged,
+            distrusted_at: 0,
             revisions: 0,
             complaints: FxHashMap::default(),
         };
@@ -139,17 +144,6 @@ impl Scene {
 
 impl ShapeSource for Scene {
     fn list(&mut self, area: &Area, deadline: Instant, bodies: &mut Vec<Body>) -> Progress {
-        self.list_because(ListReason::MayHaveChanged, area, deadline, bodies)
-    }
-
-    fn list_because(
-        &mut self,
-        reason: ListReason,
-        area: &Area,
-        deadline: Instant,
-        bodies: &mut Vec<Body>,
-    ) -> Progress {
-        self.physics.reason = reason;
         let searches = self.blocks.entry(key_of(area)).or_insert_with(|| vec![Search::new(*area)]);
         let mut at = 0;
         while let Some(search) = searches.get_mut(at) {
@@ -179,6 +173,11 @@ impl ShapeSource for Scene {
     fn has_changed(&mut self, area: &Area) -> bool {
         let Some(searches) = self.blocks.get_mut(&key_of(area)) else { return true };
         searches.iter_mut().any(|search| search.has_changed(&mut self.physics))
+    }
+
+    fn distrust(&mut self) {
+        self.physics.distrusted_at = self.physics.now;
+        self.blocks.values_mut().flatten().for_each(Search::restart_survey);
     }
 
     fn release(&mut self, area: &Area) {

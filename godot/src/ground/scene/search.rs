@@ -7,7 +7,7 @@ use std::time::Instant;
 use godot::classes::{BoxShape3D, PhysicsShapeQueryParameters3D, SphereShape3D};
 use godot::prelude::*;
 use groundwork_core::DVec3;
-use groundwork_core::ground::{Area, Body, ListReason, Progress};
+use groundwork_core::ground::{Area, Body, Progress};
 
 use super::Physics;
 use super::body::KnownBody;
@@ -80,32 +80,17 @@ pub struct Search {
     searched_at: u64,
     /// How many members the survey that is under way has been through.
     surveyed: usize,
-    /// The greatest reason for that survey. The first trusts nothing, since an invalidation may have
-    /// emptied this square while its bodies lived on in the next.
-    reason: ListReason,
 }
 
 impl Search {
     pub fn new(area: Area) -> Self {
-        Self {
-            area,
-            queries: Vec::new(),
-            members: Vec::new(),
-            excluded: Array::new(),
-            searched_at: 0,
-            surveyed: 0,
-            reason: ListReason::WasInvalidated,
-        }
+        let queries = Vec::new();
+        let members = Vec::new();
+        Self { area, queries, members, excluded: Array::new(), searched_at: 0, surveyed: 0 }
     }
 
-    /// Finds new bodies and looks closely at each. After a deadline it goes on where it stopped,
-    /// unless the reason has since grown.
+    /// Finds new bodies and looks closely at each. After a deadline it goes on where it stopped.
     pub fn survey(&mut self, deadline: Instant, physics: &mut Physics) -> Progress {
-        if physics.reason > self.reason {
-            self.reason = physics.reason;
-            self.surveyed = 0;
-        }
-        physics.reason = self.reason;
         let is_few = self.members.len() <= FEW_BODIES;
         loop {
             while let Some(member) = self.members.get_mut(self.surveyed) {
@@ -145,10 +130,13 @@ impl Search {
         }
     }
 
+    pub fn restart_survey(&mut self) {
+        self.surveyed = 0;
+    }
+
     /// The bodies that can be ground.
     pub fn end_survey(&mut self) -> impl Iterator<Item = Body> {
         self.surveyed = 0;
-        self.reason = ListReason::HasItsTurn;
         self.members.iter().filter_map(|member| {
             let body = member.body.borrow();
             let id = body.rid.to_u64();

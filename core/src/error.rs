@@ -25,6 +25,7 @@ impl InvalidValue {
 }
 
 /// Refuses a value outside `range`, NaN included.
+#[inline]
 pub(crate) fn check_range<T: PartialOrd + Display>(
     field: &'static str,
     value: T,

@@ -1,6 +1,6 @@
 //! Finding what is near a place, in time that does not grow with the map.
 
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 
 const NONE: u32 = u32::MAX;
 
@@ -12,7 +12,7 @@ const MAX_CELLS_A_SIDE: f64 = 2048.0;
 pub(crate) struct Grid<T> {
     origin: DVec2,
     per_metre: f64,
-    last: [usize; 2],
+    last: UVec2,
     heads: Vec<u32>,
     /// Each item, and the next in its cell.
     items: Vec<(T, u32)>,
@@ -28,12 +28,12 @@ impl<T: Copy> Grid<T> {
     pub(crate) fn new([min, max]: [DVec2; 2], cell: f64) -> Self {
         let size = (max - min).max(DVec2::ZERO);
         let per_metre = 1.0 / cell.max(size.max_element() / MAX_CELLS_A_SIDE);
-        let last = (size * per_metre).to_array().map(|cells| cells as usize);
+        let last = (size * per_metre).as_uvec2();
         Self {
             origin: min,
             per_metre,
             last,
-            heads: vec![NONE; (last[0] + 1) * (last[1] + 1)],
+            heads: vec![NONE; (last + 1).element_product() as usize],
             items: Vec::new(),
         }
     }
@@ -49,23 +49,30 @@ impl<T: Copy> Grid<T> {
     /// The items within `margin` of such a box, and some further off. One may come several times.
     #[inline]
     pub(crate) fn near(&self, [from, to]: [DVec2; 2], margin: f64) -> impl Iterator<Item = T> {
-        self.cells(from.min(to) - margin, from.max(to) + margin).flat_map(move |cell| {
-            let mut next = self.heads[cell];
-            std::iter::from_fn(move || {
-                let &(item, after) = self.items.get(next as usize)?;
-                next = after;
-                Some(item)
-            })
+        let mut cells = self.cells(from.min(to) - margin, from.max(to) + margin);
+        let mut next = NONE;
+        std::iter::from_fn(move || {
+            while next == NONE {
+                next = self.heads[cells.next()?];
+            }
+            let (item, after) = self.items[next as usize];
+            next = after;
+            Some(item)
         })
     }
 
+    /// Row by row. Nested `flat_map`s would cost more than the work that callers do on each item.
     #[inline]
     fn cells(&self, min: DVec2, max: DVec2) -> impl Iterator<Item = usize> + use<T> {
-        let [low, high] = [min, max].map(|point| {
-            let scaled = (point - self.origin) * self.per_metre;
-            [0, 1].map(|axis| (scaled[axis] as u32 as usize).min(self.last[axis]))
-        });
-        let width = self.last[0] + 1;
-        (low[1]..high[1] + 1).flat_map(move |row| row * width + low[0]..row * width + high[0] + 1)
+        let cell_of =
+            |point: DVec2| ((point - self.origin) * self.per_metre).as_uvec2().min(self.last);
+        let (low, high) = (cell_of(min), cell_of(max));
+        let width = self.last.x as usize + 1;
+        let mut next = low;
+        std::iter::from_fn(move || {
+            let cell = next;
+            next = if cell.x < high.x { cell + UVec2::X } else { UVec2::new(low.x, cell.y + 1) };
+            cell.cmple(high).all().then_some(cell.y as usize * width + cell.x as usize)
+        })
     }
 }

@@ -28,10 +28,9 @@ impl Ground {
     /// The height of the highest static collider at a point.
     ///
     /// A point that the cache cannot answer casts its own ray, and asks for its tile.
-    #[inline]
+    #[inline(always)]
     pub fn ground_y(&mut self, x: f64, z: f64, caster: &mut (impl RayCaster + ?Sized)) -> Answer {
-        let store = &self.tiles.cache.store;
-        match store.height(x, z, store.top).answer() {
+        match self.tiles.cache.store.top_height(x, z).answer() {
             Some(answer) => {
                 self.query_counts.cached += 1;
                 answer

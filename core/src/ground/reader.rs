@@ -63,7 +63,7 @@ impl Reader {
     /// The height if the cache holds it. `None` is not counted as a query and asks for nothing.
     #[inline]
     pub fn cached_y(&self, x: f64, z: f64) -> Option<Answer> {
-        self.count(self.store.height(x, z, self.store.top).answer())
+        self.count(self.store.top_height(x, z).answer())
     }
 
     /// The floor under a position if the cache holds it, as in [`cached_y`](Self::cached_y).

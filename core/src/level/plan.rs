@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use parking_lot::Mutex;
 use petgraph::graph::{NodeIndex, UnGraph};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line, Rectangle};
@@ -14,9 +15,10 @@ use crate::geometry::Id;
 use crate::geometry::plane::{bounds, convex_contains};
 use crate::placement::Lot;
 use crate::recipe::Version;
-use crate::roads::{Block, Design, Edge, RoadClass, Roads, Street, Streets, Ways, WaysFile};
+use crate::roads::{
+    Block, Design, Edge, RoadClass, Roads, Share, Street, Streets, Surroundings, Ways, WaysFile,
+};
 use crate::terrain::{check_coordinate, check_points};
-use crate::threads::Threads;
 
 /// A route takes a side street only if that saves more than this share.
 const MINOR_COST: f64 = 1.3;
@@ -33,6 +35,8 @@ pub struct Plan {
     graph: OnceLock<UnGraph<(), f64>>,
     design: Design,
     ways: OnceLock<Ways>,
+    /// What a tile's ways are made from, until they are made.
+    surroundings: Mutex<Option<Surroundings>>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -66,6 +70,10 @@ impl Plan {
         Self { design, ..self }
     }
 
+    pub(crate) fn within(self, surroundings: Surroundings) -> Self {
+        Self { surroundings: Some(surroundings).into(), ..self }
+    }
+
     /// Gives it the ways of a layout that is at hand, unless it has them.
     pub(crate) fn make_ways(&self, make: impl FnOnce() -> Ways) {
         self.ways.get_or_init(make);
@@ -74,8 +82,11 @@ impl Plan {
     /// Its lanes, footways and traffic lights.
     pub fn ways(&self) -> &Ways {
         self.ways.get_or_init(|| {
+            if let Some(surroundings) = self.surroundings.lock().take() {
+                return surroundings.ways(&self.design);
+            }
             let doors = Vec::from_iter(self.lots.iter().map(Lot::door));
-            Ways::of(&self.roads, &self.design, &doors, &Threads::default())
+            Ways::of(&self.roads, &self.design, &doors, Share::ALL)
         })
     }
 

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use bytemuck::cast_slice;
 use glam::{DQuat, Vec3};
 use rustc_hash::FxHashMap;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Material, Mesh, Model, Texture, TextureFormat};
@@ -160,7 +161,6 @@ impl Model {
             document["asset"]["extras"][super::credits::LIST] = self.credits.clone().into();
         }
         let lists = [
-            ("nodes", nodes),
             ("meshes", meshes),
             ("materials", materials),
             ("textures", buffer.textures),
@@ -175,26 +175,58 @@ impl Model {
         for (key, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
             document[key] = list.into();
         }
-        container(document.to_string().into_bytes(), &buffer.parts)
+        let text = serde_json::to_vec(&Document { rest: document, nodes });
+        container(text.expect("its keys are strings"), &buffer.parts)
     }
 
-    fn nodes(&self) -> Vec<Value> {
-        let instances = self.instances.iter().map(|instance| {
-            json!({
-                "name": instance.name,
-                "mesh": instance.mesh,
-                "translation": instance.position.to_array(),
-                "rotation": instance.rotation.normalize().to_array(),
-                "scale": instance.scale.to_array(),
-                "extras": { "solid": instance.solid },
-            })
+    fn nodes(&self) -> Vec<Node<'_>> {
+        let instances = self.instances.iter().map(|instance| Node::Instance {
+            name: &instance.name,
+            mesh: instance.mesh,
+            translation: instance.position.into(),
+            rotation: instance.rotation.normalize().into(),
+            scale: instance.scale.into(),
+            extras: InstanceExtras { solid: instance.solid },
         });
-        let markers = self.markers.iter().map(|marker| {
-            let rotation = DQuat::from_rotation_y(marker.yaw).to_array();
-            json!({ "name": marker.name, "translation": marker.position.to_array(), "rotation": rotation })
+        let markers = self.markers.iter().map(|marker| Node::Marker {
+            name: &marker.name,
+            translation: marker.position.into(),
+            rotation: DQuat::from_rotation_y(marker.yaw).into(),
         });
         instances.chain(markers).collect()
     }
+}
+
+/// Nodes are most of a city's JSON, so they are written with no `Value` between.
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(flatten)]
+    rest: Value,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    nodes: Vec<Node<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Node<'a> {
+    Instance {
+        name: &'a str,
+        mesh: usize,
+        translation: [f64; 3],
+        rotation: [f64; 4],
+        scale: [f64; 3],
+        extras: InstanceExtras,
+    },
+    Marker {
+        name: &'a str,
+        translation: [f64; 3],
+        rotation: [f64; 4],
+    },
+}
+
+#[derive(Serialize)]
+struct InstanceExtras {
+    solid: bool,
 }
 
 /// Each part of the binary chunk starts at a multiple of four bytes.

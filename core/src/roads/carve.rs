@@ -3,13 +3,14 @@
 //! A sample's height depends only on the roads and lots near it, so tiles that overlap agree.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::kerbs::kerb_of;
-use super::{HalfEdge, RoadSettings, Roads};
-use crate::geometry::Rectangle;
+use super::kerbs::{Kerbs, Side};
+use super::{RoadSettings, Roads};
 use crate::geometry::plane::{bounds, convex_contains, sides, smoothstep};
+use crate::geometry::{Rectangle, Slope};
 use crate::terrain::{Heightfield, Levelling};
 use crate::{InvalidValue, Job, JobError};
 
@@ -66,19 +67,31 @@ pub(crate) fn carve(
     settings: &RoadSettings,
     job: Job,
 ) -> Result<Carved, JobError> {
+    let kerbs = Kerbs::new(roads, &settings.design, &settings.threads);
+    carve_with_kerbs(land, roads, &kerbs, pads, settings, job)
+}
+
+pub(crate) fn carve_with_kerbs(
+    land: &Heightfield,
+    roads: &Roads,
+    kerbs: &Kerbs,
+    pads: impl Iterator<Item = Pad>,
+    settings: &RoadSettings,
+    job: Job,
+) -> Result<Carved, JobError> {
     let land = &*fine_enough_for_roads(land)?;
     let carver = Carver { land, roads, settings, apron: APRON_CELLS * land.cell_size() };
     let mut heights = land.heights().to_vec();
     let mut road_mask = vec![false; heights.len()];
     let pads = Vec::from_iter(pads);
-    let (bands, faces) = settings.threads.join(|| carver.bands(&pads), || roads.faces());
+    let bands = carver.bands(&pads);
     let samples = BAND_ROWS * land.columns();
     let each_band =
         bands.into_iter().zip(heights.chunks_mut(samples).zip(road_mask.chunks_mut(samples)));
     let level = |(band, (heights, mask))| job.go_on().map(|()| carver.level(&band, heights, mask));
     settings.threads.map(each_band, level).into_iter().collect::<Result<(), _>>()?;
     job.reached(1, 2)?;
-    let terrain = sunk_under_roads(land.with_heights(heights), roads, &faces, settings);
+    let terrain = sunk_under_roads(land.with_heights(heights), roads, kerbs, settings);
     job.reached(2, 2)?;
     Ok(Carved { terrain, road_mask })
 }
@@ -204,54 +217,61 @@ impl Carver<'_> {
 fn sunk_under_roads(
     terrain: Heightfield,
     roads: &Roads,
-    faces: &[Vec<HalfEdge>],
+    kerbs: &Kerbs,
     settings: &RoadSettings,
 ) -> Heightfield {
     let clearance = 0.8 * settings.carve.depth_bias;
-    let sink = |drops: &mut Vec<(usize, f32)>, outline: &[DVec2], plane: &dyn Fn(DVec2) -> f64| {
-        let excess = terrain.range_over_plane(outline, plane)[1] + clearance;
+    let cell = terrain.cell_size();
+    let [first_sample, last_sample] = terrain.corners();
+    let sink = |drops: &mut Vec<(usize, f32)>, outline: &[DVec2], plane: Slope| {
+        let [min, max] = bounds(outline);
+        // A tile's roads reach past its land.
+        if (first_sample - max).max(min - last_sample).max_element() > cell {
+            return;
+        }
+        let excess = terrain.range_over_plane(outline, |point| plane.at(point))[1] + clearance;
         if excess > 0.0 {
-            let [min, max] = bounds(outline);
-            let cell = terrain.cell_size();
             terrain.for_samples_in(min - cell, max + cell, |index, point| {
                 if touches(outline, point, cell) {
-                    let own = f64::from(terrain.heights()[index]) - plane(point) + clearance;
+                    let own = f64::from(terrain.heights()[index]) - plane.at(point) + clearance;
                     let drop = if excess < SLIGHT_RISE { excess } else { own };
                     drops.push((index, drop as f32 + 1e-4));
                 }
             });
         }
     };
-    let under_face = |face: &Vec<HalfEdge>| {
+    let under_edges = |edges: Range<usize>| {
         let mut drops = Vec::new();
-        for index in face.iter().filter(|half| half.is_multiple_of(2)).map(|half| half / 2) {
+        for index in edges {
+            let edge = &roads.edges()[index];
             let [from, to] = roads.ends(2 * index);
             let heading = roads.heading(2 * index);
-            let width = roads.edges()[index].width;
-            let mitre = heading * MITRE_SHARE * width;
+            let mitre = heading * MITRE_SHARE * edge.width;
             let aside = heading.perp()
-                * (width / 2.0
-                    + SUNK_PAVEMENT_SHARE * settings.design.pavement(&roads.edges()[index]));
+                * (edge.width / 2.0 + SUNK_PAVEMENT_SHARE * settings.design.pavement(edge));
             let start = from.xz() - mitre;
             let end = to.xz() + mitre;
-            let slope = (to.y - from.y) / roads.length(index);
-            let plane = |point: DVec2| from.y + slope * (point - from.xz()).dot(heading);
-            sink(&mut drops, &[start - aside, end - aside, end + aside, start + aside], &plane);
+            let plane =
+                Slope { point: from, rise: heading * (to.y - from.y) / roads.length(index) };
+            sink(&mut drops, &[start - aside, end - aside, end + aside, start + aside], plane);
         }
-        let kerb = kerb_of(face, roads, &settings.design);
-        for triangle in kerb.into_iter().flat_map(|side| side.strays(roads)) {
+        drops
+    };
+    let under_corners = |kerb: &Vec<Side>| {
+        let mut drops = Vec::new();
+        for triangle in kerb.iter().flat_map(|side| side.strays(roads)) {
             let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]);
-            let plane = |point: DVec2| {
-                triangle[0].y - (point - triangle[0].xz()).dot(normal.xz()) / normal.y
-            };
             if normal.y.abs() > 1e-6 {
-                sink(&mut drops, &triangle.map(DVec3::xz), &plane);
+                let plane = Slope { point: triangle[0], rise: -normal.xz() / normal.y };
+                sink(&mut drops, &triangle.map(DVec3::xz), plane);
             }
         }
         drops
     };
+    let mut drops = settings.threads.map_runs(roads.edges().len(), under_edges);
+    drops.extend(settings.threads.map(&kerbs.rings, under_corners));
     let mut heights = terrain.heights().to_vec();
-    for (index, drop) in settings.threads.map(faces, under_face).into_iter().flatten() {
+    for (index, drop) in drops.into_iter().flatten() {
         heights[index] = heights[index].min(terrain.heights()[index] - drop);
     }
     terrain.with_heights(heights)

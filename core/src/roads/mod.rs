@@ -31,13 +31,16 @@ mod welder;
 
 pub use self::blocks::{Block, blocks};
 pub use self::carve::Carved;
-pub(crate) use self::carve::{Pad, carve, fine_enough_for_roads, parts_for_roads};
+pub(crate) use self::carve::{
+    Pad, carve, carve_with_kerbs, fine_enough_for_roads, parts_for_roads,
+};
 pub(crate) use self::class::Design;
 pub use self::class::{ClassSettings, DrivingSide, RoadClass};
 pub(crate) use self::clearances::Clearances;
 pub(crate) use self::graft::Graft;
 pub use self::graph::{Edge, Roads};
 pub(crate) use self::graph::{HalfEdge, MAX_WIDTH};
+pub(crate) use self::kerbs::Kerbs;
 pub(crate) use self::layout::Layout;
 pub(crate) use self::mesh::{Paver, surfaces};
 pub(crate) use self::network::{EDGE_LENGTH, LANDING_GRADE_SHARE, landing_grade_share};
@@ -52,6 +55,6 @@ pub use self::settings::{
 };
 pub use self::streets::{Junction, Street, Streets};
 pub(crate) use self::trace::{streets_round, trace};
-pub(crate) use self::ways::{Door, PATH_WIDTH, Share, WaysFile};
+pub(crate) use self::ways::{Door, PATH_WIDTH, Share, Surroundings, WaysFile};
 pub use self::ways::{Phase, Signal, WalkableSquare, Way, WayKind, Ways};
 pub(crate) use self::welder::Welder;

@@ -17,8 +17,6 @@ pub const MAX_TRAVELLERS: usize = 1_000_000;
 
 /// One call moves a traveller no further than this many metres.
 const LONGEST_MOVE: f32 = 1000.0;
-/// At the speeds of a town, a straight leg lasts at least about so many frames.
-const FRAMES_IN_A_LEG: usize = 8;
 
 /// The three rows of a 3 × 4 transform. −Z points along the way, and the last column is the position.
 /// It is all zeros for a traveller who is on no way.
@@ -159,7 +157,7 @@ impl Travellers {
     /// None goes backwards.
     pub fn advance(&mut self, speeds: &[f32], seconds: f32, poses: &mut [Pose]) {
         self.catch_up();
-        let mut past_their_leg = Vec::with_capacity(self.legs.len() / FRAMES_IN_A_LEG);
+        let mut past_their_leg = Vec::new();
         let moving = self.legs.iter_mut().zip(speeds).zip(poses.iter_mut());
         for (index, ((leg, speed), pose)) in moving.enumerate() {
             #[expect(clippy::manual_clamp, reason = "unlike `clamp`, these turn NaN into 0")]

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use super::arterials::{Link, seed_at};
 use super::{TileMaker, passes};
 use crate::city::{Pending, edit_lots, edit_streets, refitted};
+use crate::geometry::Grid;
 use crate::geometry::plane::{bounds, distance_to_segment, flattened, polygon_contains};
 use crate::geometry::random::Luck;
 use crate::placement::{Frontage, Lot, Zoning};
@@ -39,25 +40,31 @@ pub(super) struct District {
     pub edits: Vec<usize>,
 }
 
-/// A district's outline, as segments that each have a road on them or do not.
-struct Border(Vec<([DVec2; 2], bool)>);
+/// A district's outline.
+struct Border {
+    segments: Vec<[DVec2; 2]>,
+    /// The same, each with whether it has a road on it.
+    grid: Grid<([DVec2; 2], bool)>,
+}
 
 impl Border {
     fn of(links: &[Arc<Link>; 4]) -> Self {
-        let sides = |link: &Arc<Link>| {
-            Vec::from_iter(
-                link.points.array_windows().map(|ends| (ends.map(DVec3::xz), link.is_built())),
-            )
-        };
-        Self(links.iter().flat_map(sides).collect())
+        let mut border = Self { segments: Vec::new(), grid: Grid::new(area_between(links), 32.0) };
+        for link in links {
+            for segment in link.points.array_windows().map(|ends| ends.map(DVec3::xz)) {
+                border.segments.push(segment);
+                border.grid.insert(segment, (segment, link.is_built()));
+            }
+        }
+        border
     }
 
     fn contains(&self, point: DVec2) -> bool {
-        polygon_contains(self.0.iter().map(|&([from, to], _)| (from, to)), point)
+        polygon_contains(self.segments.iter().map(|&[from, to]| (from, to)), point)
     }
 
     fn is_near(&self, point: DVec2, built: bool, distance: f64) -> bool {
-        self.0.iter().any(|&([from, to], has_road)| {
+        self.grid.near([point; 2], distance).any(|([from, to], has_road)| {
             has_road == built && distance_to_segment(point, from, to) < distance
         })
     }

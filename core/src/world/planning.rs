@@ -12,7 +12,7 @@ use super::{TileError, TileMaker};
 use crate::city::edit_streets;
 use crate::level::{Findings, Plan};
 use crate::placement::Lot;
-use crate::roads::{Carved, Edge, Roads, Welder, carve};
+use crate::roads::{Carved, Edge, Kerbs, Roads, Welder, carve_with_kerbs};
 use crate::terrain::Heightfield;
 use crate::{InvalidValue, Job, JobError, Problem};
 
@@ -34,6 +34,7 @@ pub(super) struct Planned {
 
 pub(super) struct UnmeshedTile {
     pub planned: Planned,
+    pub kerbs: Kerbs,
     pub carved: Carved,
     /// The samples between the carved land's rim and the tile's.
     pub margin: usize,
@@ -68,9 +69,11 @@ impl TileMaker {
         let planned = job.part(0.0, 0.8, |job| self.plan(coordinates, job))?;
         let pads =
             planned.lots.iter().filter_map(Lot::pad).chain(self.land.carved_pads(land.corners())?);
-        let carved =
-            job.part(0.8, 1.0, |job| carve(&land, &planned.roads, pads, &self.rules, job))?;
-        Ok(UnmeshedTile { planned, carved, margin, land })
+        let kerbs = Kerbs::new(&planned.roads, &self.rules.design, &self.rules.threads);
+        let carve =
+            |job: Job| carve_with_kerbs(&land, &planned.roads, &kerbs, pads, &self.rules, job);
+        let carved = job.part(0.8, 1.0, carve)?;
+        Ok(UnmeshedTile { planned, kerbs, carved, margin, land })
     }
 
     /// The samples of land round a tile that are carved with it.

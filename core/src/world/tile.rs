@@ -21,7 +21,7 @@ use crate::level::Plan;
 use crate::model::Model;
 use crate::model::steps::HORIZON;
 use crate::placement::{BlockMap, Dresser, Lot, Zoning};
-use crate::roads::{EDGE_LENGTH, Layout, RoadSettings, Share, Ways};
+use crate::roads::{EDGE_LENGTH, Layout, RoadSettings, Surroundings};
 use crate::terrain::{Heightfield, add_beaches};
 use crate::{Files, InvalidValue, Job, JobError, Problem, RecipeError};
 
@@ -32,9 +32,6 @@ pub(super) const MAX_DISTANCE: f64 = 5e6;
 const DISTRICTS_KEPT: NonZero<usize> = NonZero::new(128).unwrap();
 const FEWEST_DISTRICTS_KEPT: NonZero<usize> = NonZero::new(32).unwrap();
 const LINKS_KEPT: NonZero<usize> = NonZero::new(512).unwrap();
-
-/// A tile keeps its neighbours' footways that have a point within this many metres.
-const FRINGE: f64 = 16.0;
 
 /// A far tile's terrain keeps every fourth sample.
 const FAR_STRIDE: usize = 4;
@@ -131,21 +128,23 @@ impl Tile {
         at_height(self.terrain.corners()[0], 0.0)
     }
 
-    /// Roughly the memory that it held when it was made.
+    /// Roughly the memory that it held when it was streamed in.
     pub(super) fn bytes(&self) -> usize {
         self.bytes
     }
 
-    fn weigh(&self) -> usize {
+    /// Builds what its queries need, so that no frame has to, and notes its memory.
+    pub(super) fn prepare_to_stream(&mut self) {
+        self.plan.prepare_queries();
         let meshes = self.model.meshes.iter().map(|mesh| {
             32 * mesh.positions.len() + 12 * (mesh.colours.len() + mesh.triangles.len())
         });
         let plan = 160 * self.plan.roads().edges().len() + size_of_val(self.plan.lots());
-        meshes.sum::<usize>()
+        self.bytes = meshes.sum::<usize>()
             + 160 * self.model.instances.len()
             + self.plan.ways().bytes()
             + 2 * size_of_val(self.terrain.heights())
-            + plan
+            + plan;
     }
 }
 
@@ -165,11 +164,11 @@ pub struct TileMaker {
 }
 
 /// The lock is not held while making, so two threads may make the same thing. They make it alike.
-pub(super) fn cached<K: Hash + Eq, V>(
+pub(super) fn cached<K: Hash + Eq, V, E>(
     cache: &Mutex<LruCache<K, Arc<V>>>,
     key: K,
-    make: impl FnOnce() -> Result<V, JobError>,
-) -> Result<Arc<V>, JobError> {
+    make: impl FnOnce() -> Result<V, E>,
+) -> Result<Arc<V>, E> {
     if let Some(known) = cache.lock().get(&key) {
         return Ok(known.clone());
     }
@@ -247,7 +246,7 @@ impl TileMaker {
         detail: Detail,
         job: Job,
     ) -> Result<Tile, TileError> {
-        let UnmeshedTile { carved, margin, planned, .. } = unmeshed;
+        let UnmeshedTile { planned, kerbs, carved, margin, .. } = unmeshed;
         let Planned { coordinates, plan, roads, lots, districts, arterials, problems } = planned;
         let around = &carved.terrain;
         let far = detail == Detail::Far;
@@ -262,9 +261,8 @@ impl TileMaker {
             }
             Ok(model)
         };
-        let area @ [min, max] = self.corners(coordinates);
         let owns = |point| self.owner(point) == coordinates;
-        let layout = Layout::new(&roads, &self.rules.design, &self.rules.threads);
+        let layout = Layout::with_kerbs(kerbs, &roads, &self.rules.design, &self.rules.threads);
         let zoning = Zoning {
             patches: &self.settings.zones,
             centrality: &|point| self.land.centrality(point),
@@ -279,15 +277,11 @@ impl TileMaker {
             terrain: around,
             own_lots: plan.lots(),
             lots: &lots,
-            area,
+            area: self.corners(coordinates),
             owns: &owns,
             has_detail: !far,
         };
         let mut model = dresser.dress(land, job)?;
-        let share =
-            Share { owns: &owns, is_near: &|point| point.distance(point.clamp(min, max)) < FRINGE };
-        let doors = Vec::from_iter(lots.iter().map(Lot::door));
-        plan.make_ways(|| Ways::new(&layout, &doors, share, &self.rules.threads));
         if far {
             model.materials.iter_mut().for_each(|material| material.casts_shadow = false);
         }
@@ -296,10 +290,11 @@ impl TileMaker {
             instance.solid &= !far;
         }
         let terrain = terrain.into();
-        let plan = plan.into();
-        let tile =
-            Tile { coordinates, detail, terrain, plan, model, bytes: 0, arterials, problems };
-        Ok(Tile { bytes: tile.weigh(), ..tile })
+        let doors = lots.iter().map(Lot::door).collect();
+        let surroundings =
+            Surroundings { roads, doors, tile: coordinates.into(), tile_size: self.tile_size() };
+        let plan = plan.within(surroundings).into();
+        Ok(Tile { coordinates, detail, terrain, plan, model, bytes: 0, arterials, problems })
     }
 
     pub(super) fn corners(&self, coordinates: [i32; 2]) -> [DVec2; 2] {
@@ -346,9 +341,10 @@ impl TileMaker {
         2.0 * self.arterial_grid.pitch.max_element()
     }
 
-    /// Keeps about as many districts as lie under a block of tiles, so that the cache is as full
-    /// after the first view has loaded as it will ever be.
-    pub(super) fn keep_districts_for(&self, tiles: usize) {
+    /// Keeps about as many districts and heights as lie under a block of tiles, so that the caches are
+    /// as full after the first view has loaded as they will ever be.
+    pub(super) fn size_caches_for(&self, tiles: usize) {
+        self.land.sampler.keep_samples(tiles * self.cells * self.cells);
         let side =
             (tiles as f64).sqrt() * self.tile_size() / self.arterial_grid.pitch.min_element();
         let count = NonZero::<usize>::MIN.saturating_add(((side + 2.0) * (side + 2.0)) as usize);
@@ -360,6 +356,6 @@ impl TileMaker {
         self.made_requests.lock().clear();
         self.links.lock().clear();
         self.districts.lock().clear();
-        self.land.sampler.forget_faults();
+        self.land.sampler.forget();
     }
 }

@@ -1,8 +1,8 @@
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex};
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use groundwork_core::ground::{Ground, Hit, Ray, Settings};
 use groundwork_core::model::steps::Schedule;
 use groundwork_core::world::{
@@ -204,17 +204,17 @@ fn a_failing_source_fails_only_its_tile() {
     }
 }
 
-/// Level land that refuses so many requests in a row, from the first that is large enough to be a
-/// district's.
+/// Level land that refuses so many requests in a row, from the first that is too far from the origin
+/// for the tile there to need, unless for its districts.
 struct Flaky {
     in_a_row: u32,
     refusals_left: Mutex<Option<u32>>,
 }
 
 impl HeightSource for Flaky {
-    fn heights(&self, _: [f64; 2], _: f64, columns: usize, out: &mut [f32]) -> Result<(), String> {
+    fn heights(&self, origin: [f64; 2], _: f64, _: usize, out: &mut [f32]) -> Result<(), String> {
         let mut left = self.refusals_left.lock().unwrap();
-        if left.is_none() && columns.min(out.len() / columns) > 90 {
+        if left.is_none() && origin[0].max(origin[1]) > 250.0 {
             *left = Some(self.in_a_row);
         }
         out.fill(3.0);
@@ -243,6 +243,39 @@ fn a_passing_fault_is_mended_or_else_reported() {
     assert!(tiles(1) == tiles(0));
     let faults = Vec::from_iter(tiles(2).into_iter().filter_map(Result::err));
     assert_eq!(faults, [TileError::Heights("busy".into())]);
+}
+
+/// Level land that counts the requests that hold one sample.
+struct Counted {
+    sample: DVec2,
+    requests: AtomicU32,
+}
+
+impl HeightSource for Counted {
+    fn heights(
+        &self,
+        at: [f64; 2],
+        cell: f64,
+        columns: usize,
+        out: &mut [f32],
+    ) -> Result<(), String> {
+        let size = DVec2::new(columns as f64, (out.len() / columns) as f64) * cell;
+        let inside = self.sample - DVec2::from(at);
+        self.requests
+            .fetch_add((inside.min_element() >= 0.0 && inside.cmplt(size).all()).into(), Relaxed);
+        out.fill(3.0);
+        Ok(())
+    }
+}
+
+#[test]
+fn tiles_and_their_districts_share_one_request_for_a_height() {
+    let source = Arc::new(Counted { sample: DVec2::splat(24.0), requests: 0.into() });
+    let maker = TileMaker::new(&recipe(0), &Folder::default(), Some(source.clone())).unwrap();
+    for tile in [[0, 0], [-1, 0], [0, -1], [-1, -1]] {
+        maker.tile(tile, Detail::Far, Job::default()).unwrap();
+    }
+    assert_eq!(source.requests.load(Relaxed), 1);
 }
 
 #[test]

@@ -95,6 +95,12 @@ impl Patch {
         self.higher([sums.x, sums.z + halves(self.0[1])[0] * SIDE])
     }
 
+    /// That height, if there is a surface and it is not over `top`.
+    #[inline(always)]
+    pub fn height_up_to(&self, at: Offset, top: f32) -> Option<f32> {
+        self.is_some().then(|| self.height(at)).filter(|&y| y <= top)
+    }
+
     /// The same height, in a form that lets a loop take several points side by side instead.
     #[inline(always)]
     pub fn height_in_loop(&self, at: Offset) -> f32 {

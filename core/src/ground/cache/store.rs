@@ -94,8 +94,17 @@ impl Store {
         if y.is_finite() { top.min(self.top) } else { f32::NAN }
     }
 
+    /// The highest floor at a point. Open ground needs only its cell's patch, which is little enough
+    /// code to go in a caller's loop.
+    #[inline(always)]
+    pub fn top_height(&self, x: f64, z: f64) -> Reading {
+        let at = self.grid.locate(x, z);
+        let read = || self.patch_height(self.directory.table().visit(at.tile)?, &at, self.top);
+        self.directory.try_read(read).map_or_else(|| self.height(x, z, self.top), Reading::Found)
+    }
+
     /// The highest floor at a point that is not over `top`.
-    #[inline]
+    #[inline(never)]
     pub fn height(&self, x: f64, z: f64, top: f32) -> Reading {
         let at = self.grid.locate(x, z);
         let read = || self.height_in(self.directory.table().visit(at.tile)?, &at, top);
@@ -130,12 +139,13 @@ impl Store {
     }
 
     #[inline(always)]
+    fn patch_height(&self, start: usize, at: &Location, top: f32) -> Option<f32> {
+        self.patches.get(start + at.cell)?.load().height_up_to(at.offset, top)
+    }
+
+    #[inline(always)]
     pub(super) fn height_in(&self, start: usize, at: &Location, top: f32) -> Option<Reading> {
-        let patch = self.patches.get(start + at.cell)?.load();
-        if patch.is_some()
-            && let y = patch.height(at.offset)
-            && y <= top
-        {
+        if let Some(y) = self.patch_height(start, at, top) {
             return Some(Reading::Found(y));
         }
         let (words, link) = self.words_of(start + at.cell)?;
@@ -143,10 +153,7 @@ impl Store {
             return sampled::read(words, link, at, &self.grid, top);
         }
         let (patch, offset) = fine_top(words, link, at.offset);
-        if patch.is_some()
-            && let y = patch.height(offset)
-            && y <= top
-        {
+        if let Some(y) = patch.height_up_to(offset, top) {
             return Some(Reading::Found(y));
         }
         Floors::at(words, link, at)?.height(self.bottom, top)

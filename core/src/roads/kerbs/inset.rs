@@ -3,10 +3,20 @@
 //! Each side moves parallel to itself. One that its neighbours overtake shrinks to their corner, which
 //! is how sharp forks and junctions close together get one clean outline.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use glam::{DVec3, Vec3Swizzles};
 
 use super::Side;
 use crate::geometry::plane::at_height;
+
+/// A side shorter than this many metres is overtaken.
+const SLIVER: f64 = 0.01;
+/// So is one that has shrunk to this share of its length, if it runs under so many metres for each
+/// that it climbs.
+const SHRUNK_SHARE: f64 = 0.6;
+const RUN_FOR_A_CLIMB: f64 = 4.0;
 
 /// Moves the sides that are left by a further distance each.
 ///
@@ -23,67 +33,123 @@ pub(super) fn inset_with(
 ) -> Vec<Side> {
     let is_new_cap = |side: &Side| side.is_fan && side.inner == side.outer;
     let left = ring.iter().filter(|side| !side.is_gone() || is_new_cap(side));
-    let mut ring: Vec<_> = left.map(|side| Side { inner: side.outer, ..*side }).collect();
-    let count = ring.len();
-    if count < 3 {
+    let mut moved = Vec::with_capacity(ring.len());
+    moved.extend(left.map(|side| Side { inner: side.outer, ..*side }));
+    if moved.len() < 3 {
         return Vec::new();
     }
-    let corner = |ring: &[Side], before: usize, after: usize| {
-        corner([&ring[before], &ring[after]].map(|side| (side, distance(side))), height)
+    let distances = Vec::from_iter(moved.iter().map(distance));
+    let Some(corners) = Outline::new(&moved, &distances, height).without_overtaken() else {
+        return filled(moved);
     };
-    // Each side's corner with the next one that is left.
-    let mut ends: Vec<_> = (0..count)
-        .map(|at| corner(&ring, at, (at + 1) % count).unwrap_or(ring[at].inner[1]))
-        .collect();
-    let mut links: Vec<_> =
-        (0..count).map(|at| Some([(at + count - 1) % count, (at + 1) % count])).collect();
-    let overtaken = |ends: &[DVec3], at: usize, before: usize| {
-        let [now, then] = [ends[at] - ends[before], ring[at].inner[1] - ring[at].inner[0]]
-            .map(|run| run.xz().dot(ring[at].heading));
-        // A sliver that had to climb to a higher road's corner would be a step.
-        let least = 0.01 + 4.0 * (ends[at].y - ends[before].y).abs();
-        (now < least.min(0.01 + 0.6 * then) && now < then).then(|| then / (then - now))
-    };
-    let (mut left, mut suspects): (_, Vec<_>) = (
-        count,
-        (0..count).filter(|&at| overtaken(&ends, at, (at + count - 1) % count).is_some()).collect(),
-    );
-    while !suspects.is_empty() {
+    let first = corners.iter().position(|corner| corner.is_left).unwrap_or(0);
+    let mut start = corners[corners[first].before].end;
+    for at in (first..moved.len()).chain(0..first) {
+        let end = if corners[at].is_left { corners[at].end } else { start };
+        moved[at].is_fan |= !corners[at].is_left;
+        moved[at].outer = [start, end];
+        start = end;
+    }
+    moved
+}
+
+/// A side's neighbours among those that are left, and its corner with the one after it.
+#[derive(Clone, Copy)]
+struct Corner {
+    before: usize,
+    after: usize,
+    end: DVec3,
+    is_left: bool,
+}
+
+/// A ring of sides that have moved, from which those that were overtaken are taken one at a time.
+struct Outline<'a> {
+    sides: &'a [Side],
+    distances: &'a [f64],
+    height: fn(f64, f64) -> f64,
+    corners: Vec<Corner>,
+}
+
+impl<'a> Outline<'a> {
+    fn new(sides: &'a [Side], distances: &'a [f64], height: fn(f64, f64) -> f64) -> Self {
+        let outline = Self { sides, distances, height, corners: Vec::new() };
+        let last = sides.len() - 1;
+        let corner = |at: usize| {
+            let before = if at == 0 { last } else { at - 1 };
+            let after = if at == last { 0 } else { at + 1 };
+            let end = outline.meeting(at, after).unwrap_or(sides[at].inner[1]);
+            Corner { before, after, end, is_left: true }
+        };
+        Self { corners: (0..sides.len()).map(corner).collect(), ..outline }
+    }
+
+    /// `None` if too few sides would be left to enclose anything.
+    fn without_overtaken(mut self) -> Option<Vec<Corner>> {
+        let mut left = self.sides.len();
         // The first to vanish as the outline moves goes first.
-        let when = |&at: &usize| {
-            links[at].and_then(|[before, _]| overtaken(&ends, at, before)).unwrap_or(-1.0)
-        };
-        let first = (0..suspects.len().min(64))
-            .min_by(|&a, &b| when(&suspects[a]).total_cmp(&when(&suspects[b])))
-            .unwrap_or(0);
-        let at = suspects.swap_remove(first);
-        let Some([before, after]) =
-            links[at].filter(|&[before, _]| overtaken(&ends, at, before).is_some())
-        else {
-            continue;
-        };
-        if left == 3 {
-            return filled(ring);
+        let mut queue = BinaryHeap::from_iter((0..left).filter_map(|at| self.turn_of(at)));
+        while let Some(turn @ Reverse((_, at))) = queue.pop() {
+            let is_outdated = self.turn_of(at) != Some(turn);
+            if is_outdated {
+                continue;
+            }
+            let Corner { before, after, .. } = self.corners[at];
+            let [heading, onward] = [before, after].map(|at| self.sides[at].heading);
+            let closes = heading.dot(onward) > 0.0 || heading.perp_dot(onward) > 0.0;
+            match self.meeting(before, after).filter(|_| closes) {
+                _ if left == 3 => return None,
+                None if left == 4 => return None,
+                None => {}
+                Some(end) => {
+                    self.corners[at].is_left = false;
+                    self.corners[before] = Corner { after, end, ..self.corners[before] };
+                    self.corners[after].before = before;
+                    queue.extend([before, after].into_iter().filter_map(|at| self.turn_of(at)));
+                    left -= 1;
+                }
+            }
         }
-        let closes = ring[before].heading.dot(ring[after].heading) > 0.0
-            || ring[before].heading.perp_dot(ring[after].heading) > 0.0;
-        if let Some(point) = corner(&ring, before, after).filter(|_| closes) {
-            (ends[before], links[at], left) = (point, None, left - 1);
-            links[before] = links[before].map(|[earlier, _]| [earlier, after]);
-            links[after] = links[after].map(|[_, later]| [before, later]);
-            suspects.extend([before, after]);
-        } else if left <= 4 {
-            return filled(ring);
-        }
+        Some(self.corners)
     }
-    let first = links.iter().position(Option::is_some).unwrap_or(0);
-    let mut start = ends[links[first].map_or(first, |[before, _]| before)];
-    for at in (first..count).chain(0..first) {
-        let end = if links[at].is_some() { ends[at] } else { start };
-        ring[at].is_fan |= links[at].is_none();
-        (ring[at].outer, start) = ([start, end], end);
+
+    /// A side's place in the queue. Numbers that are not negative sort as their bits do.
+    fn turn_of(&self, at: usize) -> Option<Reverse<(u64, usize)>> {
+        self.vanishes_at(at).map(|share| Reverse((share.max(0.0).abs().to_bits(), at)))
     }
-    ring
+
+    /// If its neighbours overtake a side that is left, the share of the move at which they do.
+    fn vanishes_at(&self, at: usize) -> Option<f64> {
+        let Corner { before, end, is_left, .. } = self.corners[at];
+        let Side { inner, heading, .. } = &self.sides[at];
+        let run = end - self.corners[before].end;
+        let now = run.xz().dot(*heading);
+        let then = (inner[1] - inner[0]).xz().dot(*heading);
+        // A sliver that had to climb to a higher road's corner would be a step.
+        let least = SLIVER + (RUN_FOR_A_CLIMB * run.y.abs()).min(SHRUNK_SHARE * then);
+        (is_left && now < least && now < then).then(|| then / (then - now))
+    }
+
+    /// Where two sides meet once each has moved. Opposite sides do not.
+    fn meeting(&self, before: usize, after: usize) -> Option<DVec3> {
+        let (first, second) = (self.distances[before], self.distances[after]);
+        let (before, after) = (&self.sides[before], &self.sides[after]);
+        let sine = before.heading.perp_dot(after.heading);
+        let cosine = before.heading.dot(after.heading);
+        let normals = [before.heading.perp(), after.heading.perp()];
+        let from = before.inner[1].xz();
+        let to = after.inner[0].xz();
+        let point = if cosine > 0.0 && sine.abs() < 0.5 {
+            // Roads of two widths that nearly line up would meet far off, so the narrower one flares.
+            from.midpoint(to) + (normals[0] + normals[1]) * first.max(second) / (1.0 + cosine)
+        } else if sine.abs() > 0.01 {
+            let start = from + normals[0] * first;
+            start
+                + before.heading * (to + normals[1] * second - start).perp_dot(after.heading) / sine
+        } else {
+            return None;
+        };
+        Some(at_height(point, (self.height)(before.surface.at(point), after.surface.at(point))))
+    }
 }
 
 /// A face too small to keep any outline is paved right across.
@@ -91,26 +157,4 @@ fn filled(mut ring: Vec<Side>) -> Vec<Side> {
     let middle = ring.iter().map(|side| side.inner[0]).sum::<DVec3>() / ring.len() as f64;
     ring.iter_mut().for_each(|side| (side.outer, side.is_fan) = ([middle; 2], true));
     ring
-}
-
-/// Where two sides meet once each has moved. Opposite sides do not.
-fn corner(
-    [(before, first), (after, second)]: [(&Side, f64); 2],
-    height: fn(f64, f64) -> f64,
-) -> Option<DVec3> {
-    let sine = before.heading.perp_dot(after.heading);
-    let cosine = before.heading.dot(after.heading);
-    let normals = [before.heading.perp(), after.heading.perp()];
-    let from = before.inner[1].xz();
-    let to = after.inner[0].xz();
-    let point = if cosine > 0.0 && sine.abs() < 0.5 {
-        // Roads of two widths that nearly line up would meet far off, so the narrower one flares.
-        from.midpoint(to) + (normals[0] + normals[1]) * first.max(second) / (1.0 + cosine)
-    } else if sine.abs() > 0.01 {
-        let start = from + normals[0] * first;
-        start + before.heading * (to + normals[1] * second - start).perp_dot(after.heading) / sine
-    } else {
-        return None;
-    };
-    Some(at_height(point, height(before.surface(point), after.surface(point))))
 }

@@ -10,7 +10,9 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 pub(crate) use self::inset::inset;
 pub(crate) use self::rounding::{SHARP_COSINE, corner_lead};
 use super::{Design, HalfEdge, Roads};
+use crate::geometry::Slope;
 use crate::geometry::plane::sides;
+use crate::threads::Threads;
 
 /// The cosine of the sharpest outward bend that is mitred. Sharper ones are rounded.
 const MITRE_COSINE: f64 = 0.825;
@@ -30,9 +32,8 @@ pub(crate) struct Side {
     pub inner: [DVec3; 2],
     pub outer: [DVec3; 2],
     heading: DVec2,
-    /// A point of the road's surface, and that surface's rise over run.
-    anchor: DVec3,
-    slope: DVec2,
+    /// The road's surface.
+    surface: Slope,
     /// Whether it is part of a curve, or has been overtaken.
     pub is_fan: bool,
     /// The share of its height that the kerb has at each end. It is 0 at a crossing.
@@ -40,10 +41,6 @@ pub(crate) struct Side {
 }
 
 impl Side {
-    fn surface(&self, point: DVec2) -> f64 {
-        self.anchor.y + self.slope.dot(point - self.anchor.xz())
-    }
-
     pub(crate) fn is_gone(&self) -> bool {
         self.outer[0] == self.outer[1]
     }
@@ -63,15 +60,14 @@ impl Side {
     }
 
     /// Those of its triangles that do not lie on or over its own edge's rectangle.
-    pub(crate) fn strays(self, roads: &Roads) -> impl Iterator<Item = [DVec3; 3]> {
-        let Self { inner, outer, .. } = self;
-        let sags =
-            outer.iter().any(|point| point.y < roads.nearest_on(self.half / 2, point.xz()).y - SAG);
+    pub(crate) fn strays(&self, roads: &Roads) -> impl Iterator<Item = [DVec3; 3]> {
+        let Self { inner, outer, .. } = *self;
+        let sags = |point: &DVec3| point.y < roads.nearest_on(self.half / 2, point.xz()).y - SAG;
         let overhangs = (outer[0] - inner[0]).xz().dot(self.heading) < -OVERHANG
             || (outer[1] - inner[1]).xz().dot(self.heading) > OVERHANG;
         let is_straight_piece = !self.is_fan && inner[0] == inner[1];
-        let strays = self.is_fan || sags || overhangs && !is_straight_piece;
-        self.triangles().into_iter().filter(move |_| strays)
+        let strays = self.is_fan || overhangs && !is_straight_piece || outer.iter().any(sags);
+        strays.then(|| self.triangles()).into_iter().flatten()
     }
 
     /// The sides between the same inner line and some points, which take the place of its outer line.
@@ -98,28 +94,53 @@ impl Side {
             if length < 1e-6 {
                 return Self { inner, outer: [outer[0]; 2], is_fan: true, ..self };
             }
-            let slope = heading * (outer[1].y - outer[0].y) / length;
-            Self { inner, outer, heading, anchor: outer[0], slope, ..self }
+            let rise = heading * (outer[1].y - outer[0].y) / length;
+            Self { inner, outer, heading, surface: Slope { point: outer[0], rise }, ..self }
         })
     }
 }
 
+/// The kerb round each face, before any is dropped for a crossing.
+pub(crate) struct Kerbs {
+    pub(super) rings: Vec<Vec<Side>>,
+    /// For each half-edge, its face and its first side there.
+    places: Vec<Option<[usize; 2]>>,
+}
+
+impl Kerbs {
+    pub(crate) fn new(roads: &Roads, design: &Design, threads: &Threads) -> Self {
+        let rings = threads.map(roads.faces(), |face| kerb_of(&face, roads, design));
+        let mut places = vec![None; 2 * roads.edges().len()];
+        for (face, ring) in rings.iter().enumerate() {
+            ring.iter()
+                .enumerate()
+                .for_each(|(at, side)| _ = places[side.half].get_or_insert([face, at]));
+        }
+        Self { rings, places }
+    }
+
+    pub(super) fn sides_of(&self, half: HalfEdge) -> &[Side] {
+        let Some([face, first]) = self.places[half] else { return &[] };
+        let rest = &self.rings[face][first..];
+        &rest[..rest.iter().take_while(|side| side.half == half).count()]
+    }
+}
+
 /// A face's sides, moved from the middle of the road to the kerb.
-pub(crate) fn kerb_of(face: &[HalfEdge], roads: &Roads, design: &Design) -> Vec<Side> {
+fn kerb_of(face: &[HalfEdge], roads: &Roads, design: &Design) -> Vec<Side> {
     let cap_turn = PI / f64::from(design.cap_segments);
     let mut ring = Vec::with_capacity(face.len());
     for (half, next) in sides(face) {
         let ends = roads.ends(half);
         let heading = roads.heading(half);
         let onward = roads.heading(next);
-        let slope = heading * (ends[1].y - ends[0].y) / roads.length(half / 2);
+        let rise = heading * (ends[1].y - ends[0].y) / roads.length(half / 2);
         let side = Side {
             half,
             inner: ends,
             outer: ends,
             heading,
-            anchor: ends[0],
-            slope,
+            surface: Slope { point: ends[0], rise },
             is_fan: false,
             kerb: [1.0; 2],
         };
@@ -132,8 +153,7 @@ pub(crate) fn kerb_of(face: &[HalfEdge], roads: &Roads, design: &Design) -> Vec<
             let cap = Side {
                 inner: end,
                 outer: end,
-                anchor: ends[1],
-                slope: DVec2::ZERO,
+                surface: Slope { point: ends[1], rise: DVec2::ZERO },
                 is_fan: true,
                 ..side
             };
@@ -155,7 +175,7 @@ fn spread_steps(ring: &mut [Side]) {
     let count = ring.len();
     let most_rise = |side: &Side| {
         let [from, to] = side.outline();
-        (KERB_GRADES * side.slope.length() + KERB_TWIST) * from.distance(to)
+        (KERB_GRADES * side.surface.rise.length() + KERB_TWIST) * from.distance(to)
     };
     let rises = Vec::from_iter(ring.iter().map(most_rise));
     let envelope = |sign: f64| {

@@ -25,7 +25,7 @@ pub(super) fn lowered(
     design: &Design,
     threads: &Threads,
 ) -> Vec<Vec<Side>> {
-    let mut drops = vec![Vec::<Drop>::new(); kerbs.places.len()];
+    let mut drops = vec![Vec::<Drop>::new(); 2 * roads.edges().len()];
     let reach = CROSSING_WIDTH / 2.0 + RAMP;
     for stretch in stretches.iter().filter(|each| !design.is_rural(roads.edge_of(each.halves[0]))) {
         let half_width = roads.edge_of(stretch.halves[0]).width / 2.0;

@@ -21,7 +21,7 @@ const KERB_REACH: f64 = 8.0;
 const WALKING_SPEED: f64 = 1.4;
 
 /// The foot of a door, and the point of the road that it faces.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Door {
     pub sill: DVec3,
     pub road: DVec2,

@@ -219,8 +219,11 @@ fn movements(intersection: &Intersection, layout: &Layout) -> Vec<(Port, Port, C
         };
         if !chosen.iter().any(|(entry, exit, _)| uses(entry, exit)) {
             let others = pairs().filter(|(entry, exit)| uses(entry, exit)).filter_map(plan);
-            let others = others.map(|(entry, exit, course)| {
-                (entry, exit, course.eased([&entry, &exit], intersection, layout))
+            let others = Vec::from_iter(others);
+            let has_easy_way = others.iter().any(|(_, _, course)| course.ease >= 1.0);
+            let others = others.into_iter().map(|(entry, exit, course)| match has_easy_way {
+                true => (entry, exit, course),
+                false => (entry, exit, course.eased([&entry, &exit], intersection, layout)),
             });
             chosen.extend(others.max_by(|a, b| a.2.ease.total_cmp(&b.2.ease)));
         }

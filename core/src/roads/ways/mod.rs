@@ -8,6 +8,7 @@ mod file;
 mod footways;
 mod lanes;
 mod rules;
+mod surroundings;
 mod turns;
 mod walkable;
 
@@ -17,6 +18,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::file::WaysFile;
 pub(crate) use self::footways::{Door, PATH_WIDTH};
 pub use self::rules::{Phase, Signal};
+pub(crate) use self::surroundings::Surroundings;
 pub use self::walkable::WalkableSquare;
 use super::layout::Layout;
 use super::{Design, Roads};
@@ -165,8 +167,9 @@ impl Share<'_> {
 }
 
 impl Ways {
-    pub(crate) fn of(roads: &Roads, design: &Design, doors: &[Door], threads: &Threads) -> Self {
-        Self::new(&Layout::new(roads, design, threads), doors, Share::ALL, threads)
+    pub(crate) fn of(roads: &Roads, design: &Design, doors: &[Door], share: Share) -> Self {
+        let threads = &Threads::default();
+        Self::new(&Layout::new(roads, design, threads), doors, share, threads)
     }
 
     pub(crate) fn new(layout: &Layout, doors: &[Door], share: Share, threads: &Threads) -> Self {

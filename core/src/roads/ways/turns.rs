@@ -55,9 +55,6 @@ impl Course {
         intersection: &Intersection,
         layout: &Layout,
     ) -> Self {
-        if self.ease >= 1.0 {
-            return self;
-        }
         let room = room_from_kerb(entry, intersection, layout);
         let rays = [entry.ray, exit.ray];
         let bend = |line: &[DVec2]| {

@@ -283,7 +283,7 @@ impl<T: Send + 'static> World<T> {
     fn replan(&mut self) {
         let loaded = |coordinates| self.slots.get(&coordinates).map(|slot| slot.tile.detail);
         self.wants.update(self.focuses.values().copied(), loaded, &self.maker, &self.rules);
-        self.maker.keep_districts_for(self.wants.tiles.len());
+        self.maker.size_caches_for(self.wants.tiles.len());
         let wanted: FxHashSet<_> = self.wants.tiles.iter().map(|each| each.0).collect();
         if self.failed.extract_if(|coordinates| !wanted.contains(coordinates)).count() > 0 {
             self.maker.forget();
@@ -312,7 +312,7 @@ impl<T: Send + 'static> World<T> {
         let task = self.threads.start(move |job| {
             let mut tile =
                 maker.tile(coordinates, detail, job).map_err(|error| error.to_string())?;
-            tile.plan().prepare_queries();
+            tile.prepare_to_stream();
             prepare(&mut tile, job).map(|prepared| (tile, prepared))
         });
         self.orders.push(Order { coordinates, detail, task });

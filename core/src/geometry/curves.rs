@@ -43,6 +43,15 @@ fn arc(centre: DVec2, from: DVec2, turn: f64, piece_turn: f64) -> impl Iterator<
     spokes.skip(1).take(pieces as usize).map(move |spoke| centre + spoke)
 }
 
+/// The radius of a line's tightest bend, as length over turn. A circle through three points would
+/// take a line that doubles back for a straight one.
+pub(crate) fn least_radius(line: &[DVec2]) -> f64 {
+    let radius = |[a, b, c]: &[DVec2; 3]| {
+        a.distance(*b).midpoint(b.distance(*c)) / (b - a).angle_to(c - b).abs()
+    };
+    line.array_windows().map(radius).fold(f64::MAX, f64::min)
+}
+
 /// A curve that turns positively from one ray into another. It is close to a circle's arc if one fits.
 pub(crate) fn arc_between([start, end]: [Ray; 2], piece_turn: f64) -> Option<Vec<DVec2>> {
     let turn = Some(start.heading.angle_to(end.heading)).filter(|&turn| turn > LEAST_TURN)?;

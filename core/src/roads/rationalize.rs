@@ -2,8 +2,9 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::network::{Freedom, Line, Network};
+use super::network::{Freedom, Line, Network, tightest_bend};
 use super::{RoadClass, RoadSettings, Roads};
+use crate::geometry::curves::Ray;
 use crate::geometry::plane::{at_height, distance_to_segment};
 use crate::roads::HalfEdge;
 use crate::terrain::Heightfield;
@@ -14,6 +15,9 @@ const STRAIGHT_ON: f64 = 0.8;
 
 /// The most that one piece of a fillet turns.
 const FILLET_TURN: f64 = 0.16;
+
+/// Bends are made this many times as wide as a car needs, since their points are spaced again later.
+const BEND_MARGIN: f64 = 1.4;
 
 /// The stage `city::rationalize`, which describes it.
 pub(crate) fn rationalize(
@@ -50,6 +54,7 @@ pub(super) fn build(
     job.reached(2, 5)?;
     network.space_points(settings);
     network.remove_clashes(land, settings);
+    network.open_small_blocks(settings);
     job.reached(3, 5)?;
     let roads = network.lift(given, land, settings);
     job.reached(5, 5)?;
@@ -92,7 +97,10 @@ pub(super) fn straightened(line: Line, ends_on_road: [bool; 2], settings: &RoadS
             } else {
                 rules.minor_fillet
             };
-            let mut path = filleted(&decimated(&line.outline(), rules.tolerance), reach);
+            let mut path = decimated(&line.outline(), rules.tolerance);
+            let radius = BEND_MARGIN * tightest_bend(line.width);
+            merge_crowded_corners(&mut path, radius);
+            path = filleted(&path, reach, radius);
             let last = path.len() - 1;
             if last > 0 && line.points[0].xz() != line.points[line.points.len() - 1].xz() {
                 for ([end, inner], _) in
@@ -129,10 +137,39 @@ pub(crate) fn decimated(path: &[DVec2], tolerance: f64) -> Vec<DVec2> {
     kept
 }
 
-/// Turns each corner into a quadratic Bézier curve that starts up to `reach` before it.
-fn filleted(path: &[DVec2], reach: f64) -> Vec<DVec2> {
+/// How far before a corner a quadratic Bézier curve must start, to be nowhere tighter than `radius`.
+fn reach_for(radius: f64, [before, corner, after]: [DVec2; 3]) -> f64 {
+    let cosine = (corner - before).normalize_or_zero().dot((after - corner).normalize_or_zero());
+    radius * (2.0 * (1.0 - cosine).max(0.0)).sqrt() / (1.0 + cosine)
+}
+
+/// Makes one corner of each two that are too close for curves of some radius.
+fn merge_crowded_corners(path: &mut Vec<DVec2>, radius: f64) {
+    let mut at = 0;
+    while let Some(&[a, b, c, d]) = path.get(at..).and_then(<[_]>::first_chunk) {
+        let needed = reach_for(radius, [a, b, c]).max(reach_for(radius, [b, c, d]));
+        if 2.0 * needed <= b.distance(c) {
+            at += 1;
+            continue;
+        }
+        // Where the outer legs meet nearby, neither has to move.
+        let into = Ray::through([a, b]);
+        let meeting = into.at(into.distance_to_line(Ray::through([c, d])));
+        let middle = b.midpoint(c);
+        let is_near =
+            meeting.distance(middle) < b.distance(c) && (meeting - b).dot(c - meeting) > 0.0;
+        path[at + 1] = if is_near { meeting } else { middle };
+        path.remove(at + 2);
+        at = at.saturating_sub(2);
+    }
+}
+
+/// Turns each corner into a quadratic Bézier curve that starts up to `reach` before it, or further if
+/// it would be tighter than `radius`.
+fn filleted(path: &[DVec2], reach: f64, radius: f64) -> Vec<DVec2> {
     let mut rounded = vec![path[0]];
     for &[before, corner, after] in path.array_windows() {
+        let reach = reach.max(reach_for(radius, [before, corner, after]));
         let reach = reach.min(corner.distance(before) / 2.0).min(corner.distance(after) / 2.0);
         let [from, to] =
             [before, after].map(|towards| corner + (towards - corner).normalize_or_zero() * reach);

@@ -7,7 +7,7 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-pub(crate) use self::inset::inset;
+pub(crate) use self::inset::{inset, skirt};
 pub(crate) use self::rounding::{SHARP_COSINE, corner_lead};
 use super::{Design, HalfEdge, Roads};
 use crate::geometry::Slope;

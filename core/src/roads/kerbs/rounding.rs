@@ -13,10 +13,14 @@ pub(crate) const SHARP_COSINE: f64 = 0.9;
 const MAX_LEAD_RADII: f64 = 1.8;
 /// The most that one piece of a curve turns, in radians.
 const PIECE_TURN: f64 = 0.28;
+/// Where a road bends into a turning circle, its neck starts up to so many times as far back.
+const NECK_LEADS: [f64; 6] = [1.0, 1.1, 1.2, 1.3, 1.45, 1.6];
 
 // In metres.
 /// The radius of the curves that lead into a turning circle.
 const NECK_RADIUS: f64 = 4.0;
+/// A car needs a turning circle of about this radius.
+const LEAST_USEFUL_CIRCLE: f64 = 5.7;
 /// The straight kerb that is left between two curves.
 const LEAST_STRAIGHT: f64 = 0.4;
 /// A curve that would be shorter is left out.
@@ -125,8 +129,10 @@ impl Rounder<'_> {
                 let half_width = self.roads.edge_of(first.half).width / 2.0;
                 let [slant, height] = [radius, half_width].map(|each| each + NECK_RADIUS);
                 feature.circle = Some(radius).filter(|&radius| radius > half_width + LEAST_LEAD);
-                feature.wish =
-                    feature.circle.map_or(0.0, |_| (slant * slant - height * height).sqrt() + 1.0);
+                if feature.circle.is_some() {
+                    let straight_lead = (slant * slant - height * height).sqrt() + 1.0;
+                    feature.wish = self.neck_lead(&feature, straight_lead, radius);
+                }
             } else if !has_cap {
                 let is_corner = first.heading.perp_dot(second.heading) > 0.0
                     && first.heading.dot(second.heading) < SHARP_COSINE;
@@ -136,6 +142,18 @@ impl Rounder<'_> {
             Some(feature)
         };
         (0..count).filter(|&at| !self.ring[at].is_fan).filter_map(feature).collect()
+    }
+
+    /// How far back the neck of a turning circle starts. It is further where the road bends so much that
+    /// the circle would be too small to turn in.
+    fn neck_lead(&self, feature: &Feature, straight_lead: f64, radius: f64) -> f64 {
+        let serves = |&lead: &f64| {
+            let span = self.span(feature, lead);
+            self.circle_within(feature, &span) >= radius.min(LEAST_USEFUL_CIRCLE)
+                && self.curve(feature, &span).is_some()
+        };
+        let mut leads = NECK_LEADS.into_iter().map(|times| times * straight_lead);
+        leads.find(serves).unwrap_or(straight_lead)
     }
 
     /// The design's, unless another part of the kerb is in the way.
@@ -199,6 +217,13 @@ impl Rounder<'_> {
         Span { first, points, rays: [start_ray, end_ray] }
     }
 
+    /// The radius of the largest turning circle that leaves room for the curves that lead into it.
+    fn circle_within(&self, feature: &Feature, span: &Span) -> f64 {
+        let centre = self.side(feature.before).inner[1].xz();
+        let neck_centres = span.rays.map(|ray| ray.point + ray.heading.perp() * NECK_RADIUS);
+        neck_centres[0].distance(centre).min(neck_centres[1].distance(centre)) - NECK_RADIUS
+    }
+
     fn curve(&self, feature: &Feature, span: &Span) -> Option<Vec<DVec3>> {
         let Some(wanted) = feature.circle else {
             let arc = arc_between(span.rays, PIECE_TURN)?;
@@ -208,10 +233,8 @@ impl Rounder<'_> {
             return Some(arc.iter().enumerate().map(lifted).collect());
         };
         let centre = self.side(feature.before).inner[1].xz();
-        let neck_centres = span.rays.map(|ray| ray.point + ray.heading.perp() * NECK_RADIUS);
-        let radii = neck_centres.map(|neck| neck.distance(centre) - NECK_RADIUS);
-        let circle =
-            loop_round(centre, radii.into_iter().fold(wanted, f64::min), span.rays, PIECE_TURN)?;
+        let radius = wanted.min(self.circle_within(feature, span));
+        let circle = loop_round(centre, radius, span.rays, PIECE_TURN)?;
         Some(
             circle
                 .into_iter()

@@ -12,7 +12,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use self::surfaces::{JUNCTION, MAJOR, MINOR, PAVEMENT, PAVING, SHOULDER, VERGE};
 use self::walls::Neighbours;
-use super::kerbs::{Side, inset};
+use super::kerbs::{Side, inset, skirt};
 use super::layout::Layout;
 use super::{Design, Edge, RoadSettings, Roads};
 use crate::geometry::plane::nearest_share;
@@ -98,7 +98,7 @@ impl<'a> Paver<'a> {
         }
         let pavement = inset(kerb, |side| self.design.pavement(self.edge(side)));
         let verge = if self.has_detail {
-            inset(&pavement, |_| self.settings.mesh.skirt_width)
+            skirt(&pavement, self.settings.mesh.skirt_width)
         } else {
             Vec::new()
         };

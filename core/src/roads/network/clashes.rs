@@ -1,8 +1,8 @@
 //! Leaving out the streets that could not be paved: pinched, crossing, grazing or out of bounds.
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{Candidate, Network};
+use super::{Candidate, Network, tightest_bend};
 use crate::geometry::Grid;
 use crate::geometry::plane::{crossing, distance_to_segment, gap_between};
 use crate::roads::RoadSettings;
@@ -16,14 +16,28 @@ const DEAD_END_TRIM: usize = 1;
 
 impl Candidate {
     pub(super) fn leaving(&self, end: usize) -> DVec2 {
-        let points = &self.line.points;
-        (if end == 0 {
-            points[1] - points[0]
-        } else {
-            points[points.len() - 2] - points[points.len() - 1]
+        self.towards(end, 0.0)
+    }
+
+    /// The direction from one of its ends to its first point that is over `distance` away, or its last.
+    pub(super) fn towards(&self, end: usize, distance: f64) -> DVec2 {
+        let last = self.line.points.len() - 1;
+        let point = |step: usize| self.line.points[if end == 0 { step } else { last - step }].xz();
+        let step = (1..last).find(|&step| point(step).distance(point(0)) > distance);
+        (point(step.unwrap_or(last)) - point(0)).normalize_or_zero()
+    }
+
+    /// Whether it bends too tightly for a car in its innermost lane.
+    fn bends_tightly(&self) -> bool {
+        // Arcs at both ends of an edge share its length, in proportion to these.
+        let half_tangent = |before: DVec3, bend: DVec3, after: DVec3| {
+            let [into, out] = [bend - before, after - bend].map(|leg| leg.xz().normalize_or_zero());
+            into.perp_dot(out).abs() / (1.0 + into.dot(out))
+        };
+        self.line.points.array_windows().any(|&[a, b, c, d]| {
+            let radius = b.xz().distance(c.xz()) / (half_tangent(a, b, c) + half_tangent(b, c, d));
+            radius < tightest_bend(self.line.width)
         })
-        .xz()
-        .normalize_or_zero()
     }
 
     fn is_unfit(&self, land: &Heightfield, settings: &RoadSettings) -> bool {
@@ -37,6 +51,7 @@ impl Candidate {
             || points
                 .array_windows()
                 .any(|[before, bend, after]| (bend - before).xz().dot((after - bend).xz()) <= 0.0)
+            || self.bends_tightly()
     }
 }
 

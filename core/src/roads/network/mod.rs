@@ -5,6 +5,7 @@ mod drawn;
 mod heights;
 mod planarize;
 mod ravines;
+mod small_blocks;
 mod trim;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -24,6 +25,12 @@ pub(crate) const LANDING_GRADE_SHARE: f64 = 0.35;
 pub(crate) fn landing_grade_share(widest: f64) -> f64 {
     const WIDEST_STREET: f64 = 8.0;
     LANDING_GRADE_SHARE * (WIDEST_STREET / widest).min(1.0)
+}
+
+/// The least radius of a road's middle at which a car can follow its innermost lane, in metres.
+pub(super) fn tightest_bend(width: f64) -> f64 {
+    const LEAST_KERB_RADIUS: f64 = 3.0;
+    width / 2.0 + LEAST_KERB_RADIUS
 }
 
 /// A landing runs this many metres past the pavement of the road that it meets.
@@ -96,6 +103,15 @@ impl Network {
             (0..2).for_each(|end| arms[street.ends[end]].push((index, end)));
         }
         arms
+    }
+
+    /// Of some streets, the one to leave out: the longest of the lowest class that is not fixed.
+    fn least_wanted(&self, streets: impl IntoIterator<Item = usize>) -> Option<usize> {
+        let free = streets.into_iter().filter(|&index| !self.streets[index].is_fixed());
+        free.max_by(|&a, &b| {
+            let [a, b] = [a, b].map(|index| &self.streets[index].line);
+            a.class.cmp(&b.class).then(a.length().total_cmp(&b.length()))
+        })
     }
 
     fn keep(&mut self, kept: &[bool]) {

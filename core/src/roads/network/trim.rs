@@ -1,4 +1,4 @@
-//! Leaving out what is cut off, and all but the best dead ends.
+//! Leaving out what is cut off or ends in a spike, and all but the best dead ends.
 
 use glam::Vec3Swizzles;
 use petgraph::unionfind::UnionFind;
@@ -14,6 +14,11 @@ const DEAD_ENDS_PER_JUNCTION: f64 = 0.11;
 /// A shorter dead end serves nobody.
 const SHORTEST_DEAD_END: f64 = 28.0;
 
+/// The cosine of 65°. Two streets that meet at less, with no third, make a spike.
+const SPIKE_COSINE: f64 = 0.42;
+/// Their angle is measured at the corner and this many metres along them, in case they bend together.
+const SPIKE_REACHES: [f64; 2] = [0.0, 16.0];
+
 impl Network {
     /// Of the `buildable` streets, those that are worth building.
     pub(super) fn trimmed(&self, buildable: Vec<bool>, settings: &RoadSettings) -> Vec<bool> {
@@ -24,10 +29,17 @@ impl Network {
         };
         let mut tips: Vec<_> = (0..self.junctions).collect();
         while let Some(tip) = tips.pop() {
-            let only = arms[tip].iter().find(|arm| kept[arm.0]).filter(|_| degree(&kept, tip) == 1);
-            if let Some(&(street, end)) = only.filter(|arm| !self.streets[arm.0].is_fixed()) {
+            let mut left = arms[tip].iter().copied().filter(|arm| kept[arm.0]);
+            let useless = match (left.next(), left.next(), left.next()) {
+                (Some((street, _)), None, _) => Some(street),
+                (Some(first), Some(second), None) if self.make_spike([first, second]) => {
+                    self.least_wanted([first.0, second.0])
+                }
+                _ => None,
+            };
+            if let Some(street) = useless.filter(|&street| !self.streets[street].is_fixed()) {
                 kept[street] = false;
-                tips.push(self.streets[street].ends[1 - end]);
+                tips.extend(self.streets[street].ends);
             }
         }
         self.keep_connected(&mut kept);
@@ -57,6 +69,15 @@ impl Network {
             }
         }
         kept
+    }
+
+    /// Whether two arms with no third make a corner too sharp to drive round.
+    fn make_spike(&self, arms: [(usize, usize); 2]) -> bool {
+        SPIKE_REACHES.into_iter().any(|reach| {
+            let [first, second] =
+                arms.map(|(street, end)| self.streets[street].towards(end, reach));
+            first.dot(second) > SPIKE_COSINE
+        })
     }
 
     /// Says whether a turning circle at a street's first or last point would be clear of those that are kept.

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::geometry::curves::Ray;
+use crate::geometry::curves::{Ray, least_radius};
 use crate::geometry::plane::{distance_to_segment, nearest_share, resampled};
 use crate::roads::layout::Layout;
 
@@ -44,7 +44,7 @@ pub(super) fn eased(
         }
         before.copy_from_slice(&rope);
     }
-    let least = rope.array_windows().copied().map(radius_at).fold(f64::MAX, f64::min);
+    let least = least_radius(&rope);
     (rope, least)
 }
 
@@ -69,12 +69,6 @@ fn straighten(rope: &mut [DVec2], [entry, exit]: [Ray; 2], radius: f64) {
             }
         }
     }
-}
-
-/// The radius of the circle through three points.
-fn radius_at([before, middle, after]: [DVec2; 3]) -> f64 {
-    let twice_area = (middle - before).perp_dot(after - before).abs();
-    before.distance(middle) * middle.distance(after) * after.distance(before) / (2.0 * twice_area)
 }
 
 /// The few pieces of kerb that one point of the rope can touch while it stays near a place.

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec3Swizzles};
 
 use super::easing::eased;
 use super::lanes::{Port, sideways};
-use crate::geometry::curves::{Ray, filleted, loop_round};
+use crate::geometry::curves::{Ray, filleted, least_radius, loop_round};
 use crate::geometry::plane::{flattened, resampled};
 use crate::roads::layout::{Intersection, Layout};
 
@@ -177,10 +177,7 @@ fn turning_loops(
             line.reverse();
         }
         // The curves into the circle may be tighter than the circle.
-        let bends = line.array_windows().map(|[a, b, c]| {
-            a.distance(*b).midpoint(b.distance(*c)) / (b - a).angle_to(c - b).abs()
-        });
-        let least = bends.fold(radius, f64::min);
+        let least = least_radius(&line).min(radius);
         Some((line, least))
     };
     nodes.flat_map(|node| CIRCLE_GAPS.map(|gap| (node, gap))).filter_map(round).collect()

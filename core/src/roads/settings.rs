@@ -75,7 +75,7 @@ settings! {
     RationalizeSettings {
         /// Wobbles smaller than this are straightened.
         tolerance: f64 = 2.0, 0.0 to 20.0;
-        /// How far before a bend a major road starts to turn.
+        /// How far before a bend a major road starts to turn, or further if a car needs that.
         major_fillet: f64 = 20.0, 0.0 to 200.0;
         /// Likewise for a minor road.
         minor_fillet: f64 = 10.0, 0.0 to 200.0;
@@ -272,6 +272,12 @@ impl RoadSettings {
     /// From the middle of a major or minor road to the back of its pavement.
     pub(crate) fn reach(&self) -> f64 {
         self.major_width.max(self.minor_width) / 2.0 + self.pavement
+    }
+
+    /// From a junction, past the curve of its kerb and the neck of a turning circle, to that circle's middle.
+    pub(crate) fn shortest_dead_end(&self) -> f64 {
+        const NECK_RADII: f64 = 1.5;
+        self.reach() + self.design.kerb_radius + NECK_RADII * self.design.turning_radius
     }
 
     pub(crate) fn keeps_out(&self, point: DVec2, margin: f64) -> bool {

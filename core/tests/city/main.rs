@@ -4,6 +4,7 @@ mod bad_input;
 mod check;
 mod coarse_land;
 mod dressing;
+mod drivable;
 mod edits;
 mod generation;
 mod lanes;

@@ -17,8 +17,8 @@ const SLIVER: f64 = 0.01;
 /// that it climbs.
 const SHRUNK_SHARE: f64 = 0.6;
 const RUN_FOR_A_CLIMB: f64 = 4.0;
-/// The corner in a fork of 39° lies this many widths from where it started.
-const FURTHEST_CORNER_WIDTHS: f64 = 3.0;
+/// A square corner moves a little less than this many widths.
+const FURTHEST_CORNER_WIDTHS: f64 = 1.5;
 
 /// Moves the sides that are left by a further distance each.
 ///
@@ -28,12 +28,13 @@ pub(crate) fn inset(ring: &[Side], distance: impl Fn(&Side) -> f64) -> Vec<Side>
 }
 
 /// The same for the outermost strip, whose edge nothing else must meet. In a gap too narrow for two
-/// such strips, a corner can land far along the gap or past its end, so there each vertex moves straight out.
+/// such strips, a corner can land far along the gap or outside it, so there each vertex moves straight out.
 pub(crate) fn skirt(ring: &[Side], width: f64) -> Vec<Side> {
     let mut moved = inset(ring, |_| width);
     for at in 0..moved.len() {
         let Side { inner: [from, _], outer: [to, _], heading, .. } = moved[at];
-        if from.xz().distance(to.xz()) > FURTHEST_CORNER_WIDTHS * width {
+        let step = (to - from).xz();
+        if step.length() > FURTHEST_CORNER_WIDTHS * width || heading.perp_dot(step) < 0.0 {
             let before = at.checked_sub(1).unwrap_or(moved.len() - 1);
             moved[at].outer[0] = from + at_height(heading.perp() * width, 0.0);
             moved[before].outer[1] = moved[at].outer[0];

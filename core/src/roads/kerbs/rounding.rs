@@ -20,7 +20,7 @@ const NECK_LEADS: [f64; 6] = [1.0, 1.1, 1.2, 1.3, 1.45, 1.6];
 /// The radius of the curves that lead into a turning circle.
 const NECK_RADIUS: f64 = 4.0;
 /// A car needs a turning circle of about this radius.
-const LEAST_USEFUL_CIRCLE: f64 = 5.7;
+const LEAST_USEFUL_CIRCLE: f64 = 6.0;
 /// The straight kerb that is left between two curves.
 const LEAST_STRAIGHT: f64 = 0.4;
 /// A curve that would be shorter is left out.
@@ -35,7 +35,7 @@ pub(crate) fn corner_lead(turn: f64, design: &Design) -> f64 {
 struct Feature {
     before: usize,
     after: usize,
-    wish: f64,
+    wishes: [f64; 2],
     /// At a dead end, the radius of its circle.
     circle: Option<f64>,
 }
@@ -62,12 +62,13 @@ pub(super) fn rounded(ring: Vec<Side>, roads: &Roads, design: &Design) -> Vec<Si
     let mut outlines = vec![Vec::new(); ring.len()];
     let mut starts = Vec::from_iter(ring.iter().map(|side| (side.outer[0], false)));
     let mut is_changed = vec![false; ring.len()];
-    for (index, feature) in features.iter().enumerate().filter(|(_, each)| each.wish > 0.0) {
+    for (index, feature) in features.iter().enumerate().filter(|(_, each)| each.wishes[0] > 0.0) {
         let earlier = &features[(index + features.len() - 1) % features.len()];
         let later = &features[(index + 1) % features.len()];
-        let lead = feature.wish * rounder.room(earlier, feature).min(rounder.room(feature, later));
-        let span = rounder.span(feature, lead);
-        let Some(curve) = rounder.curve(feature, &span).filter(|_| lead > LEAST_LEAD) else {
+        let share = rounder.room(earlier, feature).min(rounder.room(feature, later));
+        let leads = feature.wishes.map(|wish| wish * share);
+        let span = rounder.span(feature, leads);
+        let Some(curve) = rounder.curve(feature, &span).filter(|_| leads[0] > LEAST_LEAD) else {
             continue;
         };
 
@@ -123,7 +124,8 @@ impl Rounder<'_> {
             let after = (before + 1..before + count).find(|&at| !self.side(at).is_fan)?;
             let [first, second] = [before, after].map(|at| self.side(at));
             let has_cap = (before + 1..after).any(|at| !self.side(at).is_gone());
-            let mut feature = Feature { before, after: after % count, wish: 0.0, circle: None };
+            let mut feature =
+                Feature { before, after: after % count, wishes: [0.0; 2], circle: None };
             if has_cap && second.half == first.half ^ 1 {
                 let radius = self.circle_radius(before, after);
                 let half_width = self.roads.edge_of(first.half).width / 2.0;
@@ -131,29 +133,30 @@ impl Rounder<'_> {
                 feature.circle = Some(radius).filter(|&radius| radius > half_width + LEAST_LEAD);
                 if feature.circle.is_some() {
                     let straight_lead = (slant * slant - height * height).sqrt() + 1.0;
-                    feature.wish = self.neck_lead(&feature, straight_lead, radius);
+                    feature.wishes = self.neck_leads(&feature, straight_lead, radius);
                 }
             } else if !has_cap {
                 let is_corner = first.heading.perp_dot(second.heading) > 0.0
                     && first.heading.dot(second.heading) < SHARP_COSINE;
                 let turn = is_corner.then(|| first.heading.angle_to(second.heading))?;
-                feature.wish = corner_lead(turn, self.design);
+                feature.wishes = [corner_lead(turn, self.design); 2];
             }
             Some(feature)
         };
         (0..count).filter(|&at| !self.ring[at].is_fan).filter_map(feature).collect()
     }
 
-    /// How far back the neck of a turning circle starts. It is further where the road bends so much that
-    /// the circle would be too small to turn in.
-    fn neck_lead(&self, feature: &Feature, straight_lead: f64, radius: f64) -> f64 {
-        let serves = |&lead: &f64| {
-            let span = self.span(feature, lead);
-            self.circle_within(feature, &span) >= radius.min(LEAST_USEFUL_CIRCLE)
-                && self.curve(feature, &span).is_some()
-        };
-        let mut leads = NECK_LEADS.into_iter().map(|times| times * straight_lead);
-        leads.find(serves).unwrap_or(straight_lead)
+    /// How far back the neck of a turning circle starts on each side. It is further on the inside of a
+    /// bend, where the circle would otherwise be too small to turn in.
+    fn neck_leads(&self, feature: &Feature, straight_lead: f64, radius: f64) -> [f64; 2] {
+        [0, 1].map(|side| {
+            let serves = |&lead: &f64| {
+                let radii = self.circles_within(feature, &self.span(feature, [lead; 2]));
+                radii[side] >= radius.min(LEAST_USEFUL_CIRCLE)
+            };
+            let mut leads = NECK_LEADS.into_iter().map(|times| times * straight_lead);
+            leads.find(serves).unwrap_or(straight_lead)
+        })
     }
 
     /// The design's, unless another part of the kerb is in the way.
@@ -180,7 +183,7 @@ impl Rounder<'_> {
 
     /// The share of their wishes that two features in a row can have.
     fn room(&self, first: &Feature, second: &Feature) -> f64 {
-        let wishes = first.wish + second.wish;
+        let wishes = first.wishes[1] + second.wishes[0];
         let sides = (second.before + self.ring.len() - first.after) % self.ring.len() + 1;
         let mut room = -LEAST_STRAIGHT;
         for at in first.after..first.after + sides {
@@ -192,11 +195,11 @@ impl Rounder<'_> {
         room.max(0.0) / wishes
     }
 
-    fn span(&self, feature: &Feature, lead: f64) -> Span {
+    fn span(&self, feature: &Feature, leads: [f64; 2]) -> Span {
         let count = self.ring.len();
         // Walks from one end of a side, and gives the last side and the point in it.
         let walk = |mut at: usize, step: usize, from: usize| {
-            let mut left = lead;
+            let mut left = leads[1 - from];
             while left > self.length(at) {
                 left -= self.length(at);
                 at = (at + step) % count;
@@ -217,11 +220,11 @@ impl Rounder<'_> {
         Span { first, points, rays: [start_ray, end_ray] }
     }
 
-    /// The radius of the largest turning circle that leaves room for the curves that lead into it.
-    fn circle_within(&self, feature: &Feature, span: &Span) -> f64 {
+    /// For each side, the radius of the largest turning circle that leaves room for its neck.
+    fn circles_within(&self, feature: &Feature, span: &Span) -> [f64; 2] {
         let centre = self.side(feature.before).inner[1].xz();
         let neck_centres = span.rays.map(|ray| ray.point + ray.heading.perp() * NECK_RADIUS);
-        neck_centres[0].distance(centre).min(neck_centres[1].distance(centre)) - NECK_RADIUS
+        neck_centres.map(|neck| neck.distance(centre) - NECK_RADIUS)
     }
 
     fn curve(&self, feature: &Feature, span: &Span) -> Option<Vec<DVec3>> {
@@ -233,7 +236,7 @@ impl Rounder<'_> {
             return Some(arc.iter().enumerate().map(lifted).collect());
         };
         let centre = self.side(feature.before).inner[1].xz();
-        let radius = wanted.min(self.circle_within(feature, span));
+        let radius = self.circles_within(feature, span).into_iter().fold(wanted, f64::min);
         let circle = loop_round(centre, radius, span.rays, PIECE_TURN)?;
         Some(
             circle

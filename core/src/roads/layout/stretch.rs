@@ -26,8 +26,10 @@ const END_MARGIN: f64 = 1.0;
 
 /// A car starts to swing out this many of a turning circle's radii before its middle.
 const SWING_RADII: f64 = 1.5;
-/// It needs this many times as much if the road bends there, to a heading with less than this cosine.
+/// It needs this many times as much if the road bends within so many radii, to a heading with less than
+/// this cosine.
 const BENT_SWING: f64 = 1.7;
+const BEND_RADII: f64 = 2.0;
 const BENT_COSINE: f64 = 0.97;
 
 /// A station is a distance along it from its first node.
@@ -112,10 +114,11 @@ impl Stretch {
         let mut stretch =
             Self { halves, stations, mouths, has_crossing: [false; 2], is_inner: false };
         stretch.mouths = [0, 1].map(|end| {
-            let least = if stretch.is_dead_end(end, roads) {
-                stretch.swing(end, roads, design)
-            } else {
-                0.0
+            let least = match *roads.fan(stretch.node(end, roads)) {
+                [_] => stretch.swing(end, roads, design),
+                // Where a road narrows, its lanes need room to move across.
+                [a, b] => LEAST_MOUTH + (roads.edge_of(a).width - roads.edge_of(b).width).abs(),
+                _ => 0.0,
             };
             mouths[end].max(least).min(length).max(LEAST_MOUTH)
         });
@@ -130,7 +133,8 @@ impl Stretch {
         };
         let last = roads.heading(self.halves[end * (self.halves.len() - 1)]);
         let is_bent = |at: usize| roads.heading(self.halves[at]).dot(last) < BENT_COSINE;
-        let needs_more = (0..self.halves.len()).any(|at| from_tip(at) < usual && is_bent(at));
+        let reach = BEND_RADII * design.turning_radius;
+        let needs_more = (0..self.halves.len()).any(|at| from_tip(at) < reach && is_bent(at));
         if needs_more { BENT_SWING * usual } else { usual }
     }
 

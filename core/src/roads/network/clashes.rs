@@ -64,7 +64,11 @@ impl Network {
             points.truncate(points.len() - DEAD_END_TRIM * usize::from(last));
             points.drain(..DEAD_END_TRIM * usize::from(first));
         }
-        self.streets.retain(|street| street.is_fixed() || !street.is_unfit(land, settings));
+        let is_barred = self.junctions_by_dead_ends(settings);
+        self.streets.retain(|street| {
+            let joins_barred = street.ends.iter().any(|&end| is_barred[end]);
+            street.is_fixed() || !joins_barred && !street.is_unfit(land, settings)
+        });
 
         // Streets are let in from the most useful down, so the lesser of two that clash is the one lost.
         let arms = self.arms();
@@ -114,6 +118,18 @@ impl Network {
             kept[index] = rivals[index].iter().all(|&other| other != index && !kept[other]);
         }
         self.keep(&kept);
+    }
+
+    /// For each junction, whether it is so near the dead end of a fixed road that a car could not turn there.
+    fn junctions_by_dead_ends(&self, settings: &RoadSettings) -> Vec<bool> {
+        let fixed = || self.streets.iter().filter(|street| street.is_fixed());
+        let mut degrees = vec![0; self.junctions];
+        fixed().flat_map(|street| street.ends).for_each(|end| degrees[end] += 1);
+        let mut is_near = vec![false; self.junctions];
+        for stub in fixed().filter(|street| street.line.length() < settings.shortest_dead_end()) {
+            (0..2).for_each(|end| is_near[stub.ends[end]] |= degrees[stub.ends[1 - end]] == 1);
+        }
+        is_near
     }
 }
 

@@ -85,7 +85,8 @@ impl Router<'_> {
             (self.is_open)(point)
                 && !edges.near([point; 2], clearance).any(|edge| is_near(point, edge))
         };
-        let goals = [&junction_places(roads, clearance), other_goals].concat();
+        let goals = junction_places(roads, clearance, self.settings.shortest_dead_end());
+        let goals = [&goals, other_goals].concat();
         Router { is_open: &is_open, ..*self }.route(start, &[], &goals, job)
     }
 }
@@ -105,8 +106,9 @@ fn inside_of_bend(roads: &Roads, node: usize) -> DVec2 {
     if curl.length() > MOST_CURL { curl } else { DVec2::ZERO }
 }
 
-/// The nodes on the ground where a road is straight or ends, `apart` from every junction.
-fn junction_places(roads: &Roads, apart: f64) -> Vec<End> {
+/// The nodes on the ground where a road is straight or ends, `apart` from every junction. None would
+/// leave a dead end that is under `shortest_dead_end`.
+fn junction_places(roads: &Roads, apart: f64, shortest_dead_end: f64) -> Vec<End> {
     let is_plain = |node: usize| match *roads.fan(node) {
         [first, second] => roads.heading(first).dot(roads.heading(second)) < -STRAIGHT_ENOUGH,
         ref fan => fan.len() == 1,
@@ -115,6 +117,18 @@ fn junction_places(roads: &Roads, apart: f64) -> Vec<End> {
     for (node, point) in roads.nodes().iter().enumerate() {
         if roads.fan(node).len() > 2 {
             junctions.insert([point.xz(); 2], point.xz());
+        }
+    }
+    let mut is_by_dead_end = vec![false; roads.nodes().len()];
+    for tip in (0..roads.nodes().len()).filter(|&node| roads.fan(node).len() == 1) {
+        let mut walked = 0.0;
+        for half in std::iter::successors(Some(roads.fan(tip)[0]), |&half| roads.only_way_on(half))
+        {
+            walked += roads.length(half / 2);
+            if walked >= shortest_dead_end {
+                break;
+            }
+            is_by_dead_end[roads.end(half)] = true;
         }
     }
     let place = |node: usize| {
@@ -128,7 +142,8 @@ fn junction_places(roads: &Roads, apart: f64) -> Vec<End> {
                 Meeting::Across { road: roads.heading(fan[0]), inside: inside_of_bend(roads, node) }
             }
         };
-        (is_on_ground && is_apart).then_some(End { point: point.xz(), y: Some(point.y), meeting })
+        let is_free = is_on_ground && is_apart && !is_by_dead_end[node];
+        is_free.then_some(End { point: point.xz(), y: Some(point.y), meeting })
     };
     (0..roads.nodes().len()).filter(|&node| is_plain(node)).filter_map(place).collect()
 }

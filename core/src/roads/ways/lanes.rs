@@ -24,6 +24,8 @@ const TOLERANCE: f64 = 0.01;
 /// The sideways acceleration that a driver accepts, in m/s².
 const CORNERING: f64 = 2.5;
 const LEAST_SPEED: f64 = 2.0;
+/// Easing only ever approaches an ease of 1, and a car can follow a curve that has this much.
+const EASED_ENOUGH: f64 = 0.94;
 /// A movement that turns by fewer radians goes straight on.
 pub(super) const STRAIGHT_ON: f64 = 0.7;
 
@@ -211,8 +213,15 @@ fn movements(intersection: &Intersection, layout: &Layout) -> Vec<(Port, Port, C
     };
     let usual =
         pairs().filter(|(entry, exit)| is_usual(entry, exit, arms, layout.design.kept_side()));
-    let mut chosen =
-        Vec::from_iter(usual.filter_map(plan).filter(|(_, _, course)| course.ease >= 1.0));
+    // A fork that lacks one turn can trap cars in a loop of road, so there each is worth easing.
+    let drivable = |(entry, exit, course): (Port, Port, Course)| {
+        if course.ease >= 1.0 {
+            return Some((entry, exit, course));
+        }
+        let eased = (arms == 3).then(|| course.eased([&entry, &exit], intersection, layout))?;
+        (eased.ease >= EASED_ENOUGH).then_some((entry, exit, eased))
+    };
+    let mut chosen = Vec::from_iter(usual.filter_map(plan).filter_map(drivable));
     for port in entries.iter().chain(&exits) {
         let uses = |entry: &Port, exit: &Port| {
             [entry, exit].iter().any(|each| each.ray.point == port.ray.point)

@@ -48,7 +48,7 @@ impl Course {
         Self { line, radius, ease }
     }
 
-    /// Itself bent to suit a car, if that makes it easier. This is slow, so it is kept for a lane's only way on.
+    /// Itself bent to suit a car, if that makes it easier. This is slow, so it is kept for turns that are needed.
     pub(super) fn eased(
         self,
         [entry, exit]: [&Port; 2],

@@ -245,6 +245,24 @@ impl Roads {
         self.only_way_on(half).filter(|&next| section(next) == section(half))
     }
 
+    /// For each node, whether it is under so far along the road from a dead end, and is not that end.
+    pub(crate) fn nodes_by_dead_ends(&self, distance: f64) -> Vec<bool> {
+        let mut is_near = vec![false; self.nodes.len()];
+        for tip in (0..self.nodes.len()).filter(|&node| self.fan(node).len() == 1) {
+            let mut walked = 0.0;
+            for half in
+                std::iter::successors(Some(self.fan(tip)[0]), |&half| self.only_way_on(half))
+            {
+                walked += self.length(half / 2);
+                if walked >= distance {
+                    break;
+                }
+                is_near[self.end(half)] = true;
+            }
+        }
+        is_near
+    }
+
     pub(crate) fn widest(&self) -> f64 {
         self.widest
     }

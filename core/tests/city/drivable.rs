@@ -116,6 +116,14 @@ fn a_car_can_turn_round_at_the_end_of_a_hooked_road() {
 }
 
 #[test]
+fn a_car_can_turn_round_just_past_a_corner() {
+    let points = [[100.0, 200.0], [200.0, 200.0], [203.1, 201.7], [205.3, 204.4], [208.3, 210.7]];
+    let roads = roads(&points, &[[0, 1], [1, 2], [2, 3], [3, 4]], 6.0);
+    let tightest = tightest_lane(&Plan::new(roads, Vec::new(), Vec::new()));
+    assert!(tightest > 4.0, "{tightest}");
+}
+
+#[test]
 fn a_lane_of_a_village_leaves_no_stub_too_short_to_turn_in() {
     let slope = land([500, 500], |x, z| 0.3 * x + 4.0 * (z / 40.0).sin());
     for seed in 0..4 {

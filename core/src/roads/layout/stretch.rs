@@ -28,8 +28,8 @@ const END_MARGIN: f64 = 1.0;
 const SWING_RADII: f64 = 1.5;
 /// It needs this many times as much if the road bends within so many radii, to a heading with less than
 /// this cosine.
-const BENT_SWING: f64 = 1.7;
-const BEND_RADII: f64 = 2.0;
+const BENT_SWING: f64 = 2.0;
+const BEND_RADII: f64 = 2.3;
 const BENT_COSINE: f64 = 0.97;
 
 /// A station is a distance along it from its first node.
@@ -51,10 +51,13 @@ pub(super) fn all(
     design: &Design,
     threads: &Threads,
 ) -> Vec<Stretch> {
+    // A corner just before a turning circle is part of the way round it.
+    let is_by_dead_end = roads.nodes_by_dead_ends(BEND_RADII * design.turning_radius);
     let onward = |half: HalfEdge| {
+        let least_cosine = if is_by_dead_end[roads.end(half)] { 0.0 } else { SHARP_COSINE };
         roads
             .way_on_alike(half)
-            .filter(|&next| roads.heading(half).dot(roads.heading(next)) >= SHARP_COSINE)
+            .filter(|&next| roads.heading(half).dot(roads.heading(next)) >= least_cosine)
     };
     let mut stretches =
         threads.map(roads.chains(onward), |halves| Stretch::new(halves, roads, kerbs, design));

@@ -119,18 +119,7 @@ fn junction_places(roads: &Roads, apart: f64, shortest_dead_end: f64) -> Vec<End
             junctions.insert([point.xz(); 2], point.xz());
         }
     }
-    let mut is_by_dead_end = vec![false; roads.nodes().len()];
-    for tip in (0..roads.nodes().len()).filter(|&node| roads.fan(node).len() == 1) {
-        let mut walked = 0.0;
-        for half in std::iter::successors(Some(roads.fan(tip)[0]), |&half| roads.only_way_on(half))
-        {
-            walked += roads.length(half / 2);
-            if walked >= shortest_dead_end {
-                break;
-            }
-            is_by_dead_end[roads.end(half)] = true;
-        }
-    }
+    let is_by_dead_end = roads.nodes_by_dead_ends(shortest_dead_end);
     let place = |node: usize| {
         let point = roads.nodes()[node];
         let is_on_ground = roads.fan(node).iter().all(|half| !roads.edges()[half / 2].bridge);

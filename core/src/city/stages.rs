@@ -15,8 +15,8 @@ pub fn trace(land: &Heightfield, settings: &Settings, job: Job) -> Result<Roads,
 }
 
 /// Straightens each artery and rounds its bends, joins the roads again, and gives them heights within
-/// the grade limit. Streets that would be pinched, too steep or cut off are left out, and so are most
-/// dead ends. Then the drawn roads are laid over the rest.
+/// the grade limit. Streets that would be pinched, too steep or cut off are left out. So are most dead
+/// ends, and those that would make a spike or a tiny block. Then the drawn roads are laid over the rest.
 pub fn rationalize(
     traced: &Roads,
     land: &Heightfield,

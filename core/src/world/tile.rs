@@ -108,7 +108,8 @@ impl Tile {
     }
 
     /// The roads, blocks and lots that it owns. They may reach a little past its rim, where a road's
-    /// last node is the first of the neighbour's.
+    /// last node is the first of the neighbour's. Its lanes and footways are made when they are first
+    /// asked for, which a [`World`](super::World) does on its workers.
     pub fn plan(&self) -> &Arc<Plan> {
         &self.plan
     }

@@ -261,7 +261,7 @@ fn cities_are_the_same_on_every_platform() {
     assert_eq!(
         bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte))
             .wrapping_mul(0x100_0000_01b3)),
-        1771726925000712461
+        15124685201334599647
     );
     assert_ne!(city.plan().lots(), generate(&hills(25.0, 1), |_| ()).plan().lots());
 }

@@ -69,7 +69,7 @@ fn tiles_are_the_same_on_every_platform() {
     assert_eq!(
         bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte))
             .wrapping_mul(0x100_0000_01b3)),
-        812840017338837049
+        12219286779323642639
     );
 }
 

@@ -72,7 +72,8 @@ pub(crate) fn bounds(points: &[DVec2]) -> [DVec2; 2] {
 }
 
 pub(crate) fn length(path: &[DVec2]) -> f64 {
-    path.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+    // `sum` would give a lone point a length of -0, which messages would show.
+    path.windows(2).fold(0.0, |total, pair| total + pair[0].distance(pair[1]))
 }
 
 /// Points evenly spread along a path, at most `spacing` apart, with both its ends.

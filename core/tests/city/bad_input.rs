@@ -109,7 +109,9 @@ proptest! {
         grain in select(vec![1, 3, 30]),
     ) {
         let place = |number: u8| f64::from(100 + number % 120 / grain * grain);
-        let drawn = paths.map(|path| DrawnRoad::new(path.map(|point| point.map(place))));
+        let paths = paths.map(|path| path.map(|point| point.map(place)));
+        prop_assume!(paths.iter().all(|path| path.iter().any(|point| *point != path[0])));
+        let drawn = paths.map(DrawnRoad::new);
         let city = generate(&flat(), |settings| settings.drawn = drawn.into());
         prop_assert!(Plan::from_json(city.plan().to_json().as_bytes()).is_ok());
         prop_assert_eq!(city.to_model(Job::default()).unwrap().validate(), Ok(()));

@@ -100,11 +100,16 @@ impl Store {
     pub fn top_height(&self, x: f64, z: f64) -> Reading {
         let at = self.grid.locate(x, z);
         let read = || self.patch_height(self.directory.table().visit(at.tile)?, &at, self.top);
-        self.directory.try_read(read).map_or_else(|| self.height(x, z, self.top), Reading::Found)
+        self.directory.try_read(read).map_or_else(|| self.search_from_top(x, z), Reading::Found)
+    }
+
+    #[inline(never)]
+    fn search_from_top(&self, x: f64, z: f64) -> Reading {
+        self.height(x, z, self.top)
     }
 
     /// The highest floor at a point that is not over `top`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn height(&self, x: f64, z: f64, top: f32) -> Reading {
         let at = self.grid.locate(x, z);
         let read = || self.height_in(self.directory.table().visit(at.tile)?, &at, top);

@@ -31,14 +31,18 @@ package.miniz_oxide.opt-level = 3
 "#;
 
 pub fn check(packages: &Unzipped, work: &Path) -> Result<()> {
-    let address = snapshot(&work.join("repository"))?;
+    let (address, commit) = snapshot(&work.join("repository"))?;
     let example = |language| {
         anyhow::Ok(example_on_the_page(language)?.replace(ADDRESS_ON_THE_PAGE, &address))
     };
 
     let install = example("sh")?;
+    // `cargo install` takes what it built from an earlier commit to be fresh, unless a setting differs.
+    // Any large number of units builds the same code.
+    let units = 256 + u32::from_str_radix(&commit[..6], 16)?;
     cargo(install.trim_start_matches("cargo "))
         .args(["--quiet", "--debug", "--config=profile.dev.package.groundwork-core.opt-level=0"])
+        .arg(format!("--config=profile.dev.package.groundwork-core.codegen-units={units}"))
         .args(["--root".as_ref(), work, "--target-dir".as_ref(), &target_folder()?])
         .run()?;
     let installed = work.join("bin").join(Platform::HOST.command());
@@ -61,9 +65,9 @@ pub fn check(packages: &Unzipped, work: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Commits the files as they are now to a new repository, and returns its address. The checkout's
-/// own history may be shallow, behind its files or absent.
-fn snapshot(repository: &Path) -> Result<String> {
+/// Commits the files as they are now to a new repository, and returns its address and that commit.
+/// The checkout's own history may be shallow, behind its files or absent.
+fn snapshot(repository: &Path) -> Result<(String, String)> {
     let git = |arguments: &str| {
         let mut git = command(system("git", "git")?, "-c commit.gpgsign=false");
         git.args(arguments.split_whitespace()).env("GIT_DIR", repository);
@@ -78,5 +82,5 @@ fn snapshot(repository: &Path) -> Result<String> {
     git("--work-tree=. add --all")?;
     git("--work-tree=. commit --quiet --no-verify --message Snapshot")?;
     let path = repository.to_string_lossy().replace('\\', "/").replace(' ', "%20");
-    Ok(format!("file:///{}", path.trim_start_matches('/')))
+    Ok((format!("file:///{}", path.trim_start_matches('/')), git("rev-parse HEAD")?))
 }

@@ -275,7 +275,7 @@ impl RoadSettings {
     }
 
     /// From a junction, past the curve of its kerb and the neck of a turning circle, to that circle's middle.
-    pub(crate) fn shortest_dead_end(&self) -> f64 {
+    pub(crate) fn room_to_turn(&self) -> f64 {
         const NECK_RADII: f64 = 1.5;
         self.reach() + self.design.kerb_radius + NECK_RADII * self.design.turning_radius
     }

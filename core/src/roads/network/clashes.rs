@@ -126,7 +126,7 @@ impl Network {
         let mut degrees = vec![0; self.junctions];
         fixed().flat_map(|street| street.ends).for_each(|end| degrees[end] += 1);
         let mut is_near = vec![false; self.junctions];
-        for stub in fixed().filter(|street| street.line.length() < settings.shortest_dead_end()) {
+        for stub in fixed().filter(|street| street.line.length() < settings.room_to_turn()) {
             (0..2).for_each(|end| is_near[stub.ends[end]] |= degrees[stub.ends[1 - end]] == 1);
         }
         is_near

@@ -32,7 +32,7 @@ impl Network {
             let mut left = arms[tip].iter().copied().filter(|arm| kept[arm.0]);
             let useless = match (left.next(), left.next(), left.next()) {
                 (Some((street, _)), None, _) => Some(street),
-                (Some(first), Some(second), None) if self.make_spike([first, second]) => {
+                (Some(first), Some(second), None) if self.is_spike([first, second]) => {
                     self.least_wanted([first.0, second.0])
                 }
                 _ => None,
@@ -72,7 +72,7 @@ impl Network {
     }
 
     /// Whether two arms with no third make a corner too sharp to drive round.
-    fn make_spike(&self, arms: [(usize, usize); 2]) -> bool {
+    fn is_spike(&self, arms: [(usize, usize); 2]) -> bool {
         SPIKE_REACHES.into_iter().any(|reach| {
             let [first, second] =
                 arms.map(|(street, end)| self.streets[street].towards(end, reach));

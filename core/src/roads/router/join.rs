@@ -85,7 +85,7 @@ impl Router<'_> {
             (self.is_open)(point)
                 && !edges.near([point; 2], clearance).any(|edge| is_near(point, edge))
         };
-        let goals = junction_places(roads, clearance, self.settings.shortest_dead_end());
+        let goals = junction_places(roads, clearance, self.settings.room_to_turn());
         let goals = [&goals, other_goals].concat();
         Router { is_open: &is_open, ..*self }.route(start, &[], &goals, job)
     }
@@ -107,8 +107,8 @@ fn inside_of_bend(roads: &Roads, node: usize) -> DVec2 {
 }
 
 /// The nodes on the ground where a road is straight or ends, `apart` from every junction. None would
-/// leave a dead end that is under `shortest_dead_end`.
-fn junction_places(roads: &Roads, apart: f64, shortest_dead_end: f64) -> Vec<End> {
+/// leave a dead end that is under `room_to_turn`.
+fn junction_places(roads: &Roads, apart: f64, room_to_turn: f64) -> Vec<End> {
     let is_plain = |node: usize| match *roads.fan(node) {
         [first, second] => roads.heading(first).dot(roads.heading(second)) < -STRAIGHT_ENOUGH,
         ref fan => fan.len() == 1,
@@ -119,7 +119,7 @@ fn junction_places(roads: &Roads, apart: f64, shortest_dead_end: f64) -> Vec<End
             junctions.insert([point.xz(); 2], point.xz());
         }
     }
-    let is_by_dead_end = roads.nodes_by_dead_ends(shortest_dead_end);
+    let is_by_dead_end = roads.nodes_by_dead_ends(room_to_turn);
     let place = |node: usize| {
         let point = roads.nodes()[node];
         let is_on_ground = roads.fan(node).iter().all(|half| !roads.edges()[half / 2].bridge);
